@@ -17,8 +17,8 @@ from figures import Figure
 from hip import hip
 
 import enforce
-from enforce._catalog import table
-from enforce._libraries import LIBRARIES
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import table
 
 ROUNDS = 60
 SECONDS_A_ROUND = 0.004

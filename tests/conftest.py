@@ -4,7 +4,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from enforce import _fatal
+from enforce._raising import first_fatal
 from support.processes import ROOT, run
 from support.standins import build_standins
 
@@ -44,7 +44,7 @@ def repository(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _forget_fatal_errors():
     yield
-    _fatal._first.clear()
+    first_fatal._first.clear()
 
 
 def pytest_runtest_setup(item):

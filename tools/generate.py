@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from json import dumps
 from pathlib import Path
 
-from enforce import _message
-from enforce._catalog import names_of, table
+from enforce._base import message
+from enforce._base.taxonomy import FATAL, RETRYABLE, Recovery
+from enforce._catalog.kinds import KIND_CLASSES
+from enforce._catalog.libraries import LIBRARIES, Library
+from enforce._catalog.lookup import names_of, table
 from enforce._errors import CheckError, GpuError
-from enforce._kinds import KIND_CLASSES
-from enforce._libraries import LIBRARIES, Library
-from enforce._taxonomy import FATAL, RETRYABLE, Recovery
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "Written by tools/generate.py from the Python catalog. Do not edit."
@@ -91,14 +91,14 @@ def taxonomy_header() -> str:
             "",
             "struct RecoveryFacts { const char* name; const char* advice; };",
             "inline constexpr RecoveryFacts kRecoveries[] = {",
-            *(f'  {{"{each}", {dumps(_message.ADVICE[each])}}},' for each in Recovery),
+            *(f'  {{"{each}", {dumps(message.ADVICE[each])}}},' for each in Recovery),
             "};",
             "",
             f"constexpr bool is_retryable(Recovery recovery) {{ return {any_of(RETRYABLE)}; }}",
             f"constexpr bool is_fatal(Recovery recovery) {{ return {any_of(FATAL)}; }}",
             "",
             *(
-                f"inline constexpr const char* k{camel(name)} = {dumps(getattr(_message, name))};"
+                f"inline constexpr const char* k{camel(name)} = {dumps(getattr(message, name))};"
                 for name in SENTENCES
             ),
         ),
@@ -164,7 +164,7 @@ def index_page() -> str:
     )
     recoveries = (
         [f"`{each}`", advice, "retryable" * (each in RETRYABLE) + "fatal" * (each in FATAL)]
-        for each, advice in _message.ADVICE.items()
+        for each, advice in message.ADVICE.items()
     )
     return page(
         "Statuses",

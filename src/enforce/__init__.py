@@ -3,14 +3,9 @@
 from typing import TYPE_CHECKING
 
 from enforce import backends
-from enforce._catalog import lookup
-from enforce._checked import checked
-from enforce._checks import ready, warn
-from enforce._decorator import enforce_gpu_success
-from enforce._errors import CheckError, Error, GpuError, GpuWarning
-from enforce._fatal import first_fatal
-from enforce._guard import guard
-from enforce._kinds import (
+from enforce._base.paths import get_cmake_dir, get_include
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._catalog.kinds import (
     AlreadyExistsError,
     ArchMismatchError,
     BusyError,
@@ -36,7 +31,7 @@ from enforce._kinds import (
     UnimplementedError,
     UnsupportedError,
 )
-from enforce._libraries import (
+from enforce._catalog.libraries import (
     CublasError,
     CudaDriverError,
     CudaError,
@@ -59,12 +54,12 @@ from enforce._libraries import (
     RcclError,
     RocblasError,
 )
-from enforce._native import check
-from enforce._paths import get_cmake_dir, get_include
-from enforce._recovery.attempts import is_retryable
-from enforce._recovery.retry import retry
-from enforce._recovery.shrink import map_batches, shrink_on_oom
-from enforce._require import (
+from enforce._catalog.lookup import lookup
+from enforce._checks.api_view import checked
+from enforce._checks.check import ready, warn
+from enforce._checks.decorator import enforce_gpu_success
+from enforce._checks.guard import guard
+from enforce._checks.require import (
     require,
     require_eq,
     require_ge,
@@ -75,8 +70,13 @@ from enforce._require import (
     require_ne,
     require_not_none,
 )
-from enforce._sync import synchronize
-from enforce._taxonomy import Kind, Recovery
+from enforce._checks.synchronize import synchronize
+from enforce._errors import CheckError, Error, GpuError, GpuWarning
+from enforce._native import check
+from enforce._raising.first_fatal import first_fatal
+from enforce._recovery.attempts import is_retryable
+from enforce._recovery.retry import retry
+from enforce._recovery.shrink import map_batches, shrink_on_oom
 
 if TYPE_CHECKING:
     from enforce import distributed, testing

@@ -7,17 +7,17 @@ optional arguments. Errors cross as records of format 1.
 import warnings
 from collections.abc import Callable
 
-from enforce import _fatal
+from enforce._catalog.records import from_record
 from enforce._errors import Error, GpuWarning
-from enforce._fatal import Record
-from enforce._records import from_record
-from enforce._runtimes.extension import Extension
-from enforce._runtimes.loaded import Platform
-from enforce._runtimes.registry import RUNTIMES
+from enforce._frameworks.extension import Extension
+from enforce._frameworks.loaded_libraries import Platform
+from enforce._frameworks.registry import RUNTIMES
+from enforce._raising import first_fatal
+from enforce._raising.first_fatal import Record
 
 
 def error(record: Record) -> Error:
-    return _fatal.announce_from_extension(from_record(record))
+    return first_fatal.announce_from_extension(from_record(record))
 
 
 def warn(record: Record) -> None:
@@ -32,5 +32,5 @@ def join(
     is_capturing: Callable[[int], bool],
     wait: Callable[[int, bool], None],
 ) -> None:
-    _fatal.join(_fatal.Extension(read_fatal, write_fatal))
+    first_fatal.join(first_fatal.Extension(read_fatal, write_fatal))
     RUNTIMES.append(Extension(platform, is_capturing, wait))

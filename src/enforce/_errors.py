@@ -3,13 +3,13 @@
 from types import MemberDescriptorType
 from typing import Any, ClassVar, NamedTuple, Self
 
-from enforce._message import ADVICE, UNLISTED_NAME, format_rows
-from enforce._taxonomy import FATAL, RETRYABLE, Kind, Recovery
+from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
+from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 
 RECORD_FORMAT = 1
 
 # Tracebacks and stored pickles name these modules' classes by their public path.
-_EXPORTED_MODULES = frozenset({__name__, "enforce._kinds", "enforce._libraries"})
+_EXPORTED_MODULES = frozenset({__name__, "enforce._catalog.kinds", "enforce._catalog.libraries"})
 
 
 class Location(NamedTuple):

@@ -1,8 +1,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from enforce._checks import Allowed
-from enforce._sites import Site
+from enforce._checks.check import Allowed
+from enforce._checks.checkpoint import Checkpoint
 
 def check(
     result: object,
@@ -13,8 +13,8 @@ def check(
     detail: Callable[[], object] | None = None,
 ) -> Any: ...
 def make_settle(
-    traceable: Callable[[Any, object, Site, bool], Any], /
-) -> Callable[[object, Site, bool], Any]: ...
+    traceable: Callable[[Any, object, Checkpoint, bool], Any], /
+) -> Callable[[object, Checkpoint, bool], Any]: ...
 def connect(fallback: Callable[..., Any], libraries_in_use: set[str], /) -> None: ...
 def remember_success(status: object, /) -> None: ...
 def set_intercepted(on: bool, /) -> None: ...
@@ -24,7 +24,7 @@ def take_errno() -> int: ...
 
 class CheckedFunction:
     def __init__(
-        self, function: Callable[..., Any], site: Site, plain_int_is_status: bool, /
+        self, function: Callable[..., Any], site: Checkpoint, plain_int_is_status: bool, /
     ) -> None: ...
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
 

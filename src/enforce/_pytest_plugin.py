@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import enforce
-from enforce._adoption import error_behind
-from enforce._fatal import first_real
+from enforce._raising.adoption import error_behind
+from enforce._raising.first_fatal import first_real
 from enforce._recovery import retry
 
 _STOP_ON_FATAL = "--enforce-stop-on-fatal"

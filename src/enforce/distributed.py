@@ -6,12 +6,12 @@ from types import TracebackType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from enforce import _guard
-from enforce._adoption import raise_instead
+from enforce._base.text import text_of
+from enforce._checks.guard import guard as local_guard
+from enforce._raising.adoption import raise_instead
 from enforce._ranks import blame
 from enforce._ranks.exchange import Exchange, Verdict
 from enforce._recovery.arguments import seconds
-from enforce._text import text_of
 
 __all__ = ["guard"]
 
@@ -57,7 +57,7 @@ class guard:
     def __init__(
         self, label: str | None = None, *, group: Any = None, timeout: float | None = None
     ) -> None:
-        self._local = _guard.guard(label)
+        self._local = local_guard(label)
         self._process_group = group
         self._timeout = None if timeout is None else seconds("timeout", timeout, positive=True)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from types import TracebackType
 from typing import SupportsIndex
 
-from enforce import _fatal, _hook
-from enforce._catalog import lookup
+from enforce._base.taxonomy import Kind
+from enforce._catalog.kinds import KIND_CLASSES
+from enforce._catalog.lookup import lookup
 from enforce._errors import Error
-from enforce._kinds import KIND_CLASSES
+from enforce._raising import first_fatal, injection
 from enforce._recovery.arguments import count
-from enforce._taxonomy import Kind
 
 __all__ = ["each_fault", "inject"]
 
@@ -78,7 +78,7 @@ class _Injection:
         with _lock:
             self._entered, self._matches, self._fired = True, 0, 0
             _active.append(self)
-            _hook.install(_fail_if_due)
+            injection.install(_fail_if_due)
 
     def __exit__(
         self,
@@ -90,9 +90,9 @@ class _Injection:
         with _lock:
             _active.remove(self)
             if not _active:
-                _hook.install(None)
+                injection.install(None)
             if self._fired:
-                _fatal.forget_injected()
+                first_fatal.forget_injected()
         return self._conclude(exception)
 
     def _conclude(self, exception: BaseException | None) -> bool | None:
@@ -123,7 +123,7 @@ class _Injection:
     def _fire(self) -> Error:
         self._fired += 1
         error = self._class._create(detail="Injected by enforce.testing.")
-        return _fatal.announce(error, injected=True)
+        return first_fatal.announce(error, injected=True)
 
 
 class _SweepStep(_Injection):
@@ -150,7 +150,7 @@ class _SweepStep(_Injection):
 
 def _fail_if_due(names: tuple[str, ...], is_call: bool) -> Error | None:
     with _lock:
-        for injection in reversed(_active):
-            if injection._is_due(names, is_call):
-                return injection._fire()
+        for each in reversed(_active):
+            if each._is_due(names, is_call):
+                return each._fire()
     return None

@@ -3,9 +3,9 @@ import re
 import pytest
 
 import enforce
-from enforce._catalog import error_for_code, table
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import error_for_code, table
 from enforce._errors import Location
-from enforce._libraries import LIBRARIES
 from support.compilers import CPP_TESTS, INCLUDE, SHARED, cxx, hipcc, nvcc, python_headers
 from support.processes import run
 

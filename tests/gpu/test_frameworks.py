@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import enforce
-from enforce._message import PENDING_DETAIL
+from enforce._base.message import PENDING_DETAIL
 from support.processes import ROOT, own_process, run
 
 pytestmark = pytest.mark.gpu

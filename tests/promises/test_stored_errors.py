@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from enforce._records import from_record
+from enforce._catalog.records import from_record
 
 RECORDS = sorted(Path(__file__).parent.glob("format_*/*.json"))
 

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import enforce
-from enforce._classify import statuses, wordings
-from enforce._libraries import LIBRARIES
-from enforce.cli._triage.root_cause import by_likelihood
-from enforce.cli._triage.scan import Scan
+from enforce._catalog.libraries import LIBRARIES
+from enforce._classify import mentions, wordings
+from enforce._triage.root_cause import by_likelihood
+from enforce._triage.scan import Scan
 from support.processes import run_python
 from support.statuses import cudaError_t
 
@@ -24,7 +24,7 @@ OBJECTS = st.recursive(
 )  # fmt: skip
 LIBRARY = st.sampled_from([None, *LIBRARIES]) | OBJECTS
 FRAGMENTS = st.one_of(
-    st.sampled_from(sorted([*statuses.KEYWORDS, *statuses.COMPLAINTS])),
+    st.sampled_from(sorted([*mentions.KEYWORDS, *mentions.COMPLAINTS])),
     st.sampled_from(wordings.KEYWORDS),
     st.sampled_from(
         ["CUDA error: ", " (cuda ", "): ", " (enforce): ", "\n", "\r", "\x1b[", "\ud800"]
@@ -83,7 +83,7 @@ def test_repetitive_text_is_read_in_linear_time():
     done = run_python(
         r"""
         import enforce
-        from enforce.cli._triage.scan import Scan
+        from enforce._triage.scan import Scan
         pieces = [
             "cuda error ", "cudaError", "nccl warn ", " ", "1", "[", "\x1b[", "\x1b]", "a (b): ",
             "failed to allocate ", "miopen error ", "if you ", "cudaErrorAssert ", "\r", "  if a",

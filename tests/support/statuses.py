@@ -3,8 +3,8 @@
 from enum import IntEnum
 
 import enforce
-from enforce._catalog import table
-from enforce._libraries import LIBRARIES
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import table
 
 # A binding's enum is known by its name.
 cudaError_t = IntEnum(

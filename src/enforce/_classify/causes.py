@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
+from enforce._base.taxonomy import Kind
 from enforce._errors import Error
-from enforce._taxonomy import Kind
 
 
 class Standing(IntEnum):

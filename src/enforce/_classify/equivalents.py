@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from enforce._catalog import table
+from enforce._base.taxonomy import Kind
+from enforce._catalog.lookup import table
 from enforce._errors import GpuError
-from enforce._taxonomy import Kind
 
 # What each NVIDIA library is called on AMD.
 ON_AMD = {

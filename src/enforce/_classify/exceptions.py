@@ -3,14 +3,14 @@
 import sys
 from collections import deque
 
-from enforce._catalog import error_for_code, error_of_kind
+from enforce._base.taxonomy import Kind
+from enforce._base.text import text_of
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._classify.causes import Standing, standing
 from enforce._classify.equivalents import ON_AMD
 from enforce._classify.text import classify_text
 from enforce._errors import Error
-from enforce._libraries import LIBRARIES
-from enforce._taxonomy import Kind
-from enforce._text import text_of
 
 _CUPY = ("cupy", "cupy_backends")
 _PACKAGES_WITH_CODES = (*_CUPY, "cuda", "nccl", "numba", "numba_cuda", "nvmath", "pynvml")

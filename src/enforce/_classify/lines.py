@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from enforce._catalog import error_for_code
-from enforce._classify import own_messages, sources, statuses, wordings, xid
+from enforce._base.message import UNLISTED_NAME
+from enforce._catalog.lookup import error_for_code
+from enforce._classify import mentions, own_messages, sources, wordings, xid
 from enforce._classify.causes import Standing, standing
 from enforce._errors import Error
-from enforce._message import UNLISTED_NAME
 from enforce._native import LineFilter
 
 # No rule below can match a line that this leaves out, so it serves logs of any size.
 FILTER = LineFilter(
-    [*own_messages.KEYWORDS, *statuses.KEYWORDS, *wordings.KEYWORDS, *xid.KEYWORDS],
+    [*own_messages.KEYWORDS, *mentions.KEYWORDS, *wordings.KEYWORDS, *xid.KEYWORDS],
     sources.SUBJECTS,
-    statuses.COMPLAINTS,
+    mentions.COMPLAINTS,
 )
 
 _TERMINAL_CODE = re.compile(
@@ -79,12 +79,12 @@ def read_line(line: str) -> Report | None:
         return None
     named = sources.find_sources(line)
     reports = [
-        *_reports(lower, statuses.by_name(lower), Directness.NAME),
-        *_reports(lower, statuses.by_description(lower, named), Directness.DESCRIPTION),
+        *_reports(lower, mentions.by_name(lower), Directness.NAME),
+        *_reports(lower, mentions.by_description(lower, named), Directness.DESCRIPTION),
     ]
     # Numbers have changed between releases, so one counts only where the line says no more.
     if all(standing(report.error) is Standing.WRAPPER for report in reports):
-        reports += _reports(lower, statuses.by_number(lower, named), Directness.NUMBER)
+        reports += _reports(lower, mentions.by_number(lower, named), Directness.NUMBER)
     reports += [
         Report(error, Directness.WORDING)
         for position, error in (*xid.by_number(lower), *wordings.by_wording(lower))
@@ -100,7 +100,7 @@ def may_turn_on_a_number(line: str, report: Report | None) -> bool:
         spelled = report.error.library != "cuda_driver" or report.error.status_name in line
         return not spelled or standing(report.error) is Standing.WRAPPER
     lower = line.lower()
-    return "xid" in lower or UNLISTED_NAME in lower or statuses.NUMBER.search(lower) is not None
+    return "xid" in lower or UNLISTED_NAME in lower or mentions.NUMBER.search(lower) is not None
 
 
 def best(reports: list[Report]) -> Report | None:
@@ -108,7 +108,7 @@ def best(reports: list[Report]) -> Report | None:
     return max(reports, key=Report.weight, default=None)
 
 
-def _reports(line: str, matches: Iterable[statuses.Match], directness: Directness) -> list[Report]:
+def _reports(line: str, matches: Iterable[mentions.Match], directness: Directness) -> list[Report]:
     found = dict.fromkeys(
         (match.library, match.code) for match in matches if not _is_advice(line, match.position)
     )

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from enforce._catalog import error_for_code, error_of_kind
+from enforce._base.message import ADVICE, UNLISTED_NAME
+from enforce._base.taxonomy import Kind
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._errors import Error, Location
-from enforce._libraries import LIBRARIES
-from enforce._message import ADVICE, UNLISTED_NAME
-from enforce._taxonomy import Kind
 
 KEYWORDS = (
     " (enforce): ",

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from enforce._catalog import error_for_code, error_of_kind
+from enforce._base.taxonomy import Kind
+from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._classify.sources import mentions_amd
 from enforce._errors import Error
-from enforce._taxonomy import Kind
 
 
 class _Wording(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from enforce._catalog import error_of_kind
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._catalog.lookup import error_of_kind
 from enforce._errors import Error
-from enforce._taxonomy import Kind, Recovery
 
 KEYWORDS = ("xid 0", "xid (", "xid: 0", "xid error")
 

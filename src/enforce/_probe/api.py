@@ -1,15 +1,15 @@
 """`probe` and `require_gpu`."""
 
-from enforce._callsite import caller
-from enforce._catalog import error_of_kind
+from enforce._base.message import join_present
+from enforce._base.taxonomy import Kind
+from enforce._catalog.lookup import error_of_kind
 from enforce._errors import Error
-from enforce._message import join_present
 from enforce._probe import diagnosis
 from enforce._probe.architectures import Arch, given_arch, parse_arch
 from enforce._probe.model import Device, Machine
 from enforce._probe.overrides import BACKENDS, given_backend
 from enforce._probe.survey import Survey, survey
-from enforce._taxonomy import Kind
+from enforce._raising.call_site import caller
 
 
 def probe() -> Machine:

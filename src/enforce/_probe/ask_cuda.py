@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from enforce._frameworks.loaded_libraries import SONAMES
 from enforce._probe.facts import Facts
 from enforce._probe.system import ask_int, count_cards, installed, load_first
-from enforce._runtimes.loaded import SONAMES
 
 _PCI_VENDOR = "0x10de"
 _WARP_SIZE, _MAJOR, _MINOR = 10, 75, 76  # CUdevice_attribute

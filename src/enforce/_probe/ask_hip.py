@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from enforce._base.text import text_of
+from enforce._frameworks.loaded_libraries import SONAMES
 from enforce._probe import kfd
 from enforce._probe.facts import Facts
 from enforce._probe.system import ask_int, count_cards, installed, load_first, read_text
-from enforce._runtimes.loaded import SONAMES
-from enforce._text import text_of
 
 _PCI_VENDOR = "0x1002"
 

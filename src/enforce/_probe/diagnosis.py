@@ -5,15 +5,15 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from enforce._catalog import error_for_code, error_of_kind
+from enforce._base.message import join_present
+from enforce._base.taxonomy import Kind
+from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._errors import Error
-from enforce._message import join_present
 from enforce._probe import kfd
 from enforce._probe.architectures import lacks_code, parse_arch
-from enforce._probe.child import TORCH_STEP
 from enforce._probe.facts import Facts
 from enforce._probe.model import Device
-from enforce._taxonomy import Kind
+from enforce._probe.worker import TORCH_STEP
 
 _NO_DEVICE = 100
 _LEAST_SHARED_MEMORY = 2**30

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from enforce._catalog import error_of_kind
+from enforce._base.taxonomy import Kind
+from enforce._catalog.lookup import error_of_kind
 from enforce._errors import Error
-from enforce._probe import children, diagnosis
+from enforce._probe import diagnosis, isolation
 from enforce._probe.facts import Facts
 from enforce._probe.model import Backend, Device, Machine
 from enforce._probe.overrides import BACKENDS, Overrides, read_overrides
-from enforce._taxonomy import Kind
 
 
 class Survey(NamedTuple):
@@ -22,7 +22,7 @@ class Survey(NamedTuple):
 
 def survey(names: tuple[str, ...] = BACKENDS, *, with_torch: bool) -> Survey:
     overrides = read_overrides()
-    probed = children.gather(list(filter(overrides.allows, names)), with_torch=with_torch)
+    probed = isolation.gather(list(filter(overrides.allows, names)), with_torch=with_torch)
     backends, obstacles = {}, {}
     problems: list[str] = []
     notices = overrides.notices()
@@ -40,7 +40,7 @@ def survey(names: tuple[str, ...] = BACKENDS, *, with_torch: bool) -> Survey:
         backends[name] = Backend(
             obstacle is None, reason, facts.driver_version, facts.runtime_version, devices
         )
-    notices += diagnosis.shared_memory_notices(Path(children.ROOT))
+    notices += diagnosis.shared_memory_notices(Path(isolation.ROOT))
     machine = Machine(backends, tuple(dict.fromkeys(problems + notices)))
     return Survey(machine, overrides, probed, obstacles, problems)
 

@@ -2,16 +2,16 @@
 
 import sys
 
-from enforce._adoption import annotate, error_behind
-from enforce._callsite import caller
-from enforce._catalog import error_of_kind
+from enforce._base.message import join_present
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._base.text import shorten, text_of
+from enforce._catalog.lookup import error_of_kind
+from enforce._catalog.records import from_record
 from enforce._classify.causes import Standing, standing
 from enforce._errors import Error
-from enforce._message import join_present
+from enforce._raising.adoption import annotate, error_behind
+from enforce._raising.call_site import caller
 from enforce._ranks.exchange import Failure, Verdict
-from enforce._records import from_record
-from enforce._taxonomy import Kind, Recovery
-from enforce._text import shorten, text_of
 
 _LONGEST_TEXT = 4000
 _MOST_RANKS_NAMED = 16

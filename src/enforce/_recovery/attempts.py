@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from enforce._adoption import adopt, annotate, error_behind, raise_instead
-from enforce._taxonomy import Kind, Recovery
-from enforce._text import shorten, text_of
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._base.text import shorten, text_of
+from enforce._raising.adoption import adopt, annotate, error_behind, raise_instead
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
 BeforeRetry = Callable[[Any, int], object]
@@ -156,7 +156,7 @@ def _drop_frames(pending: list[BaseException]) -> None:
 
 
 def _free_memory(*, collect: bool) -> None:
-    from enforce._runtimes.registry import started
+    from enforce._frameworks.registry import started
 
     # A cache that cannot be emptied is no reason to give up, or to hide the first error.
     with suppress(Exception):

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, overload
 
+from enforce._checks.checkpoint import names_of
 from enforce._recovery import arguments
 from enforce._recovery.attempts import BeforeRetry, On, Rules, is_retryable
 from enforce._recovery.wrapping import CallAttempts, check_repeatable, wrap
-from enforce._sites import names_of
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 

@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from enforce._adoption import error_behind
+from enforce._base.taxonomy import Recovery
+from enforce._checks.checkpoint import Checkpoint, names_of
+from enforce._raising.adoption import error_behind
 from enforce._recovery import arguments
 from enforce._recovery.attempts import BeforeRetry, On, Rules
 from enforce._recovery.wrapping import Arguments, CallAttempts, check_repeatable, wrap
-from enforce._sites import Site, names_of
-from enforce._taxonomy import Recovery
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
@@ -136,7 +136,7 @@ def map_batches(
 
 
 def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules) -> Iterator[_R]:
-    site = Site(*names_of(function), is_call=False)
+    site = Checkpoint(*names_of(function), is_call=False)
     start, total = 0, len(items)
     while start < total:
         attempts = _Halving(rules, site.names[1], "the batch", min(size, total - start), 1)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from enforce import _hook
+from enforce._checks.checkpoint import Checkpoint, check_function, names_of, settle
+from enforce._raising import injection
 from enforce._recovery.attempts import Attempts, Rules
-from enforce._sites import Site, check_function, names_of, settle
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -35,7 +35,7 @@ def check_repeatable(function: Callable[..., Any], decorator: str) -> None:
 
 def wrap(function: _F, rules: Rules, begin: Begin, *, begin_first: bool) -> _F:
     """Unless `begin_first`, `begin` may be put off until an attempt has failed."""
-    site = Site(*names_of(function), is_call=False)
+    site = Checkpoint(*names_of(function), is_call=False)
     if inspect.iscoroutinefunction(function):
         wrapper = _wrap_coroutine(function, site, begin)
     else:
@@ -45,13 +45,13 @@ def wrap(function: _F, rules: Rules, begin: Begin, *, begin_first: bool) -> _F:
 
 
 def _wrap_function(
-    function: Callable[..., Any], site: Site, begin: Begin, begin_first: bool
+    function: Callable[..., Any], site: Checkpoint, begin: Begin, begin_first: bool
 ) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         attempts = begin(args, kwargs) if begin_first else None
         while True:
             try:
-                if _hook.injector:
+                if injection.injector:
                     site.enter()
                 return settle(function(*args, **kwargs) if kwargs else function(*args), site, False)
             except Exception as exception:
@@ -66,7 +66,9 @@ def _wrap_function(
     return wrapper
 
 
-def _wrap_coroutine(function: Callable[..., Any], site: Site, begin: Begin) -> Callable[..., Any]:
+def _wrap_coroutine(
+    function: Callable[..., Any], site: Checkpoint, begin: Begin
+) -> Callable[..., Any]:
     import asyncio
 
     async def wrapper(*args: Any, **kwargs: Any) -> Any:

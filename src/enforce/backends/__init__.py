@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from enforce._libraries import LIBRARIES as _LIBRARIES
+from enforce._catalog.libraries import LIBRARIES as _LIBRARIES
 
 
 def __getattr__(name: str) -> ModuleType:

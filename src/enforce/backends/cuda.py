@@ -1,8 +1,8 @@
 """Statuses of the CUDA runtime."""
 
-from enforce import _kinds
-from enforce._libraries import CudaError
-from enforce._taxonomy import Recovery as _Recovery
+from enforce._base.taxonomy import Recovery as _Recovery
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CudaError
 
 
 class InvalidValueError(

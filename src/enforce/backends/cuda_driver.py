@@ -1,8 +1,8 @@
 """Statuses of the CUDA driver API."""
 
-from enforce import _kinds
-from enforce._libraries import CudaDriverError
-from enforce._taxonomy import Recovery as _Recovery
+from enforce._base.taxonomy import Recovery as _Recovery
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CudaDriverError
 from enforce.backends import cuda as _cuda
 
 

@@ -1,8 +1,8 @@
 """Statuses of cuDNN."""
 
-from enforce import _kinds
-from enforce._libraries import CudnnError
-from enforce._taxonomy import Recovery as _Recovery
+from enforce._base.taxonomy import Recovery as _Recovery
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CudnnError
 
 
 # cuDNN 8's status. cuDNN 9 splits it into the two subclasses below.

@@ -1,8 +1,8 @@
 """Statuses of cuRAND."""
 
-from enforce import _kinds
-from enforce._libraries import CurandError
-from enforce._taxonomy import Recovery as _Recovery
+from enforce._base.taxonomy import Recovery as _Recovery
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CurandError
 from enforce.backends import cublas as _cublas
 
 

@@ -1,7 +1,7 @@
 """Statuses of cuSOLVER."""
 
-from enforce import _kinds
-from enforce._libraries import CusolverError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CusolverError
 from enforce.backends import cublas as _cublas
 from enforce.backends import cusparse as _cusparse
 

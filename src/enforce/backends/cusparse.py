@@ -1,7 +1,7 @@
 """Statuses of cuSPARSE."""
 
-from enforce import _kinds
-from enforce._libraries import CusparseError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import CusparseError
 from enforce.backends import cublas as _cublas
 
 

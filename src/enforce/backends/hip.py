@@ -1,7 +1,7 @@
 """Statuses of the HIP runtime."""
 
-from enforce import _kinds
-from enforce._libraries import HipError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HipError
 from enforce.backends import cuda as _cuda
 from enforce.backends import cuda_driver as _cuda_driver
 

@@ -1,7 +1,7 @@
 """Statuses of hipBLAS."""
 
-from enforce import _kinds
-from enforce._libraries import HipblasError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HipblasError
 from enforce.backends import cublas as _cublas
 
 

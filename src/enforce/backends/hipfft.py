@@ -1,7 +1,7 @@
 """Statuses of hipFFT."""
 
-from enforce import _kinds
-from enforce._libraries import HipfftError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HipfftError
 from enforce.backends import cufft as _cufft
 
 

@@ -1,7 +1,7 @@
 """Statuses of hipRAND."""
 
-from enforce import _kinds
-from enforce._libraries import HiprandError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HiprandError
 from enforce.backends import curand as _curand
 
 

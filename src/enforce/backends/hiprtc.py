@@ -1,7 +1,7 @@
 """Statuses of hipRTC."""
 
-from enforce import _kinds
-from enforce._libraries import HiprtcError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HiprtcError
 from enforce.backends import nvrtc as _nvrtc
 
 

@@ -1,7 +1,7 @@
 """Statuses of hipSOLVER."""
 
-from enforce import _kinds
-from enforce._libraries import HipsolverError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HipsolverError
 from enforce.backends import cusolver as _cusolver
 from enforce.backends import hipblas as _hipblas
 

@@ -1,7 +1,7 @@
 """Statuses of hipSPARSE."""
 
-from enforce import _kinds
-from enforce._libraries import HipsparseError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import HipsparseError
 from enforce.backends import cusparse as _cusparse
 
 

@@ -1,7 +1,7 @@
 """Statuses of MIOpen."""
 
-from enforce import _kinds
-from enforce._libraries import MiopenError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import MiopenError
 from enforce.backends import cudnn as _cudnn
 
 

@@ -1,7 +1,7 @@
 """Statuses of RCCL."""
 
-from enforce import _kinds
-from enforce._libraries import RcclError
+from enforce._catalog import kinds as _kinds
+from enforce._catalog.libraries import RcclError
 from enforce.backends import nccl as _nccl
 
 

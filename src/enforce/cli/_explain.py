@@ -5,15 +5,15 @@ from argparse import Namespace
 from contextlib import suppress
 from typing import Any
 
-from enforce._catalog import error_for_code, find_library, lookup, suggest, table
+from enforce._base.message import ADVICE
+from enforce._base.text import shorten
+from enforce._catalog.kinds import KIND_CLASSES
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import error_for_code, find_library, lookup, suggest, table
 from enforce._classify import classify
 from enforce._classify.equivalents import on_other_vendor
 from enforce._classify.lines import as_plain
 from enforce._errors import Error, GpuError
-from enforce._kinds import KIND_CLASSES
-from enforce._libraries import LIBRARIES
-from enforce._message import ADVICE
-from enforce._text import shorten
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
 _NUMBER = re.compile(r"(?:(?P<library>[a-z_-]{3,12})[ :]+)?(?P<code>-?\d{1,18}|0x[\da-f]{1,16})")

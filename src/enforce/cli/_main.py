@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from importlib import import_module, metadata
 from typing import Any
 
-from enforce._paths import get_cmake_dir, get_include
+from enforce._base.paths import get_cmake_dir, get_include
 from enforce.cli._output import Exit, UsageError, complain
 
 _EXIT_CODES = "exit codes: 0 nothing wrong, 1 a failure or no match, 2 bad usage or input"
-_MODULES = {"explain": "_explain", "triage": "_triage.command", "doctor": "_doctor"}
+_MODULES = {"explain": "_explain", "triage": "_triage", "doctor": "_doctor"}
 
 
 def _add_command(commands: Any, name: str, summary: str, *examples: str) -> argparse.ArgumentParser:

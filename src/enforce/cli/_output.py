@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from enforce._message import format_rows
+from enforce._base.message import format_rows
 
 JSON_FORMAT = 1
 _NAME_WIDTH = 10

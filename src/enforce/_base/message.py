@@ -1,0 +1,43 @@
+"""The layout and fixed sentences of a message. The generator hands the sentences to C++."""
+
+from collections.abc import Iterable
+
+from enforce._base.taxonomy import Recovery
+
+ADVICE = {
+    Recovery.retry: "try again after a short wait",
+    Recovery.free_memory: "free memory or ask for less, then try again",
+    Recovery.wait: "the work is still running: poll for it, and do not submit it again",
+    Recovery.fix_call: "fix the call, since repeating it will not help",
+    Recovery.fix_setup: "fix the installation or the machine",
+    Recovery.new_communicator: "abort the communicator and make a new one on every rank",
+    Recovery.restart_process: "restart the process, since its GPU context is lost",
+    Recovery.replace_device: "move to another GPU, and have this one checked",
+}
+
+UNLISTED_NAME = "unknown status"
+UNLISTED_SUMMARY = "This release of enforce does not know this status."
+UNLISTED_HINT = "Look the number up in the library's header, which may be newer than enforce."
+
+ASYNCHRONOUS_HINT = (
+    "Kernels run asynchronously, so the fault may be earlier work's: "
+    "set ENFORCE_SYNC=1 to pin it on its cause."
+)
+FOLLOWS_PREFIX = "the fatal error"
+PENDING_DETAIL = "This was already pending: it came from work before this block."
+SHARED_MEMORY_DETAIL = "errno was ENOSPC or EAGAIN, which points at too little shared memory."
+
+_VALUE_COLUMN = 12
+
+
+def format_rows(rows: Iterable[tuple[str, object]]) -> list[str]:
+    """Lay out the rows that are not empty, with each value's later lines under its first."""
+    return [
+        f"  {name}:".ljust(_VALUE_COLUMN) + str(value).replace("\n", "\n" + " " * _VALUE_COLUMN)
+        for name, value in rows
+        if value is not None and value != ""
+    ]
+
+
+def join_present(separator: str, *parts: str | None) -> str | None:
+    return separator.join(filter(None, parts)) or None

@@ -1,0 +1,1 @@
+"""Kinds, libraries and their statuses: declaring them, and looking them up."""

@@ -1,0 +1,1 @@
+"""The checks and guards that users write."""

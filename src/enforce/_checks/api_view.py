@@ -1,0 +1,92 @@
+"""`checked`: a module or ctypes library whose every call is checked."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from types import ModuleType
+from typing import Any
+
+from enforce import _native
+from enforce._catalog.lookup import find_library
+from enforce._checks.checkpoint import Checkpoint
+
+# C functions that return a string, a number or nothing. Through ctypes each looks like a status.
+_NO_STATUS = re.compile(
+    r"""(cuda|nvrtc|cublas(Lt)?|cusparse|cudnn|nccl|hip|hiprtc|hipsparse|miopen)
+        Get(Last)?(Error|Status)(Name|String)
+    | cudnnGet(Cudart|MaxDevice)?Version | cublas(Lt)?GetCudartVersion | cublasLtGetVersion
+    | cublasXerbla | cublasLtDisableCpuInstructionsSetMask
+    | (cu|hip)sparseGetMat(Type|FillMode|DiagType|IndexBase)
+    | (cuda|hip)CreateChannelDesc | nvmlErrorString
+    | ncclGetLastError | ncclResetDebugInit | ncclParamDumpAll
+    | hipApiName | hipKernelNameRef(ByPtr)? | hipGetStreamDeviceId | hipGetCmdName
+    | hipblasStatusToString | rocblas_status_to_string | rocblas_initialize | rocblas_abort
+    | rocblas_is_(device_memory_size_query|(user_)?managing_device_memory)
+    | rocblas_pointer_to_mode""",
+    re.VERBOSE,
+)
+
+
+def checked(api: object, /, *, library: str | None = None, unchecked: Iterable[str] = ()) -> Any:
+    """A view of `api` whose functions raise on a failing status and return only their values.
+
+    A ctypes library needs `library`. `unchecked` names functions that return no status, beyond
+    those that enforce knows, such as `cudnnGetVersion`.
+    """
+    name = None if library is None else find_library(library).name
+    skipped = frozenset([unchecked] if isinstance(unchecked, str) else unchecked)
+    if api is None or isinstance(api, str | bytes | int | tuple):
+        raise TypeError(f"checked takes a module or a ctypes library, not {type(api).__name__}")
+    if missing := sorted(each for each in skipped if not hasattr(api, each)):
+        raise ValueError(f"unchecked names what {api!r} does not have: {', '.join(missing)}")
+    if isinstance(api, ModuleType) and "__getattr__" not in vars(api):
+        return _checked_module(api, name, skipped)
+    if name is None and type(api).__module__ == "ctypes":
+        raise TypeError(
+            "ctypes gives statuses as plain numbers: say whose with library=, such as 'cudnn'"
+        )
+    return _CheckedApi(api, name, skipped)
+
+
+# A plain module, filled at once: the interpreter finds its attributes as fast as the original's.
+@lru_cache(maxsize=64)
+def _checked_module(api: ModuleType, library: str | None, skipped: frozenset[str]) -> ModuleType:
+    view = ModuleType(api.__name__, api.__doc__)
+    for name, member in list(vars(api).items()):
+        if not name.startswith("__"):
+            setattr(view, name, _wrap(api, name, member, library, skipped))
+    return view
+
+
+class _CheckedApi:
+    """For an API that makes its attributes on demand, as a ctypes library does."""
+
+    def __init__(self, api: object, library: str | None, skipped: frozenset[str]) -> None:
+        self.__api, self.__library, self.__skipped = api, library, skipped
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith(("__", "_CheckedApi")):
+            raise AttributeError(name)
+        member = getattr(self.__api, name)
+        if not callable(member):
+            return member
+        wrapped = _wrap(self.__api, name, member, self.__library, self.__skipped)
+        setattr(self, name, wrapped)
+        return wrapped
+
+    def __dir__(self) -> list[str]:
+        return dir(self.__api)
+
+    def __repr__(self) -> str:
+        return f"<checked {self.__api!r}>"
+
+
+def _wrap(
+    api: object, name: str, member: object, library: str | None, skipped: frozenset[str]
+) -> object:
+    if not callable(member) or isinstance(member, type) or name in skipped:
+        return member
+    plain_int_is_status = library is not None and not _NO_STATUS.fullmatch(name)
+    return _native.CheckedFunction(
+        member, Checkpoint(name, library=library, api=api), plain_int_is_status
+    )

@@ -1,0 +1,153 @@
+"""`@enforce_gpu_success`: check what a function returns, and guard its body."""
+
+import inspect
+from collections.abc import AsyncGenerator, Callable, Generator
+from functools import wraps
+from typing import Any, TypeVar, overload
+
+from enforce._base import environment
+from enforce._catalog.lookup import find_library
+from enforce._checks import synchronize
+from enforce._checks.checkpoint import Checkpoint, check_function, names_of, settle
+from enforce._checks.guard import check_label
+from enforce._raising import injection
+from enforce._raising.adoption import pass_on
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+@overload
+def enforce_gpu_success(
+    label: str | None = None, *, library: str | None = None, sync: bool | None = None
+) -> Callable[[_F], _F]: ...
+@overload
+def enforce_gpu_success(
+    label: _F, *, library: str | None = None, sync: bool | None = None
+) -> _F: ...
+def enforce_gpu_success(
+    label: Any = None, *, library: str | None = None, sync: bool | None = None
+) -> Any:
+    """Check and unwrap a status that the function returns, and run its body as under `guard`.
+
+    Any other result passes through. With `library`, a plain int is a status.
+    """
+    if callable(label) or isinstance(label, classmethod):
+        return enforce_gpu_success(library=library, sync=sync)(label)
+    check_label(label)
+    name = None if library is None else find_library(library).name
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        check_function(function, "enforce_gpu_success")
+        site = Checkpoint(*names_of(function), *filter(None, [label]), library=name)
+        body = _Body(site, label, environment.SYNC if sync is None else sync)
+        return wraps(function)(_wrapper_for(function)(function, body))
+
+    return decorate
+
+
+class _Body:
+    """A guard around one stretch of a function's own code."""
+
+    def __init__(self, site: Checkpoint, label: str | None, sync: bool) -> None:
+        self.site, self.label, self.sync = site, label, sync
+
+    def __enter__(self) -> None:
+        if self.sync:
+            synchronize.wait_before_block(None)
+
+    def __exit__(self, cls: object, exception: BaseException | None, traceback: object) -> None:
+        __tracebackhide__ = True
+        if exception is not None:
+            pass_on(exception, self.label, pinned=self.sync)
+        elif self.sync:
+            synchronize.wait_after_block(None, self.label)
+
+    def settle(self, result: object) -> Any:
+        return settle(result, self.site, self.site.library is not None)
+
+
+def _wrapper_for(function: Callable[..., Any]) -> Callable[..., Callable[..., Any]]:
+    if inspect.iscoroutinefunction(function):
+        return _wrap_coroutine
+    if inspect.isgeneratorfunction(function):
+        return _wrap_generator
+    if inspect.isasyncgenfunction(function):
+        return _wrap_async_generator
+    return _wrap_function
+
+
+def _wrap_function(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
+    site, sync, plain_int_is_status = body.site, body.sync, body.site.library is not None
+
+    def in_full(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        with body:
+            site.enter()
+            return body.settle(function(*args, **kwargs))
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if sync or injection.injector:
+            return in_full(args, kwargs)
+        try:
+            return settle(
+                function(*args, **kwargs) if kwargs else function(*args), site, plain_int_is_status
+            )
+        except Exception as exception:
+            pass_on(exception, body.label)
+            raise
+
+    return wrapper
+
+
+def _wrap_coroutine(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
+    async def wrapper(*args: Any, **kwargs: Any) -> Any:
+        with body:
+            body.site.enter()
+            return body.settle(await function(*args, **kwargs))
+
+    return wrapper
+
+
+def _wrap_generator(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
+    # Each step is guarded alone, since what runs between steps is the consumer's work.
+    def wrapper(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
+        generator = function(*args, **kwargs)
+        with body:
+            body.site.enter()
+        resume, value = generator.send, None
+        while True:
+            with body:
+                try:
+                    item = [resume(value)]
+                except StopIteration as stop:
+                    return body.settle(stop.value)
+                finally:
+                    value = None
+            try:
+                # Popped, so that this frame holds no batch while the next one is made.
+                resume, value = generator.send, (yield item.pop())
+            except BaseException as thrown:
+                resume, value = generator.throw, thrown
+
+    return wrapper
+
+
+def _wrap_async_generator(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
+    async def wrapper(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
+        generator = function(*args, **kwargs)
+        with body:
+            body.site.enter()
+        resume, value = generator.asend, None
+        while True:
+            with body:
+                try:
+                    item = [await resume(value)]
+                except StopAsyncIteration:
+                    return
+                finally:
+                    value = None
+            try:
+                resume, value = generator.asend, (yield item.pop())
+            except BaseException as thrown:
+                resume, value = generator.athrow, thrown
+
+    return wrapper

@@ -1,0 +1,158 @@
+"""Preconditions: the mirror of the C++ ENFORCE macros. They stay on under `python -O`."""
+
+import math
+import operator
+from typing import Any, Protocol, TypeVar, overload
+
+from enforce._base.message import join_present
+from enforce._base.text import show_value, text_from, text_of
+from enforce._catalog.kinds import (
+    InvalidArgumentError,
+    InvalidTypeError,
+    NotFoundError,
+    PreconditionError,
+)
+from enforce._checks.outcome import is_typed_status
+from enforce._errors import Error
+from enforce._raising.call_site import CallSite, caller
+from enforce._raising.first_fatal import announce
+
+_T = TypeVar("_T")
+_Message = object
+_Class = type[Exception] | None
+
+
+def require(condition: object, message: _Message = None, *, error: _Class = None) -> None:
+    """Raise `PreconditionError`, or `error`, unless the condition holds.
+
+    `message` may be a function, which is called only on failure.
+    """
+    __tracebackhide__ = True
+    if error is not None:
+        _check_class(error)
+    if condition is True:
+        return
+    if is_typed_status(condition):
+        raise TypeError("a GPU status is false on success: check it with enforce.check")
+    if not _truth(condition):
+        site = caller()
+        expected = _written(site, 0, "the condition to hold")
+        raise _failure(error or PreconditionError, f"Expected {expected}", message, site)
+
+
+class _Comparison(Protocol):
+    def __call__(
+        self, a: Any, b: Any, message: _Message = None, *, error: _Class = None
+    ) -> None: ...
+
+
+def _comparison(name: str, symbol: str) -> _Comparison:
+    compare = getattr(operator, name)
+
+    def require_comparison(
+        a: Any, b: Any, message: _Message = None, *, error: _Class = None
+    ) -> None:
+        __tracebackhide__ = True
+        if error is not None:
+            _check_class(error)
+        holds = compare(a, b)
+        if holds is not True and not _truth(holds):
+            site = caller()
+            summary = (
+                f"Expected {_written(site, 0, 'a')} {symbol} {_written(site, 1, 'b')}, "
+                f"got {show_value(a)} vs {show_value(b)}"
+            )
+            raise _failure(error or InvalidArgumentError, summary, message, site)
+
+    require_comparison.__name__ = require_comparison.__qualname__ = f"require_{name}"
+    require_comparison.__doc__ = f"Raise `InvalidArgumentError`, or `error`, unless a {symbol} b."
+    return require_comparison
+
+
+require_eq = _comparison("eq", "==")
+require_ne = _comparison("ne", "!=")
+require_lt = _comparison("lt", "<")
+require_le = _comparison("le", "<=")
+require_gt = _comparison("gt", ">")
+require_ge = _comparison("ge", ">=")
+
+
+def require_not_none(value: _T | None, message: _Message = None, *, error: _Class = None) -> _T:
+    """Return the value. Raises `NotFoundError`, or `error`, if it is None."""
+    __tracebackhide__ = True
+    if error is not None:
+        _check_class(error)
+    if value is None:
+        site = caller()
+        summary = f"Expected {_written(site, 0, 'the value')} not to be None"
+        raise _failure(error or NotFoundError, summary, message, site)
+    return value
+
+
+@overload
+def require_instance(
+    value: object, type: type[_T], message: _Message = None, *, error: _Class = None
+) -> _T: ...
+@overload
+def require_instance(
+    value: object, type: tuple[type[_T], ...], message: _Message = None, *, error: _Class = None
+) -> _T: ...
+@overload
+def require_instance(
+    value: object, type: Any, message: _Message = None, *, error: _Class = None
+) -> Any: ...
+def require_instance(
+    value: object, type: Any, message: _Message = None, *, error: _Class = None
+) -> Any:
+    """Return the value. Raises `InvalidTypeError`, or `error`, unless it is of this type."""
+    __tracebackhide__ = True
+    if error is not None:
+        _check_class(error)
+    if not isinstance(value, type):
+        site = caller()
+        summary = (
+            f"Expected {_written(site, 0, 'the value')} to hold {_type_name(type)}, "
+            f"got {_type_name(value.__class__)}"
+        )
+        raise _failure(error or InvalidTypeError, summary, message, site)
+    return value
+
+
+def _check_class(error: object) -> None:
+    if not (isinstance(error, type) and issubclass(error, Exception)):
+        raise TypeError(f"error must be an exception class, not {show_value(error)}")
+
+
+def _truth(value: object) -> bool:
+    shape = getattr(value, "shape", ())
+    if isinstance(shape, tuple) and math.prod(shape) != 1:
+        summary = f"Expected one truth value, got an array of shape {tuple(shape)}"
+        advice = "reduce it first, as in require((a == b).all())"
+        raise _failure(InvalidTypeError, summary, advice, caller())
+    return bool(value)
+
+
+def _written(site: CallSite, index: int, otherwise: str) -> str:
+    argument = site.argument(index)
+    return argument.text if argument else otherwise
+
+
+def _type_name(cls: object) -> str:
+    if isinstance(cls, tuple):
+        return " or ".join(map(_type_name, cls))
+    return cls.__qualname__ if isinstance(cls, type) else str(cls)
+
+
+def _failure(cls: type[Exception], summary: str, message: _Message, site: CallSite) -> Exception:
+    said = (
+        None if message is None else text_from(message) if callable(message) else text_of(message)
+    )
+    summary = join_present(": ", summary, said) or summary
+    if issubclass(cls, Error):
+        return announce(cls._create(summary=summary, location=site.location))
+    try:
+        return cls(summary)
+    except Exception as problem:
+        fallback = PreconditionError._create(summary=summary, location=site.location)
+        fallback.add_note(f"{cls.__name__} could not be made from a message: {text_of(problem)}")
+        return fallback

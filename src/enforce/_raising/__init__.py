@@ -1,0 +1,1 @@
+"""What happens to an error between its making and its `raise`."""

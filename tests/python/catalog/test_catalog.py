@@ -1,0 +1,135 @@
+import importlib
+import re
+
+import pytest
+
+import enforce
+import generate
+from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.lookup import names_of, table
+from support.statuses import EVERY_CLASS
+from support.vendors import amd_header, nvidia_header
+
+HEADERS = {
+    "cuda": (nvidia_header, "driver_types.h"),
+    "cuda_driver": (nvidia_header, "cuda.h"),
+    "nvrtc": (nvidia_header, "nvrtc.h"),
+    "cublas": (nvidia_header, "cublas_api.h"),
+    "cudnn": (nvidia_header, "cudnn_graph.h"),
+    "curand": (nvidia_header, "curand.h"),
+    "cusparse": (nvidia_header, "cusparse.h"),
+    "cusolver": (nvidia_header, "cusolver_common.h"),
+    "cufft": (nvidia_header, "cufft.h"),
+    "nccl": (nvidia_header, "nccl.h"),
+    "nvml": (nvidia_header, "nvml.h"),
+    "hip": (amd_header, "hip/hip_runtime_api.h"),
+    "hiprtc": (amd_header, "hip/hiprtc.h"),
+    "hiprand": (amd_header, "hiprand/hiprand.h"),
+}
+BINDINGS = {
+    "cuda": "cuda.bindings.runtime",
+    "cuda_driver": "cuda.bindings.driver",
+    "nvrtc": "cuda.bindings.nvrtc",
+    **{
+        name: f"rocm.bindings.{name}"
+        for name in LIBRARIES
+        if name.startswith("hip") or name == "rccl"
+    },
+}
+END_MARKERS = {"ncclNumResults", "hipErrorTbd"}
+
+
+def enumerators_in(header, library):
+    source = re.sub(r"/\*.*?\*/|//[^\n]*|^\s*#[^\n]*", "", header.read_text(), flags=re.S | re.M)
+    success = next(iter(LIBRARIES[library].successes))
+    body = re.search(rf"{{\s*({success}\b[^}}]*)}}", source)[1]
+    found, value = {}, -1
+    for entry in filter(str.strip, body.split(",")):
+        name, given = re.match(r"\s*(\w+)[^=]*(?:=\s*(\w+))?", entry).groups()
+        value = value + 1 if given is None else found.get(given) or int(given, 0)
+        found[name] = value
+    return found
+
+
+def assert_catalogued(library, enumerators):
+    assert len(enumerators) > 5
+    for name, code in enumerators.items():
+        if name in LIBRARIES[library].successes:
+            assert LIBRARIES[library].successes[name] == code
+        elif name not in END_MARKERS:
+            assert issubclass(enforce.lookup(code, library), enforce.lookup(name, library)), name
+
+
+@pytest.mark.parametrize("library", HEADERS)
+def test_every_enumerator_of_the_installed_header_is_catalogued(library):
+    find, name = HEADERS[library]
+    assert_catalogued(library, enumerators_in(find(name), library))
+
+
+@pytest.mark.parametrize("library", BINDINGS)
+def test_every_enumerator_of_the_installed_binding_is_catalogued(library):
+    module = pytest.importorskip(BINDINGS[library])
+    enum = next(filter(None, (getattr(module, name, 0) for name in LIBRARIES[library].type_names)))
+    members = enum.__members__
+    assert_catalogued(library, {name: int(member) for name, member in members.items()})
+    failure = next(member for member in members.values() if int(member))
+    with pytest.raises(LIBRARIES[library].error):
+        enforce.check((failure,))
+
+
+def test_generated_files_are_fresh():
+    stale = [path for path, text in generate.generated_files().items() if path.read_text() != text]
+    assert not stale, "run python tools/generate.py"
+
+
+def test_every_status_keeps_the_rules_of_the_tree():
+    assert len(LIBRARIES) == 21
+    for cls in EVERY_CLASS:
+        error = cls()
+        assert getattr(importlib.import_module(cls.__module__), cls.__name__) is cls
+        assert isinstance(error, LIBRARIES[cls.library].error)
+        assert not isinstance(error, enforce.CheckError | ValueError | LookupError | TimeoutError)
+        assert str(error).startswith(f"{cls.status_name} ({cls.library} {cls.code}): ")
+        assert re.fullmatch(r"[^\n]{10,}\.", cls.summary)
+        assert not (error.retryable and cls.library in ("nccl", "rccl"))
+        assert cls.kind != "not_ready" or cls.recovery == "wait"
+        if cls.kind == "out_of_memory":
+            assert f"{LIBRARIES[cls.library].platform} out of memory." in cls.summary
+            assert isinstance(error, MemoryError)
+
+
+def test_the_statuses_that_lose_the_context_are_fatal():
+    fatal = {code for code, cls in table("cuda").by_code.items() if cls().fatal}
+    assert fatal >= {214, 220, 226, 700, 702, 710, *range(714, 720), 721, 810, 911}
+    assert all(enforce.lookup(code, "cuda")().retryable for code in (2, 46, 802, 807, 919))
+
+
+def test_lookup_takes_any_name_in_any_case():
+    for cls in EVERY_CLASS:
+        for name in names_of(cls):
+            assert issubclass(
+                enforce.lookup(f" {name.swapcase()}\n", cls.library), enforce.GpuError
+            )
+        assert enforce.lookup(cls.status_name.lower(), cls.library.upper()) is cls
+    assert enforce.lookup("CUBLAS_STATUS_ALLOC_FAILED") is enforce.backends.cublas.AllocFailedError
+
+
+def test_cudnn_8_and_9_share_a_class():
+    assert enforce.lookup(3, "cudnn") is enforce.lookup(2000, "cudnn")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "refusal", "words"),
+    [
+        (["cudaErrorMemoryAlocation"], LookupError, "did you mean cudaErrorMemoryAllocation"),
+        ([2], TypeError, "library="),
+        ([2, "cuda9"], ValueError, "choose from cuda, cuda_driver, nvrtc"),
+        ([0, "cuda"], LookupError, "is a success"),
+        ([123456, "cuda"], LookupError, "cuda has no status 123456"),
+        ([True, "cuda"], TypeError, "not bool"),
+        (["x" * 10**6], LookupError, "over 200 characters"),
+    ],
+)
+def test_lookup_names_the_cause_of_a_refusal(arguments, refusal, words):
+    with pytest.raises(refusal, match=words):
+        enforce.lookup(*arguments)

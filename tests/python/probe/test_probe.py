@@ -1,0 +1,251 @@
+import json
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import enforce
+from enforce._probe import diagnosis, isolation, kfd
+from enforce._probe.architectures import lacks_code, parse_arch
+from enforce._probe.facts import Facts
+from enforce._probe.survey import survey
+from support.processes import run, run_python
+from support.vendors import amd_library
+
+HIP_RUNTIMES = ["libamdhip64.so", *(f"libamdhip64.so.{release}" for release in (5, 6, 7))]
+VISIBILITY = ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"]
+
+
+@pytest.fixture(autouse=True)
+def machine(tmp_path, monkeypatch, standins):
+    """The root of a machine that has the stand-in driver, and nothing in /sys or /dev."""
+    for name in [*VISIBILITY, "ENFORCE_BACKEND", "ENFORCE_ARCH", "HSA_OVERRIDE_GFX_VERSION"]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(standins / "driver"))
+    monkeypatch.setattr(isolation, "ROOT", str(tmp_path))
+    return tmp_path
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+
+def doctor(*arguments, code, **env):
+    return run(sys.executable, "-m", "enforce", "doctor", *arguments, env=env, returncode=code)
+
+
+def test_devices_are_described():
+    cuda = enforce.probe().backends["cuda"]
+    assert (cuda.available, cuda.reason, cuda.driver_version) == (True, None, "13.0")
+    assert cuda.devices[1] == enforce.Device("cuda", 1, "Stand-in 1", "sm_90", 32, 2**34)
+    assert enforce.require_gpu(min_arch="SM_80") == cuda.devices[0]
+
+
+def test_the_caller_loads_no_driver():
+    source = "import enforce; enforce.require_gpu(); print(open('/proc/self/maps').read())"
+    assert "libcuda" not in run_python(source).stdout
+
+
+def test_what_the_driver_will_not_say_is_unknown(monkeypatch):
+    monkeypatch.setenv("STANDIN_DRIVER", "vague")
+    assert enforce.require_gpu() == enforce.Device("cuda", 0, None, None, None, None)
+    assert "unknown name, unknown architecture" in doctor(code=0).stdout
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "error", "words"),
+    [
+        ("STANDIN_DRIVER", "hanging", enforce.DriverError, "hung for over 8 s while starting"),
+        ("STANDIN_DRIVER", "crashing", enforce.DriverError, "crashed .Aborted. while starting"),
+        ("STANDIN_DRIVER", "mismatched", enforce.CudaDriverError, "SYSTEM_DRIVER_MISMATCH"),
+        ("STANDIN_DRIVER", "old", enforce.DriverError, "for CUDA 11.8, is too old for"),
+        ("CUDA_VISIBLE_DEVICES", "", enforce.NoDeviceError, "='' hides every GPU"),
+    ],
+)
+def test_the_real_cause_is_a_finding_and_a_typed_error(monkeypatch, variable, value, error, words):
+    monkeypatch.setenv(variable, value)
+    if value == "hanging":
+        monkeypatch.setattr(isolation, "TIME_LIMIT", 8)
+    with pytest.raises(error, match=words) as caught:
+        enforce.require_gpu()
+    machine = enforce.probe()
+    assert not machine.backends["cuda"].available
+    assert caught.value.summary in machine.findings[0]
+
+
+def test_a_gpu_that_is_too_old_is_an_arch_mismatch(monkeypatch):
+    monkeypatch.setenv("STANDIN_DRIVER", "mixed")
+    assert enforce.require_gpu("CUDA", min_arch="9.0").index == 1
+    with pytest.raises(enforce.ArchMismatchError, match="sm_100 or later, got sm_80, sm_90"):
+        enforce.require_gpu(min_arch="sm_100")
+
+
+def test_a_pytorch_with_no_code_for_the_gpu_is_a_finding(machine, monkeypatch):
+    build = "class _C:\n    _cuda_getArchFlags = lambda: 'sm_70 sm_86'"
+    write(machine, {"torch/__init__.py": build, "torch/version.py": "cuda = '12.1'\nhip = None"})
+    monkeypatch.syspath_prepend(machine)
+    assert "no code for sm_90: it was built for sm_70, sm_86" in enforce.probe().findings[0]
+
+
+@pytest.mark.parametrize(
+    ("targets", "device", "lacks"),
+    [
+        ("sm_80", "sm_86", False),
+        ("sm_86", "sm_80", True),
+        ("sm_90 compute_90", "sm_120", False),
+        ("sm_90 compute_90a", "sm_120", True),
+        ("gfx90a:xnack- gfx942", "gfx90a", False),
+        ("gfx906", "gfx90a", True),
+        ("gfx11-generic", "gfx1151", False),
+        ("", "sm_90", False),
+    ],
+)
+def test_which_builds_run_on_which_gpus(targets, device, lacks):
+    assert lacks_code(targets.split(), parse_arch(device)) is lacks
+
+
+def test_interop_over_cuda_python_is_a_finding(machine, monkeypatch):
+    metadata = "Metadata-Version: 2.1\nName: hip-python-interop\nVersion: 7.0\n"
+    write(machine, {"hip_python_interop-7.0.dist-info/METADATA": metadata})
+    monkeypatch.syspath_prepend(machine)
+    assert "hip-python-interop has overwritten" in enforce.probe().findings[0]
+
+
+def test_a_small_dev_shm_is_a_finding(monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: type("Usage", (), {"total": 2**26}))
+    assert "/dev/shm holds only 64 MiB" in enforce.probe().findings[0]
+
+
+def test_overrides_apply_and_are_reported(monkeypatch):
+    monkeypatch.setenv("ENFORCE_ARCH", " SM_86\r")
+    assert enforce.require_gpu().arch == "sm_86"
+    monkeypatch.setenv("ENFORCE_BACKEND", "None")
+    assert enforce.probe().findings[:2] == (
+        "ENFORCE_BACKEND=none overrides detection.",
+        "ENFORCE_ARCH=sm_86 overrides detection.",
+    )
+    with pytest.raises(enforce.NoDeviceError, match="ENFORCE_BACKEND=none"):
+        enforce.require_gpu()
+
+
+@pytest.mark.parametrize(("name", "value"), [("ENFORCE_BACKEND", "metal"), ("ENFORCE_ARCH", "x")])
+def test_a_bad_override_is_refused_by_name(name, value, monkeypatch):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ValueError, match=f"{name}='{value}'"):
+        enforce.probe()
+    assert name in doctor(code=2).stderr
+
+
+def test_arch_prints_only_the_architecture_or_nothing():
+    assert doctor("--arch", code=0).stdout == "sm_90\n"
+    assert doctor("--arch", code=0, ENFORCE_ARCH="gfx90a:xnack-").stdout == "gfx90a\n"
+    for env in (
+        {"STANDIN_DRIVER": "mixed"},
+        {"STANDIN_DRIVER": "vague"},
+        {"ENFORCE_BACKEND": "none"},
+    ):
+        done = doctor("--arch", code=1, **env)
+        assert (done.stdout, "cannot tell" in done.stderr) == ("", True)
+
+
+def test_json_has_the_backends_and_findings():
+    report = json.loads(doctor("--json", code=0).stdout)
+    assert report["format"] == 1
+    assert report["backends"]["cuda"]["devices"][0]["arch"] == "sm_90"
+
+
+@pytest.mark.parametrize("has_bindings", [True, False])
+def test_this_machines_true_cause_with_and_without_bindings(has_bindings, machine, monkeypatch):
+    amd_library("amdhip64")
+    monkeypatch.setattr(isolation, "ROOT", "/")
+    monkeypatch.delenv("LD_LIBRARY_PATH")
+    if not has_bindings:
+        site = Path(sysconfig.get_path("purelib"))
+        for package in site.iterdir():
+            if not package.name.startswith(("cuda", "hip", "rocm")):
+                (machine / package.name).symlink_to(package)
+        monkeypatch.setattr(sys, "path", [str(machine) if p == str(site) else p for p in sys.path])
+    found = isolation.gather(["cuda", "hip"], with_torch=False)
+    assert [bool(facts.binding) for facts in found.values()] == [has_bindings] * 2
+    assert found["hip"].runtime_version
+    for backend, device_file in {"cuda": "/dev/nvidiactl", "hip": "/dev/kfd"}.items():
+        obstacle = diagnosis.obstacle(backend, found[backend])
+        assert (obstacle is None) == os.access(device_file, os.W_OK)
+
+
+def test_a_hip_runtime_that_does_not_load_is_named(machine, monkeypatch):
+    write(machine, dict.fromkeys(HIP_RUNTIMES, "not a library"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(machine))
+    monkeypatch.setenv("ROCM_PATH", str(machine))
+    with pytest.raises(enforce.DriverError, match=r"libamdhip64\.so cannot be loaded"):
+        enforce.require_gpu("hip")
+
+
+def test_a_second_vendors_card_with_no_software_is_only_a_notice(machine, monkeypatch):
+    card = "sys/bus/pci/devices/0000:05:00.0"
+    write(machine, {f"{card}/vendor": "0x1002\n", f"{card}/class": "0x030000\n"})
+    write(machine, dict.fromkeys(HIP_RUNTIMES, "not a library"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(machine), prepend=":")
+    monkeypatch.setenv("ROCM_PATH", str(machine))
+    found = survey(with_torch=False)
+    assert found.problems == []
+    assert "libamdhip64.so cannot be loaded." in found.machine.findings[0]
+
+
+class TestSysfs:
+    @pytest.fixture(autouse=True)
+    def topology(self, machine):
+        nodes = "sys/class/kfd/kfd/topology/nodes"
+        gpu = "simd_count 416\nwave_front_size {}\ngfx_target_version {}\nunique_id {}\n"
+        files = {
+            f"{nodes}/0/properties": "cpu_cores_count 64\nsimd_count 0\n",
+            f"{nodes}/2/properties": gpu.format(64, 90010, 255) + "drm_render_minor 128\n",
+            f"{nodes}/2/mem_banks/0/properties": "heap_type 1\nsize_in_bytes 68719476736\n",
+            f"{nodes}/10/properties": gpu.format(32, 110501, 7) + "odd line\n",
+            # A folder cannot be read as a file, even by root.
+            f"{nodes}/3/properties/denied": "",
+            "sys/class/drm/renderD128/device/product_name": "Instinct MI210\n",
+        }
+        write(machine, files)
+
+    def test_gpus_are_listed_in_order_and_cpus_are_not(self, machine):
+        assert enforce.probe().backends["hip"].devices == (
+            enforce.Device("hip", 0, "Instinct MI210", "gfx90a", 64, 2**36),
+            enforce.Device("hip", 1, None, "gfx1151", 32, None),
+        )
+        assert kfd.gpu_nodes(machine)[1] == 1
+
+    @pytest.mark.parametrize(
+        ("env", "archs"),
+        [
+            ({"HIP_VISIBLE_DEVICES": "1"}, ["gfx1151"]),
+            ({"CUDA_VISIBLE_DEVICES": "1, 0"}, ["gfx1151", "gfx90a"]),
+            ({"ROCR_VISIBLE_DEVICES": "1", "HIP_VISIBLE_DEVICES": "0"}, ["gfx1151"]),
+            ({"ROCR_VISIBLE_DEVICES": "GPU-00000000000000ff"}, ["gfx90a"]),
+            ({"HIP_VISIBLE_DEVICES": "-1,0"}, []),
+            ({"HSA_OVERRIDE_GFX_VERSION": "10.3.0"}, ["gfx1030"] * 2),
+        ],
+    )
+    def test_variables_apply(self, machine, monkeypatch, env, archs):
+        for name, value in env.items():
+            monkeypatch.setenv(name, value)
+        assert [each["arch"] for each in kfd.visible_devices(kfd.gpu_nodes(machine)[0])] == archs
+
+    def test_a_variable_that_hides_every_gpu_is_named(self, monkeypatch):
+        amd_library("amdhip64")
+        monkeypatch.setenv("ROCR_VISIBLE_DEVICES", "5")
+        with pytest.raises(enforce.NoDeviceError, match="ROCR_VISIBLE_DEVICES='5' hides"):
+            enforce.require_gpu("hip")
+
+    def test_no_permission_on_dev_kfd_is_named(self, machine, monkeypatch):
+        def deny(path, flags):
+            raise PermissionError(path)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "open", deny)
+            facts = Facts(loaded=True, status=100, kfd=kfd.access(machine), step=None)
+        assert "no permission to open /dev/kfd" in diagnosis.obstacle("hip", facts).summary
