@@ -33,7 +33,7 @@ def repository(tmp_path_factory):
     copy = tmp_path_factory.mktemp("repository")
     for name in ("cpp", "examples", "src"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("CMakeLists.txt", "pyproject.toml", "README.md"):
+    for name in ("CMakeLists.txt", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
     identity = ["-c", "user.name=tests", "-c", "user.email=tests@example.invalid"]
     for command in (["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
