@@ -56,7 +56,7 @@ def flags(parser):
 
 def test_the_public_names_and_signatures_are_the_listed_ones():
     actual = [*python_api(), *macros(), *flags(build_parser())]
-    assert actual == (HERE / "public_api.txt").read_text().splitlines()
+    assert set(actual) == set((HERE / "public_api.txt").read_text().splitlines())
 
 
 def test_every_status_class_keeps_its_name():

@@ -1,4 +1,4 @@
-"""The arguments of the `enforce` command."""
+"""The `enforce` command."""
 
 import argparse
 import io
@@ -6,27 +6,29 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
+from pkgutil import iter_modules
 from typing import Any
 
 from enforce._base.paths import get_cmake_dir, get_include
+from enforce.cli import _arguments
 from enforce.cli._output import Exit, UsageError, complain
 
 _EXIT_CODES = "exit codes: 0 nothing wrong, 1 a failure or no match, 2 bad usage or input"
-_MODULES = {"explain": "_explain", "triage": "_triage", "doctor": "_doctor"}
 
 
-def _add_command(commands: Any, name: str, summary: str, *examples: str) -> argparse.ArgumentParser:
-    shown = "\n".join(f"  enforce {name} {example}".rstrip() for example in examples)
-    parser: argparse.ArgumentParser = commands.add_parser(
+def _add_command(commands: Any, name: str) -> None:
+    declared = import_module(f"enforce.cli._arguments.{name}")
+    summary = declared.SUMMARY
+    shown = "\n".join(f"  enforce {name} {example}".rstrip() for example in declared.EXAMPLES)
+    parser = commands.add_parser(
         name,
         help=summary,
         description=f"{summary[0].upper()}{summary[1:]}.",
-        epilog=f"examples:\n{shown}\n\n{_EXIT_CODES}",
+        epilog=f"examples:\n{shown}\n\n{getattr(declared, 'EXIT_CODES', _EXIT_CODES)}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    return parser
+    declared.add_to(parser)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -40,31 +42,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--include-dir", action="store_true", help="print the C++ headers' folder")
     parser.add_argument("--cmake-dir", action="store_true", help="print the CMake package's folder")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-
-    explain = _add_command(
-        commands,
-        "explain",
-        "say what a status means and what to try",
-        "700",
-        "--library cublas 13",
-        "hipErrorOutOfMemory",
-        '"CUDA error: device-side assert triggered"',
-    )
-    explain.add_argument(
-        "what", nargs="+", metavar="WHAT", help="a name, a number or an error line"
-    )
-    explain.add_argument("--library", help="whose status it is, such as cublas")
-
-    triage = _add_command(
-        commands, "triage", "find the root cause in a job's logs", "slurm-1234.out", "logs/ --json"
-    )
-    triage.add_argument(
-        "paths", nargs="*", metavar="PATH", help="a file, a .gz file, a folder, or - for stdin"
-    )
-    triage.add_argument("--encoding", help="the logs' encoding, if it is not UTF-8")
-
-    doctor = _add_command(commands, "doctor", "check this machine's GPUs and drivers", "", "--arch")
-    doctor.add_argument("--arch", action="store_true", help="print only the GPU's architecture")
+    for module in iter_modules(_arguments.__path__):
+        _add_command(commands, module.name)
     return parser
 
 
@@ -86,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help(sys.stderr)
         return Exit.BAD_INPUT
     try:
-        return int(import_module(f"enforce.cli.{_MODULES[arguments.command]}").run(arguments))
+        return int(import_module(f"enforce.cli._{arguments.command}").run(arguments))
     except UsageError as problem:
         complain(str(problem))
         return Exit.BAD_INPUT
