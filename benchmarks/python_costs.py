@@ -17,8 +17,7 @@ from figures import Figure
 from hip import hip
 
 import enforce
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import LIBRARIES, table
 
 ROUNDS = 60
 SECONDS_A_ROUND = 0.004

@@ -12,7 +12,7 @@ import re
 import sys
 from pathlib import Path
 
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import table
 
 DESCRIPTIONS = Path(__file__).parents[1] / "src/enforce/_classify/descriptions.json"
 FUNCTIONS = {

@@ -7,8 +7,7 @@ from pathlib import Path
 from enforce._base import message
 from enforce._base.taxonomy import FATAL, RETRYABLE, Recovery
 from enforce._catalog.kinds import KIND_CLASSES
-from enforce._catalog.libraries import LIBRARIES, Library
-from enforce._catalog.lookup import names_of, table
+from enforce._catalog.registry import LIBRARIES, Library, entry_of, name_at, names_of, table
 from enforce._errors import CheckError, GpuError
 
 ROOT = Path(__file__).parents[1]
@@ -109,7 +108,7 @@ def library_header(library: Library) -> str:
     name, success = camel(library.name), next(iter(library.successes))
     succeeds = " || ".join(f"code == {code}" for code in library.successes.values())
     entries = [
-        f'  {{{code}, "{cls._name_at(code)}", Kind::{cls.kind}, Recovery::{cls.recovery},\n'
+        f'  {{{code}, "{name_at(cls, code)}", Kind::{cls.kind}, Recovery::{cls.recovery},\n'
         f"   {dumps(cls.summary)},\n   {dumps(cls.hint or '')}}},"
         for code, cls in sorted(table(library.name).by_code.items())
     ]
@@ -134,7 +133,7 @@ def library_header(library: Library) -> str:
             f"  static constexpr bool succeeded(int code) {{ return {succeeds}; }}",
             "};",
             # RCCL has NCCL's very type, so the call site tells the two apart.
-            *([] if library.name == "rccl" else recogniser),
+            *([] if library.facts.shares_type_with else recogniser),
         ),
     )
 
@@ -149,7 +148,7 @@ def markdown_table(heads: list[str], rows: Iterable[list[str]]) -> list[str]:
 
 def index_page() -> str:
     libraries = (
-        [f"[`{name}`]({name}.md)", each.title, f"`{each.error.__name__}`"]
+        [f"[`{name}`]({name}.md)", each.facts.title, f"`{each.error.__name__}`"]
         for name, each in LIBRARIES.items()
     )
     kinds = (
@@ -186,7 +185,7 @@ def index_page() -> str:
 
 def library_page(library: Library) -> str:
     def row(cls: type[GpuError]) -> list[str]:
-        old_code = f" ({cls._old_code} in cuDNN 8)" if cls._old_code else ""
+        old_code = f" ({entry_of(cls).old_code} in cuDNN 8)" if entry_of(cls).old_code else ""
         meaning = f"{cls.summary} {cls.hint or ''}".strip().replace("__", r"\_\_")
         return [
             f"{cls.code}{old_code}",
@@ -199,7 +198,7 @@ def library_page(library: Library) -> str:
 
     successes = ", ".join(f"`{name}` ({code})" for name, code in library.successes.items())
     return page(
-        f"Statuses of {library.title}",
+        f"Statuses of {library.facts.title}",
         f"The classes are in `enforce.backends.{library.name}`, and each is an "
         f"`enforce.{library.error.__name__}`. Success is {successes}.",
         "",

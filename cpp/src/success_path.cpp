@@ -12,8 +12,8 @@ namespace py = pybind11;
 
 namespace {
 
-// The bindings' success enumerators, by identity, so that a lookup costs the same for any library.
-class Successes {
+// Objects by identity, so that a lookup costs the same for any library.
+class IdentitySet {
  public:
   bool contains(PyObject* status) const { return slots_[find(status)] == status; }
 
@@ -39,9 +39,10 @@ class Successes {
 };
 
 // These references are never released, so checks still work while the interpreter exits.
-Successes successes;
+IdentitySet successes;
+IdentitySet other_status_types;  // those that users have declared, and that are no ints
 PyObject* check_in_python = nullptr;
-PyObject* libraries_in_use = nullptr;
+PyObject* zero_succeeds = nullptr;
 PyObject* library_keyword = nullptr;
 PyObject* settle_method = nullptr;
 PyObject* enter_method = nullptr;
@@ -63,7 +64,7 @@ PyObject* values_of(PyObject* result) {
 
 bool names_only_a_library(PyObject* keywords, PyObject* value) {
   return PyTuple_GET_SIZE(keywords) == 1 && PyTuple_GET_ITEM(keywords, 0) == library_keyword &&
-         PyUnicode_CheckExact(value) && PySet_Contains(libraries_in_use, value) == 1;
+         PyUnicode_CheckExact(value) && PySet_Contains(zero_succeeds, value) == 1;
 }
 
 __attribute__((noinline)) PyObject* check_further(PyObject* const* args, Py_ssize_t count,
@@ -95,16 +96,18 @@ void make_callable(PyTypeObject& type, const char* name) {
   if (PyType_Ready(&type) != 0) throw py::error_already_set();
 }
 
-// What a function's result comes to. It need not be a status.
-PyObject* settle(PyObject* result, PyObject* site, bool plain_int_is_status) {
+// What a function's result comes to. It need not be a status. `plain_success` is the library's
+// usual success if a plain int is a status, and None if not.
+PyObject* settle(PyObject* result, PyObject* site, PyObject* plain_success) {
   PyObject* status = status_of(result);
-  if (successes.contains(status) || (plain_int_is_status && status == zero)) {
+  if (successes.contains(status) || (status == plain_success && plain_success != Py_None)) {
     return values_of(result);
   }
-  if (!PyLong_Check(status) || PyBool_Check(status) ||
-      (PyLong_CheckExact(status) && !plain_int_is_status)) {
-    return Py_NewRef(result);
-  }
+  const bool may_be_status =
+      PyLong_Check(status)
+          ? !PyBool_Check(status) && (!PyLong_CheckExact(status) || plain_success != Py_None)
+          : other_status_types.contains(reinterpret_cast<PyObject*>(Py_TYPE(status)));
+  if (!may_be_status) return Py_NewRef(result);
   errno_after_call = errno;
   return PyObject_CallMethodOneArg(site, settle_method, result);
 }
@@ -120,7 +123,7 @@ py::object make_settle(const py::function& traceable) {
   static Settle instance{};
   instance.vectorcall = [](PyObject*, PyObject* const* args, std::size_t count, PyObject*) {
     if (PyVectorcall_NARGS(count) != 3) return PyErr_Format(PyExc_TypeError, "takes 3 arguments");
-    return settle(args[0], args[1], args[2] == Py_True);
+    return settle(args[0], args[1], args[2]);
   };
   if (type.tp_name == nullptr) {
     type.tp_dict = py::dict(py::arg("__call__") = traceable).release().ptr();
@@ -157,7 +160,7 @@ struct CheckedFunction {
   vectorcallfunc vectorcall;
   PyObject* function;
   PyObject* site;
-  bool plain_int_is_status;
+  PyObject* plain_success;
 
   static CheckedFunction& of(PyObject* self) { return *reinterpret_cast<CheckedFunction*>(self); }
 
@@ -171,7 +174,7 @@ struct CheckedFunction {
     }
     PyObject* result = PyObject_Vectorcall(checked.function, args, count, keywords);
     if (result == nullptr) return raise_adopted(checked.site);
-    PyObject* values = settle(result, checked.site, checked.plain_int_is_status);
+    PyObject* values = settle(result, checked.site, checked.plain_success);
     Py_DECREF(result);
     return values;
   }
@@ -179,14 +182,14 @@ struct CheckedFunction {
   static PyObject* create(PyTypeObject* type, PyObject* args, PyObject* /*keywords*/) {
     PyObject* function = nullptr;
     PyObject* site = nullptr;
-    int plain_int_is_status = 0;
-    if (PyArg_ParseTuple(args, "OOp", &function, &site, &plain_int_is_status) == 0) return nullptr;
+    PyObject* plain_success = nullptr;
+    if (PyArg_ParseTuple(args, "OOO", &function, &site, &plain_success) == 0) return nullptr;
     PyObject* self = type->tp_alloc(type, 0);
     if (self == nullptr) return nullptr;
     of(self).vectorcall = call;
     of(self).function = Py_NewRef(function);
     of(self).site = Py_NewRef(site);
-    of(self).plain_int_is_status = plain_int_is_status != 0;
+    of(self).plain_success = Py_NewRef(plain_success);
     return self;
   }
 
@@ -200,6 +203,7 @@ struct CheckedFunction {
     PyObject_GC_UnTrack(self);
     Py_DECREF(of(self).function);
     Py_DECREF(of(self).site);
+    Py_DECREF(of(self).plain_success);
     Py_TYPE(self)->tp_free(self);
   }
 
@@ -265,10 +269,11 @@ void bind_success_path(py::module_& module) {
   module.attr("CheckedFunction") = checked_function_type();
   module.def("connect", [](py::function fallback, py::set libraries) {
     check_in_python = fallback.release().ptr();
-    libraries_in_use = libraries.release().ptr();
+    zero_succeeds = libraries.release().ptr();
   });
   module.def("make_settle", make_settle);
   module.def("remember_success", [](py::handle status) { successes.add(status.ptr()); });
+  module.def("remember_status_type", [](py::handle type) { other_status_types.add(type.ptr()); });
   module.def("set_intercepted", [](bool on) { intercepted = on; });
   module.def("take_errno", [] { return std::exchange(errno_after_call, 0); });
 }

@@ -8,9 +8,9 @@ import warnings
 from collections.abc import Callable
 
 from enforce._catalog.records import from_record
+from enforce._catalog.registry import Platform
 from enforce._errors import Error, GpuWarning
 from enforce._frameworks.extension import Extension
-from enforce._frameworks.loaded_libraries import Platform
 from enforce._frameworks.registry import RUNTIMES
 from enforce._raising import first_fatal
 from enforce._raising.first_fatal import Record

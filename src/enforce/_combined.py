@@ -6,7 +6,7 @@ that has never made it.
 
 from typing import Any
 
-from enforce._errors import Error, restore
+from enforce._errors import Error, original_text, restore
 
 _classes: dict[tuple[type, ...], Any] = {}
 
@@ -30,9 +30,8 @@ def _new(cls: type[Error], *args: object) -> Any:
 
 
 def _text(error: Error) -> str:
-    if error._note is not None and error._given_text is not None:
-        return error._given_text
-    return BaseException.__str__(error)
+    text = original_text(error)
+    return BaseException.__str__(error) if text is None else text
 
 
 def _spell(cls: type) -> str:

@@ -1,12 +1,17 @@
-"""The roots of the error tree, with the fields and message that every error has."""
+"""The roots of the error tree, and the few operations that change an error."""
 
+from collections.abc import Callable
 from types import MemberDescriptorType
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
-from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
+from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows, name_device
+from enforce._base.state import State, take_stored, to_stored
 from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 
 RECORD_FORMAT = 1
+
+_E = TypeVar("_E", bound="Error")
+_COMPOSED = State(is_composed=True)
 
 # Tracebacks and stored pickles name these modules' classes by their public path.
 _EXPORTED_MODULES = frozenset({__name__, "enforce._catalog.kinds", "enforce._catalog.libraries"})
@@ -22,6 +27,29 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}"
         return f"{place} in {self.function}" if self.function else place
+
+
+class Fields(TypedDict, total=False):
+    """What can be set on one error. Its kind is its class's."""
+
+    recovery: Recovery
+    library: str | None
+    status_name: str | None
+    code: int | None
+    summary: str
+    hint: str | None
+    call: str | None
+    location: Location | None
+    detail: str | None
+    attempts: int | None
+    backtrace: str | None
+    labels: tuple[str, ...]
+    rank: int | None
+    host: str | None
+    pid: int | None
+    time: float | None
+    device: int | None
+    kernel: str | None
 
 
 class Error(Exception):
@@ -43,17 +71,13 @@ class Error(Exception):
     backtrace: str | None = None
     labels: tuple[str, ...] = ()
     rank: int | None = None
+    host: str | None = None
+    pid: int | None = None
+    time: float | None = None
+    device: int | None = None
+    kernel: str | None = None
 
-    # Which fatal error came before this one.
-    _follows: str | None = None
-    # The text of an error that someone else worded: built from a string, or adopted.
-    _given_text: str | None = None
-    # The note that holds an adopted error's rows.
-    _note: str | None = None
-    # Whether the message is made from the fields.
-    _composed = False
-    # Whether it has been weighed as the first fatal error, here or in the process it came from.
-    _announced = False
+    _state = State()
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -63,7 +87,8 @@ class Error(Exception):
     def __init__(self, *args: object) -> None:
         self.args = args
         if not args:
-            self._update(_composed=True)
+            self._state = _COMPOSED
+            _reword(self)
 
     @property
     def retryable(self) -> bool:
@@ -95,100 +120,66 @@ class Error(Exception):
             "backtrace": self.backtrace,
             "labels": list(self.labels),
             "rank": self.rank,
-            "follows": self._follows,
+            "host": self.host,
+            "pid": self.pid,
+            "time": self.time,
+            "device": self.device,
+            "kernel": self.kernel,
+            "follows": self._state.follows,
             "message": str(self),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (type(self), self.args), vars(self) | slot_values(self)
+        attributes = vars(self) | slot_values(self) | to_stored(self._state)
+        attributes.pop("_state", None)
+        return restore, (type(self), self.args), attributes
 
-    @classmethod
-    def _create(cls, **fields: Any) -> Self:
-        """Build an error whose message is composed from its fields."""
-        error: Self = restore(cls, ())
-        error._update(_composed=True, **fields)
-        return error
+    def __setstate__(self, stored: dict[str, Any] | None) -> None:
+        attributes = dict(stored or {})
+        self._state = take_stored(attributes)
+        for name, value in attributes.items():
+            setattr(self, name, value)
 
-    def _update(self, **fields: Any) -> None:
-        """Set fields, and bring the message, or an adopted error's note, in line with them."""
-        vars(self).update(fields)
-        if self._note is not None:
-            others = [note for note in getattr(self, "__notes__", ()) if note != self._note]
-            self._note = self._report()
-            self.__notes__ = [*others, self._note]
-        elif self._composed:
-            self.args = (self._report(),)
-        else:
-            if self._given_text is None:
-                self._given_text = str(self)
-            self.args = ("\n".join([self._given_text, *format_rows(self._rows())]),)
 
-    def _report(self) -> str:
-        origin = "" if self.rank is None else f" [rank {self.rank}]"
-        return "\n".join([self._headline() + origin, *format_rows(self._rows())])
+class Declaration(TypedDict, total=False):
+    """The keywords of a class statement that declares a library, or one of its statuses."""
 
-    def _headline(self) -> str:
-        return f"{self._title()}: {self.summary}"
+    library: str
+    status_type: type | str | tuple[type | str, ...] | None
+    success: object
+    _facts: Any
 
-    def _title(self) -> str:
-        if self.code is None:
-            return f"{self.kind} ({self.library or 'enforce'})"
-        return f"{self.status_name or UNLISTED_NAME} ({self.library} {self.code})"
-
-    def _rows(self) -> list[tuple[str, object]]:
-        advises = self._composed and isinstance(self, GpuError)
-        return [
-            ("call", self.call),
-            ("at", self.location),
-            ("during", " > ".join(self.labels)),
-            ("rank", None if self._composed else self.rank),
-            ("detail", self.detail),
-            ("attempts", self.attempts),
-            ("follows", self._follows),
-            ("recovery", ADVICE[self.recovery] if advises else None),
-            ("hint", self.hint if self._composed else None),
-            ("stack", self.backtrace),
-        ]
+    status_name: str | None
+    code: object
+    aliases: tuple[str, ...]
+    old_code: int | None  # its number in cuDNN 8, where its name was the first alias, if it has one
+    same_as: "type[GpuError] | None"  # another library's equivalent, which lends what is left out
 
 
 class GpuError(Error, RuntimeError):
-    """A failure of the GPU, its driver or one of its libraries."""
+    """A failure of the GPU, its driver or one of its libraries.
 
-    _aliases: ClassVar[tuple[str, ...]] = ()
-    _old_code: ClassVar[int | None] = None
-    _same_as: ClassVar["type[GpuError] | None"] = None
+    A class statement declares a library, and then each of its statuses:
 
-    def __init_subclass__(
-        cls,
-        *,
-        status_name: str | None = None,
-        code: int | None = None,
-        aliases: tuple[str, ...] = (),
-        old_code: int | None = None,
-        same_as: "type[GpuError] | None" = None,
-        **keywords: Any,
-    ) -> None:
-        """Declare a catalog entry.
+        class PoolError(GpuError, library="pool", status_type=PoolStatus, success=0): ...
+        class PoolFullError(PoolError, OutOfMemoryError, status_name="POOL_FULL", code=3): ...
+    """
 
-        `old_code` is the status's number in cuDNN 8, where its name was the first alias, if it has
-        one. `same_as` is another library's equivalent, which lends what this entry leaves out.
-        """
-        super().__init_subclass__(**keywords)
-        if status_name is None:
-            return
-        cls.status_name, cls.code = status_name, code
-        cls._aliases, cls._old_code, cls._same_as = aliases, old_code, same_as
-        if same_as is not None:
-            for field in {"summary", "hint", "recovery"} - vars(cls).keys():
-                setattr(cls, field, getattr(same_as, field))
-        # `python -OO` strips docstrings, which leaves the kind's summary.
-        if cls.__doc__:
-            cls.summary = cls.__doc__
+    def __init_subclass__(cls, **keywords: Unpack[Declaration]) -> None:
+        others = {name: value for name, value in keywords.items() if name not in _KEYWORDS}
+        super().__init_subclass__(**others)
+        if len(others) < len(keywords):
+            _declare(cls, keywords)
 
-    @classmethod
-    def _name_at(cls, code: int) -> str | None:
-        """The status's name in the release that gave it this number."""
-        return cls._aliases[0] if code == cls._old_code and cls._aliases else cls.status_name
+
+_KEYWORDS = Declaration.__optional_keys__
+_declare: Callable[[type[GpuError], Declaration], None]
+
+
+def on_declaration(declare: Callable[[type[GpuError], Declaration], None]) -> None:
+    """The catalog is built on this module, and says here what reads a class statement."""
+    global _declare
+    _declare = declare
 
 
 class CheckError(Error):
@@ -206,6 +197,110 @@ class GpuWarning(RuntimeWarning):
     def __init__(self, error: Error | str) -> None:
         super().__init__(str(error))
         self.error = error if isinstance(error, Error) else GpuError(error)
+
+
+def compose(cls: type[_E], /, **fields: Unpack[Fields]) -> _E:
+    """Build an error whose message is made from its fields."""
+    error: _E = restore(cls, ())
+    error._state = _COMPOSED
+    amend(error, **fields)
+    return error
+
+
+def amend(error: Error, /, **fields: Unpack[Fields]) -> None:
+    """Set fields, and bring the message, or an adopted error's note, in line with them."""
+    vars(error).update(fields)
+    _reword(error)
+
+
+def set_follows(error: Error, earlier: str | None) -> None:
+    """Say which fatal error came before this one."""
+    error._state = error._state._replace(follows=earlier)
+    _reword(error)
+
+
+def keep_message(error: Error, message: str) -> None:
+    """Give the error a message that its fields cannot make again."""
+    error.args, error._state = (message,), error._state._replace(is_composed=False)
+
+
+def keep_original_text(adopted: Error, text: str) -> None:
+    """Leave an adopted exception its framework's text, and put our rows in a note."""
+    adopted._state = adopted._state._replace(given_text=text, note="")
+
+
+def original_text(error: Error) -> str | None:
+    """The framework's text, if this is an adopted exception."""
+    return None if error._state.note is None else error._state.given_text
+
+
+def is_in_our_words(error: Error) -> bool:
+    """Whether its message says no more than its fields do."""
+    return error._state.is_composed and error._state.given_text is None
+
+
+def shows_hint(error: Error) -> bool:
+    return error._state.is_composed
+
+
+def is_announced(error: Error) -> bool:
+    return error._state.is_announced
+
+
+def mark_announced(error: Error) -> None:
+    """From now on, raising it says nothing new about this process's GPU context."""
+    error._state = error._state._replace(is_announced=True)
+
+
+def title(error: Error) -> str:
+    """Such as "cudaErrorInvalidValue (cuda 1)"."""
+    if error.code is None:
+        return f"{error.kind} ({error.library or 'enforce'})"
+    return f"{error.status_name or UNLISTED_NAME} ({error.library} {error.code})"
+
+
+def headline(error: Error) -> str:
+    return f"{title(error)}: {error.summary}"
+
+
+def _reword(error: Error) -> None:
+    state = error._state
+    if state.note is not None:
+        others = [note for note in getattr(error, "__notes__", ()) if note != state.note]
+        error.__notes__ = [*others, _report(error)]
+        error._state = state._replace(note=error.__notes__[-1])
+    elif state.is_composed:
+        error.args = (_report(error),)
+    else:
+        given = str(error) if state.given_text is None else state.given_text
+        error._state = state._replace(given_text=given)
+        error.args = ("\n".join([given, *_rows(error)]),)
+
+
+def _report(error: Error) -> str:
+    origin = "" if error.rank is None else f" [rank {error.rank}]"
+    return "\n".join([headline(error) + origin, *_rows(error)])
+
+
+def _rows(error: Error) -> list[str]:
+    is_composed = error._state.is_composed
+    advises = is_composed and isinstance(error, GpuError)
+    return format_rows(
+        [
+            ("call", error.call),
+            ("at", error.location),
+            ("kernel", error.kernel),
+            ("on", name_device(error.device, error.host)),
+            ("during", " > ".join(error.labels)),
+            ("rank", None if is_composed else error.rank),
+            ("detail", error.detail),
+            ("attempts", error.attempts),
+            ("follows", error._state.follows),
+            ("recovery", ADVICE[error.recovery] if advises else None),
+            ("hint", error.hint if is_composed else None),
+            ("stack", error.backtrace),
+        ]
+    )
 
 
 def restore(cls: type[Any], args: tuple[object, ...]) -> Any:

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import enforce
+from enforce._errors import headline, is_announced
 from enforce._raising.adoption import error_behind
 from enforce._raising.first_fatal import first_real
 from enforce._recovery import retry
@@ -56,7 +57,7 @@ def pytest_runtest_makereport(
     if item.config.getoption(_STOP_ON_FATAL) and not item.session.shouldfail:
         # A framework's fault may have left the test without passing through any guard.
         escaped = call.excinfo and error_behind(call.excinfo.value)
-        unseen = escaped if escaped and escaped.fatal and not escaped._announced else None
+        unseen = escaped if escaped and escaped.fatal and not is_announced(escaped) else None
         if fatal := first_real() or unseen:
-            item.session.shouldfail = f"fatal GPU error in {item.nodeid}: {fatal._headline()}"
+            item.session.shouldfail = f"fatal GPU error in {item.nodeid}: {headline(fatal)}"
     return report

@@ -8,7 +8,7 @@ from typing import SupportsIndex
 from enforce._base.taxonomy import Kind
 from enforce._catalog.kinds import KIND_CLASSES
 from enforce._catalog.lookup import lookup
-from enforce._errors import Error
+from enforce._errors import Error, compose
 from enforce._raising import first_fatal, injection
 from enforce._recovery.arguments import count
 
@@ -122,7 +122,7 @@ class _Injection:
 
     def _fire(self) -> Error:
         self._fired += 1
-        error = self._class._create(detail="Injected by enforce.testing.")
+        error = compose(self._class, detail="Injected by enforce.testing.")
         return first_fatal.announce(error, injected=True)
 
 

@@ -7,7 +7,7 @@ import warnings
 import pytest
 
 import enforce
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import table
 from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, python_headers
 from support.processes import own_process
 from support.statuses import error_of

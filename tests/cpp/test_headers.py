@@ -3,8 +3,8 @@ import re
 import pytest
 
 import enforce
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import error_for_code, table
+from enforce._catalog.lookup import error_for_code
+from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Location
 from support.compilers import CPP_TESTS, INCLUDE, SHARED, cxx, hipcc, nvcc, python_headers
 from support.processes import run

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import enforce
-from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.registry import LIBRARIES
 from enforce._classify import mentions, wordings
 from enforce._triage.root_cause import by_likelihood
 from enforce._triage.scan import Scan

@@ -3,8 +3,7 @@
 from enum import IntEnum
 
 import enforce
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import LIBRARIES, table
 
 # A binding's enum is known by its name.
 cudaError_t = IntEnum(

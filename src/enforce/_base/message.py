@@ -18,6 +18,7 @@ ADVICE = {
 UNLISTED_NAME = "unknown status"
 UNLISTED_SUMMARY = "This release of enforce does not know this status."
 UNLISTED_HINT = "Look the number up in the library's header, which may be newer than enforce."
+UNDECLARED_SUMMARY = "No class is declared for this status."
 
 ASYNCHRONOUS_HINT = (
     "Kernels run asynchronously, so the fault may be earlier work's: "
@@ -41,3 +42,7 @@ def format_rows(rows: Iterable[tuple[str, object]]) -> list[str]:
 
 def join_present(separator: str, *parts: str | None) -> str | None:
     return separator.join(filter(None, parts)) or None
+
+
+def name_device(device: int | None, host: str | None) -> str | None:
+    return None if device is None else join_present(" of ", f"device {device}", host)

@@ -1,200 +1,242 @@
-"""One class for each library, with the facts about its status type."""
+"""One class for each library that ships in the catalog, with what is special about it."""
 
-from collections.abc import Callable, Mapping
-from typing import Literal, NamedTuple, TypeVar
-
+from enforce._catalog import declarations  # noqa: F401 (reads the class statements)
+from enforce._catalog.registry import Facts
 from enforce._errors import GpuError
 
-_E = TypeVar("_E", bound=GpuError)
-
-
-class Library(NamedTuple):
-    name: str
-    title: str
-    platform: Literal["CUDA", "HIP"]
-    type_names: tuple[str, ...]  # the status type's names, in C and in the Python bindings
-    prefix: str  # what the names of its failures start with
-    successes: Mapping[str, int]  # zero comes first
-    error: type[GpuError]
-
-
-LIBRARIES: dict[str, Library] = {}
-
-
-def _declare(
-    name: str,
-    title: str,
-    platform: Literal["CUDA", "HIP"],
-    *type_names: str,
-    prefix: str,
-    **successes: int,
-) -> Callable[[type[_E]], type[_E]]:
-    def register(error: type[_E]) -> type[_E]:
-        error.library = name
-        error.__doc__ = f"Any failure from {title}."
-        LIBRARIES[name] = Library(name, title, platform, type_names, prefix, successes, error)
-        return error
-
-    return register
-
-
-@_declare("cuda", "the CUDA runtime", "CUDA", "cudaError_t", prefix="cudaError", cudaSuccess=0)
-class CudaError(GpuError): ...
-
-
-@_declare(
-    "cuda_driver", "the CUDA driver API", "CUDA", "CUresult", prefix="CUDA_ERROR_", CUDA_SUCCESS=0
-)
-class CudaDriverError(GpuError): ...
-
-
-@_declare("nvrtc", "NVRTC", "CUDA", "nvrtcResult", prefix="NVRTC_ERROR_", NVRTC_SUCCESS=0)
-class NvrtcError(GpuError): ...
-
-
-@_declare(
-    "cublas", "cuBLAS", "CUDA", "cublasStatus_t", prefix="CUBLAS_STATUS_", CUBLAS_STATUS_SUCCESS=0
-)
-class CublasError(GpuError): ...
-
-
-@_declare("cudnn", "cuDNN", "CUDA", "cudnnStatus_t", prefix="CUDNN_STATUS_", CUDNN_STATUS_SUCCESS=0)
-class CudnnError(GpuError): ...
-
-
-@_declare(
-    "curand",
-    "cuRAND",
+_UNLOADING = 4
+_NCCL = Facts(
+    "NCCL",
     "CUDA",
-    "curandStatus",
-    "curandStatus_t",
-    prefix="CURAND_STATUS_",
-    CURAND_STATUS_SUCCESS=0,
+    prefix="nccl",
+    sonames=("libnccl.so.2",),
+    is_collective=True,
+    text_function="ncclGetLastError",
+    system_error_code=2,
 )
-class CurandError(GpuError): ...
 
 
-@_declare(
-    "cusparse",
-    "cuSPARSE",
-    "CUDA",
-    "cusparseStatus_t",
-    prefix="CUSPARSE_STATUS_",
-    CUSPARSE_STATUS_SUCCESS=0,
-)
-class CusparseError(GpuError): ...
+class CudaError(
+    GpuError,
+    library="cuda",
+    status_type="cudaError_t",
+    success={"cudaSuccess": 0},
+    _facts=Facts(
+        "the CUDA runtime",
+        "CUDA",
+        prefix="cudaError",
+        sonames=("libcudart.so.13", "libcudart.so.12", "libcudart.so.11.0"),
+        has_last_error_slot=True,
+        uses_driver_log=True,
+        unloading_code=_UNLOADING,
+    ),
+): ...
 
 
-@_declare(
-    "cusolver",
-    "cuSOLVER",
-    "CUDA",
-    "cusolverStatus_t",
-    prefix="CUSOLVER_STATUS_",
-    CUSOLVER_STATUS_SUCCESS=0,
-)
-class CusolverError(GpuError): ...
+class CudaDriverError(
+    GpuError,
+    library="cuda_driver",
+    status_type="CUresult",
+    success={"CUDA_SUCCESS": 0},
+    _facts=Facts(
+        "the CUDA driver API",
+        "CUDA",
+        prefix="CUDA_ERROR_",
+        sonames=("libcuda.so.1",),
+        uses_driver_log=True,
+        unloading_code=_UNLOADING,
+    ),
+): ...
 
 
-@_declare(
-    "cufft", "cuFFT", "CUDA", "cufftResult", "cufftResult_t", prefix="CUFFT_", CUFFT_SUCCESS=0
-)
-class CufftError(GpuError): ...
+class NvrtcError(
+    GpuError,
+    library="nvrtc",
+    status_type="nvrtcResult",
+    success={"NVRTC_SUCCESS": 0},
+    _facts=Facts("NVRTC", "CUDA", prefix="NVRTC_ERROR_"),
+): ...
 
 
-@_declare("nccl", "NCCL", "CUDA", "ncclResult_t", prefix="nccl", ncclSuccess=0)
-class NcclError(GpuError): ...
+class CublasError(
+    GpuError,
+    library="cublas",
+    status_type="cublasStatus_t",
+    success={"CUBLAS_STATUS_SUCCESS": 0},
+    _facts=Facts("cuBLAS", "CUDA", prefix="CUBLAS_STATUS_"),
+): ...
 
 
-@_declare("nvml", "NVML", "CUDA", "nvmlReturn_t", prefix="NVML_ERROR_", NVML_SUCCESS=0)
-class NvmlError(GpuError): ...
+class CudnnError(
+    GpuError,
+    library="cudnn",
+    status_type="cudnnStatus_t",
+    success={"CUDNN_STATUS_SUCCESS": 0},
+    _facts=Facts(
+        "cuDNN",
+        "CUDA",
+        prefix="CUDNN_STATUS_",
+        sonames=("libcudnn.so.9",),
+        text_function="cudnnGetLastErrorString",
+    ),
+): ...
 
 
-@_declare("hip", "the HIP runtime", "HIP", "hipError_t", prefix="hipError", hipSuccess=0)
-class HipError(GpuError): ...
+class CurandError(
+    GpuError,
+    library="curand",
+    status_type=("curandStatus", "curandStatus_t"),
+    success={"CURAND_STATUS_SUCCESS": 0},
+    _facts=Facts("cuRAND", "CUDA", prefix="CURAND_STATUS_"),
+): ...
 
 
-@_declare("hiprtc", "hipRTC", "HIP", "hiprtcResult", prefix="HIPRTC_ERROR_", HIPRTC_SUCCESS=0)
-class HiprtcError(GpuError): ...
+class CusparseError(
+    GpuError,
+    library="cusparse",
+    status_type="cusparseStatus_t",
+    success={"CUSPARSE_STATUS_SUCCESS": 0},
+    _facts=Facts("cuSPARSE", "CUDA", prefix="CUSPARSE_STATUS_"),
+): ...
 
 
-@_declare(
-    "rocblas",
-    "rocBLAS",
-    "HIP",
-    "rocblas_status",
-    prefix="rocblas_status_",
-    rocblas_status_success=0,
-    rocblas_status_perf_degraded=7,
-    rocblas_status_size_increased=9,
-    rocblas_status_size_unchanged=10,
-    rocblas_status_continue=12,
-)
-class RocblasError(GpuError): ...
+class CusolverError(
+    GpuError,
+    library="cusolver",
+    status_type="cusolverStatus_t",
+    success={"CUSOLVER_STATUS_SUCCESS": 0},
+    _facts=Facts("cuSOLVER", "CUDA", prefix="CUSOLVER_STATUS_"),
+): ...
 
 
-@_declare(
-    "hipblas",
-    "hipBLAS",
-    "HIP",
-    "hipblasStatus_t",
-    prefix="HIPBLAS_STATUS_",
-    HIPBLAS_STATUS_SUCCESS=0,
-)
-class HipblasError(GpuError): ...
+class CufftError(
+    GpuError,
+    library="cufft",
+    status_type=("cufftResult", "cufftResult_t"),
+    success={"CUFFT_SUCCESS": 0},
+    _facts=Facts("cuFFT", "CUDA", prefix="CUFFT_"),
+): ...
 
 
-@_declare(
-    "miopen",
-    "MIOpen",
-    "HIP",
-    "miopenStatus_t",
-    prefix="miopenStatus",
-    miopenStatusSuccess=0,
-    miopenStatusGpuOperationsSkipped=9,
-)
-class MiopenError(GpuError): ...
+class NcclError(
+    GpuError, library="nccl", status_type="ncclResult_t", success={"ncclSuccess": 0}, _facts=_NCCL
+): ...
 
 
-@_declare("rccl", "RCCL", "HIP", "ncclResult_t", prefix="nccl", ncclSuccess=0)
-class RcclError(GpuError): ...
+class NvmlError(
+    GpuError,
+    library="nvml",
+    status_type="nvmlReturn_t",
+    success={"NVML_SUCCESS": 0},
+    _facts=Facts("NVML", "CUDA", prefix="NVML_ERROR_"),
+): ...
 
 
-@_declare(
-    "hipfft", "hipFFT", "HIP", "hipfftResult", "hipfftResult_t", prefix="HIPFFT_", HIPFFT_SUCCESS=0
-)
-class HipfftError(GpuError): ...
+class HipError(
+    GpuError,
+    library="hip",
+    status_type="hipError_t",
+    success={"hipSuccess": 0},
+    _facts=Facts(
+        "the HIP runtime",
+        "HIP",
+        prefix="hipError",
+        sonames=("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
+        counterpart_of=("cuda", "cuda_driver"),
+        has_last_error_slot=True,
+        unloading_code=_UNLOADING,
+    ),
+): ...
 
 
-@_declare(
-    "hiprand",
-    "hipRAND",
-    "HIP",
-    "hiprandStatus",
-    "hiprandStatus_t",
-    prefix="HIPRAND_STATUS_",
-    HIPRAND_STATUS_SUCCESS=0,
-)
-class HiprandError(GpuError): ...
+class HiprtcError(
+    GpuError,
+    library="hiprtc",
+    status_type="hiprtcResult",
+    success={"HIPRTC_SUCCESS": 0},
+    _facts=Facts("hipRTC", "HIP", prefix="HIPRTC_ERROR_", counterpart_of=("nvrtc",)),
+): ...
 
 
-@_declare(
-    "hipsparse",
-    "hipSPARSE",
-    "HIP",
-    "hipsparseStatus_t",
-    prefix="HIPSPARSE_STATUS_",
-    HIPSPARSE_STATUS_SUCCESS=0,
-)
-class HipsparseError(GpuError): ...
+class RocblasError(
+    GpuError,
+    library="rocblas",
+    status_type="rocblas_status",
+    success={
+        "rocblas_status_success": 0,
+        "rocblas_status_perf_degraded": 7,
+        "rocblas_status_size_increased": 9,
+        "rocblas_status_size_unchanged": 10,
+        "rocblas_status_continue": 12,
+    },
+    _facts=Facts("rocBLAS", "HIP", prefix="rocblas_status_"),
+): ...
 
 
-@_declare(
-    "hipsolver",
-    "hipSOLVER",
-    "HIP",
-    "hipsolverStatus_t",
-    prefix="HIPSOLVER_STATUS_",
-    HIPSOLVER_STATUS_SUCCESS=0,
-)
-class HipsolverError(GpuError): ...
+class HipblasError(
+    GpuError,
+    library="hipblas",
+    status_type="hipblasStatus_t",
+    success={"HIPBLAS_STATUS_SUCCESS": 0},
+    _facts=Facts("hipBLAS", "HIP", prefix="HIPBLAS_STATUS_", counterpart_of=("cublas",)),
+): ...
+
+
+class MiopenError(
+    GpuError,
+    library="miopen",
+    status_type="miopenStatus_t",
+    success={"miopenStatusSuccess": 0, "miopenStatusGpuOperationsSkipped": 9},
+    _facts=Facts("MIOpen", "HIP", prefix="miopenStatus", counterpart_of=("cudnn",)),
+): ...
+
+
+class RcclError(
+    GpuError,
+    library="rccl",
+    status_type="ncclResult_t",
+    success={"ncclSuccess": 0},
+    _facts=_NCCL._replace(
+        title="RCCL",
+        platform="HIP",
+        sonames=("librccl.so.1",),
+        counterpart_of=("nccl",),
+        shares_type_with="nccl",
+    ),
+): ...
+
+
+class HipfftError(
+    GpuError,
+    library="hipfft",
+    status_type=("hipfftResult", "hipfftResult_t"),
+    success={"HIPFFT_SUCCESS": 0},
+    _facts=Facts("hipFFT", "HIP", prefix="HIPFFT_", counterpart_of=("cufft",)),
+): ...
+
+
+class HiprandError(
+    GpuError,
+    library="hiprand",
+    status_type=("hiprandStatus", "hiprandStatus_t"),
+    success={"HIPRAND_STATUS_SUCCESS": 0},
+    _facts=Facts("hipRAND", "HIP", prefix="HIPRAND_STATUS_", counterpart_of=("curand",)),
+): ...
+
+
+class HipsparseError(
+    GpuError,
+    library="hipsparse",
+    status_type="hipsparseStatus_t",
+    success={"HIPSPARSE_STATUS_SUCCESS": 0},
+    _facts=Facts("hipSPARSE", "HIP", prefix="HIPSPARSE_STATUS_", counterpart_of=("cusparse",)),
+): ...
+
+
+class HipsolverError(
+    GpuError,
+    library="hipsolver",
+    status_type="hipsolverStatus_t",
+    success={"HIPSOLVER_STATUS_SUCCESS": 0},
+    _facts=Facts("hipSOLVER", "HIP", prefix="HIPSOLVER_STATUS_", counterpart_of=("cusolver",)),
+): ...

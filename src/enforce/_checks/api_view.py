@@ -86,7 +86,6 @@ def _wrap(
 ) -> object:
     if not callable(member) or isinstance(member, type) or name in skipped:
         return member
-    plain_int_is_status = library is not None and not _NO_STATUS.fullmatch(name)
-    return _native.CheckedFunction(
-        member, Checkpoint(name, library=library, api=api), plain_int_is_status
-    )
+    site = Checkpoint(name, library=library, api=api)
+    plain_success = None if _NO_STATUS.fullmatch(name) else site.plain_success
+    return _native.CheckedFunction(member, site, plain_success)

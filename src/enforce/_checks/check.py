@@ -6,17 +6,16 @@ from typing import Any, SupportsIndex
 
 from enforce import _native
 from enforce._base.taxonomy import Kind
-from enforce._catalog.lookup import IN_USE, lookup, table
-from enforce._checks.outcome import Outcome, read
-from enforce._errors import Error, GpuWarning
+from enforce._catalog.lookup import lookup
+from enforce._catalog.registry import table
+from enforce._checks.outcome import ZERO_SUCCEEDS, Outcome, read
+from enforce._errors import Error, GpuWarning, amend
 from enforce._raising import injection
 from enforce._raising.call_site import caller, outside_frame
 from enforce._raising.first_fatal import announce
 
 _OneAllowed = str | SupportsIndex | type[Error]
 Allowed = _OneAllowed | Iterable[_OneAllowed]
-
-_UNLOADING = {("cuda", 4), ("cuda_driver", 4), ("hip", 4)}
 
 
 def check(
@@ -48,7 +47,9 @@ def ready(result: object, /, *, library: str | None = None) -> bool:
     """Whether a query says that the work is done. Raises on any failure but "still running"."""
     __tracebackhide__ = True
     outcome = read(result, library)
-    listed = table(outcome.library.name).by_code.get(outcome.code) if outcome.code else None
+    listed = (
+        table(outcome.library.name).by_code.get(outcome.code) if not outcome.succeeded else None
+    )
     if listed is not None and listed.kind is Kind.not_ready:
         outcome.dismiss()
         return False
@@ -61,7 +62,7 @@ def ready(result: object, /, *, library: str | None = None) -> bool:
 def warn(result: object, /, *, library: str | None = None) -> bool:
     """Whether a call succeeded. A failure gives a `GpuWarning`, for use in clean-up code."""
     outcome = read(result, library)
-    if (outcome.library.name, outcome.code) in _UNLOADING:
+    if outcome.code == outcome.library.facts.unloading_code:
         return False
     errors = _errors(outcome)
     if errors:
@@ -82,7 +83,7 @@ def _errors(outcome: Outcome, detail: Callable[[], object] | None = None) -> lis
     injected = injection.injected_error((name.rpartition(".")[2], name) if name else (), True)
     if injected is None:
         return []
-    injected._update(**fields)
+    amend(injected, **fields)
     return [injected]
 
 
@@ -95,4 +96,4 @@ def _allowed_classes(allow: Allowed, library: str) -> tuple[type[Error], ...]:
     )
 
 
-_native.connect(check, IN_USE)
+_native.connect(check, ZERO_SUCCEEDS)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from enforce import _native
-from enforce._catalog.lookup import IN_USE
+from enforce._catalog.registry import LIBRARIES
 from enforce._checks.outcome import is_typed_status, read, split
-from enforce._errors import Error
+from enforce._errors import Error, amend
 from enforce._raising import injection
 from enforce._raising.adoption import adopt, annotate, carried_error
 from enforce._raising.call_site import caller
@@ -23,17 +23,16 @@ class Checkpoint:
     ) -> None:
         self.names = names
         self.library = library
+        self.plain_success = None if library is None else LIBRARIES[library].usual_success
         self.api = api
         self.is_call = is_call
-        if library is not None:
-            IN_USE.add(library)
 
     def enter(self, *, name_the_call: bool = True) -> None:
         """Fail in place of the call, if a test has asked for that."""
         __tracebackhide__ = True
         error = injection.injected_error(self.names, self.is_call)
         if error is not None:
-            error._update(**self._place() if name_the_call else {"location": caller().location})
+            amend(error, **self._place() if name_the_call else {"location": caller().location})
             try:
                 raise error
             finally:
@@ -70,11 +69,12 @@ class Checkpoint:
 
 
 def _settle_traceably(
-    _: object, result: object, site: Checkpoint, plain_int_is_status: bool
+    _: object, result: object, site: Checkpoint, plain_success: int | None
 ) -> Any:
     status = result[0] if type(result) is tuple and result else result
-    may_be_status = isinstance(status, int) and (plain_int_is_status or type(status) is not int)
-    return site.settle(result) if may_be_status else result
+    is_plain = type(status) is int and plain_success is None
+    is_number = isinstance(status, int) or hasattr(type(status), "__members__")
+    return site.settle(result) if is_number and not is_plain else result
 
 
 # What a function's result comes to, which is itself unless it is a status.

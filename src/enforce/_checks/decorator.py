@@ -63,7 +63,7 @@ class _Body:
             synchronize.wait_after_block(None, self.label)
 
     def settle(self, result: object) -> Any:
-        return settle(result, self.site, self.site.library is not None)
+        return settle(result, self.site, self.site.plain_success)
 
 
 def _wrapper_for(function: Callable[..., Any]) -> Callable[..., Callable[..., Any]]:
@@ -77,7 +77,7 @@ def _wrapper_for(function: Callable[..., Any]) -> Callable[..., Callable[..., An
 
 
 def _wrap_function(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
-    site, sync, plain_int_is_status = body.site, body.sync, body.site.library is not None
+    site, sync, plain_success = body.site, body.sync, body.site.plain_success
 
     def in_full(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         with body:
@@ -89,7 +89,7 @@ def _wrap_function(function: Callable[..., Any], body: _Body) -> Callable[..., A
             return in_full(args, kwargs)
         try:
             return settle(
-                function(*args, **kwargs) if kwargs else function(*args), site, plain_int_is_status
+                function(*args, **kwargs) if kwargs else function(*args), site, plain_success
             )
         except Exception as exception:
             pass_on(exception, body.label)

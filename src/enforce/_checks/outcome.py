@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 from enforce import _native
 from enforce._base.message import join_present
 from enforce._base.text import show_value, text_from
-from enforce._catalog.libraries import Library
 from enforce._catalog.lookup import (
-    IN_USE,
     choose_library,
     error_for_code,
     find_library,
     status_code,
 )
+from enforce._catalog.registry import Library
 from enforce._catalog.status_types import library_of_type
 from enforce._errors import GpuError
 from enforce._frameworks import last_error
+
+# The libraries, of those that `library=` has named, whose 0 the native module may pass.
+ZERO_SUCCEEDS: set[str] = set()
 
 
 class Outcome(NamedTuple):
@@ -28,20 +30,20 @@ class Outcome(NamedTuple):
 
     @property
     def succeeded(self) -> bool:
-        return self.code in self.library.successes.values()
+        return self.library.succeeded(self.code)
 
     def unwrap(self) -> Any:
         return self.values[0] if len(self.values) == 1 else self.values or None
 
     def dismiss(self, api: object = None) -> None:
         """Take the failure out of its runtime's last-error slot."""
-        last_error.clear(self.library.name, self.code, self.status, api)
+        last_error.clear(self.library, self.code, self.status, api)
 
     def error(
         self, *, detail: Callable[[], object] | None = None, api: object = None, **fields: Any
     ) -> GpuError:
         # The vendor's text comes first, since any other call of the library may replace it.
-        vendors = last_error.detail(self.library.name, self.code, _native.take_errno())
+        vendors = last_error.detail(self.library, self.code, _native.take_errno())
         self.dismiss(api)
         text = join_present("\n", text_from(detail) if detail else None, vendors)
         return error_for_code(self.library.name, self.code, detail=text, **fields)
@@ -54,7 +56,7 @@ def split(result: object) -> tuple[object, tuple[object, ...]]:
 def is_typed_status(result: object) -> bool:
     status, _ = split(result)
     cls: type = type(status)
-    return isinstance(status, int) and library_of_type(cls) is not None
+    return library_of_type(cls) is not None
 
 
 def read(result: object, library: str | None) -> Outcome:
@@ -62,13 +64,14 @@ def read(result: object, library: str | None) -> Outcome:
     status, values = split(result)
     if isinstance(status, bool):
         raise TypeError("a bool is not a GPU status: check a condition with enforce.require")
-    if not isinstance(status, int | Integral):
+    if not isinstance(status, int | Integral) and not is_typed_status(status):
         raise TypeError(
             "expected a GPU status or a (status, *values) tuple, "
             f"got {type(result).__name__}: {show_value(result)}"
         )
     outcome = Outcome(choose_library(status, given), status_code(status), status, values)
-    IN_USE.add(outcome.library.name)
-    if outcome.code == 0 and is_typed_status(status):
+    if given is not None and given.succeeded(0):
+        ZERO_SUCCEEDS.add(given.name)
+    if outcome.succeeded and is_typed_status(status):
         _native.remember_success(status)
     return outcome

@@ -13,7 +13,7 @@ from enforce._catalog.kinds import (
     PreconditionError,
 )
 from enforce._checks.outcome import is_typed_status
-from enforce._errors import Error
+from enforce._errors import Error, compose
 from enforce._raising.call_site import CallSite, caller
 from enforce._raising.first_fatal import announce
 
@@ -149,10 +149,10 @@ def _failure(cls: type[Exception], summary: str, message: _Message, site: CallSi
     )
     summary = join_present(": ", summary, said) or summary
     if issubclass(cls, Error):
-        return announce(cls._create(summary=summary, location=site.location))
+        return announce(compose(cls, summary=summary, location=site.location))
     try:
         return cls(summary)
     except Exception as problem:
-        fallback = PreconditionError._create(summary=summary, location=site.location)
+        fallback = compose(PreconditionError, summary=summary, location=site.location)
         fallback.add_note(f"{cls.__name__} could not be made from a message: {text_of(problem)}")
         return fallback

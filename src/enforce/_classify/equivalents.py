@@ -3,26 +3,16 @@
 from functools import cache
 
 from enforce._base.taxonomy import Kind
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import LIBRARIES, entry_of, table
 from enforce._errors import GpuError
 
 # What each NVIDIA library is called on AMD.
-ON_AMD = {
-    "cuda": "hip",
-    "cuda_driver": "hip",
-    "nvrtc": "hiprtc",
-    "cublas": "hipblas",
-    "cudnn": "miopen",
-    "curand": "hiprand",
-    "cusparse": "hipsparse",
-    "cusolver": "hipsolver",
-    "cufft": "hipfft",
-    "nccl": "rccl",
-}
+ON_AMD = {name: each.name for each in LIBRARIES.values() for name in each.facts.counterpart_of}
 
 
 def _origin(cls: type[GpuError]) -> type[GpuError]:
-    return cls if cls._same_as is None else _origin(cls._same_as)
+    same = entry_of(cls).same_as
+    return cls if same is None else _origin(same)
 
 
 @cache

@@ -1,12 +1,12 @@
 """What an exception reports: by its type and code, by its text, or by its causes."""
 
 import sys
-from collections import deque
 
+from enforce._base.chains import walk
 from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
-from enforce._catalog.libraries import LIBRARIES
 from enforce._catalog.lookup import error_for_code, error_of_kind
+from enforce._catalog.registry import LIBRARIES
 from enforce._classify.causes import Standing, standing
 from enforce._classify.equivalents import ON_AMD
 from enforce._classify.text import classify_text
@@ -33,23 +33,13 @@ _KIND_OF_CLASS = {
 
 
 def classify_exception(exception: BaseException) -> Error | None:
-    # An exception that was merely being handled (`__context__`) is no cause, so it is not followed.
     found: Error | None = None
-    pending, seen = deque([exception]), set()
-    while pending:
-        current = pending.popleft()
-        if id(current) in seen:
-            continue
-        seen.add(id(current))
+    for current in walk(exception):
         error = _classify_alone(current)
         if error is not None and (found is None or standing(error) > standing(found)):
             found = error
         if error is exception or (found is not None and standing(found) is Standing.FATAL):
             break
-        if current.__cause__ is not None:
-            pending.append(current.__cause__)
-        if isinstance(current, BaseExceptionGroup):
-            pending.extend(current.exceptions)
     return found
 
 
@@ -89,6 +79,6 @@ def _library_of(package: str, name: str) -> str | None:
 def _by_code(exception: BaseException, library: str | None, names: tuple[str, ...]) -> Error | None:
     for name in names if library else ():
         code = getattr(exception, name, None)
-        if library and isinstance(code, int) and code not in LIBRARIES[library].successes.values():
+        if library and isinstance(code, int) and not LIBRARIES[library].succeeded(code):
             return error_for_code(library, int(code))
     return None

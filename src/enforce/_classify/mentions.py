@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import table
+from enforce._catalog.registry import LIBRARIES, table
 from enforce._classify.equivalents import ON_AMD, equivalent
 from enforce._classify.sources import Source, mentions_amd
 from enforce._errors import GpuError
@@ -71,10 +70,15 @@ def _load_descriptions() -> dict[str, dict[str, type[GpuError]]]:
     for name, library in LIBRARIES.items():
         codes = collected.get(name, {}) | _OTHER_DESCRIPTIONS.get(name, {})
         statuses = {key: table(name).by_code[code] for key, code in codes.items()}
-        if library.prefix.upper().endswith("_STATUS_") or name.endswith("fft"):
+        if library.facts.prefix.upper().endswith("_STATUS_") or name.endswith("fft"):
             # JAX and others print such a library's statuses as the words of their names.
             for cls in table(name).classes:
-                words = str(cls.status_name).removeprefix(library.prefix).lower().replace("_", " ")
+                words = (
+                    str(cls.status_name)
+                    .removeprefix(library.facts.prefix)
+                    .lower()
+                    .replace("_", " ")
+                )
                 longer = words.replace("alloc ", "allocation ").replace(
                     "not init", "has not been init"
                 )

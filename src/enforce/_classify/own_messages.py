@@ -5,9 +5,9 @@ from typing import Any
 
 from enforce._base.message import ADVICE, UNLISTED_NAME
 from enforce._base.taxonomy import Kind
-from enforce._catalog.libraries import LIBRARIES
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._errors import Error, Location
+from enforce._catalog.registry import LIBRARIES
+from enforce._errors import Error, Location, amend
 
 KEYWORDS = (
     " (enforce): ",
@@ -19,7 +19,7 @@ _HEADLINE = re.compile(rf"\b({UNLISTED_NAME}|\w{{4,80}}) \((\w{{3,12}})(?: (-?\d
 _RANK = re.compile(r" \[rank (\d{1,9})\]$")
 _RANK_IN_LINE = re.compile(r"(?<=\S) \[rank \d{1,9}\](?=\s*$|\\n|\")")
 # These rows may quote other errors, which they do not report.
-ROW = re.compile(r"  (call|at|during|attempts|follows|recovery|hint|stack): ")
+ROW = re.compile(r"  (call|at|kernel|on|during|attempts|follows|recovery|hint|stack): ")
 _PLACE = re.compile(r"(.+):(\d{1,9})(?: in (.+))?")
 _LONGEST_PLACE = 1000
 _RECOVERIES = {advice: recovery for recovery, advice in ADVICE.items()}
@@ -40,7 +40,7 @@ def read_headline(line: str) -> Error | None:
             continue
         summary = line[match.end() :].rstrip()
         rank = _RANK.search(summary)
-        error._update(summary=summary[: rank and rank.start()], rank=rank and int(rank[1]))
+        amend(error, summary=summary[: rank and rank.start()], rank=rank and int(rank[1]))
         return error
     return None
 
@@ -67,4 +67,4 @@ def read_rows(error: Error, lines: list[str]) -> None:
         elif row[1] == "recovery" and value in _RECOVERIES:
             fields["recovery"] = _RECOVERIES[value]
             break
-    error._update(**fields)
+    amend(error, **fields)

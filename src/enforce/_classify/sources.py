@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from enforce._catalog.libraries import LIBRARIES
+from enforce._catalog.registry import LIBRARIES
 
 _SPELLINGS = {name: name for name in LIBRARIES if name != "cuda_driver"} | {
     "cu": "cuda_driver",

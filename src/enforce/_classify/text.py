@@ -2,7 +2,8 @@
 
 import re
 
-from enforce._catalog.lookup import error_for_code, table
+from enforce._catalog.lookup import error_for_code
+from enforce._catalog.registry import table
 from enforce._classify import own_messages
 from enforce._classify.causes import Standing, standing
 from enforce._classify.lines import (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_of_kind
@@ -57,5 +58,5 @@ def by_number(line: str) -> Iterator[tuple[int, Error]]:
         kind, summary, hint = meaning
         # The driver tears down the work that timed out.
         recovery = {"recovery": Recovery.restart_process} if kind is Kind.timed_out else {}
-        fields = {"summary": f"Xid {number}: {summary}", "hint": hint, **recovery}
+        fields: Any = {"summary": f"Xid {number}: {summary}", "hint": hint, **recovery}
         yield match.start(), error_of_kind(kind, **fields)

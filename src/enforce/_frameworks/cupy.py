@@ -3,8 +3,9 @@
 import sys
 from typing import Any
 
+from enforce._catalog.registry import Platform
 from enforce._frameworks.interface import IMPLICIT_CAPTURE, Runtime
-from enforce._frameworks.loaded_libraries import Platform, is_started
+from enforce._frameworks.loaded_libraries import is_started
 
 
 class CuPy(Runtime):

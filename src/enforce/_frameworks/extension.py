@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from enforce._catalog.registry import Platform
 from enforce._frameworks.interface import Runtime
-from enforce._frameworks.loaded_libraries import Platform, is_started
+from enforce._frameworks.loaded_libraries import is_started
 
 
 class Extension(Runtime):

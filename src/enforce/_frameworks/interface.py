@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from enforce._frameworks.loaded_libraries import Platform
+from enforce._catalog.registry import Platform
 
 # Asking about the default stream fails with this while a blocking stream is being captured.
 IMPLICIT_CAPTURE = 906

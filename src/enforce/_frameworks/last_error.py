@@ -2,25 +2,25 @@
 
 import errno
 import sys
-from contextlib import suppress
 from typing import Any
 
+from enforce._base.log import best_effort
 from enforce._base.message import SHARED_MEMORY_DETAIL, join_present
+from enforce._catalog.registry import Library
 
-_NCCL_SYSTEM_ERROR = 2
 _LONGEST_CUDNN_TEXT = 4096
 
 
-def clear(library: str, code: int, status: object, api: object) -> None:
+def clear(library: Library, code: int, status: object, api: object) -> None:
     """Clear this failure from the slot of the copy of the runtime that returned it."""
-    if library not in ("cuda", "hip"):
+    if not library.facts.has_last_error_slot:
         return
-    with suppress(Exception):
-        for runtime in _possible_sources(library, status, api):
+    with best_effort("clearing the last error"):
+        for runtime in _possible_sources(library.name, status, api):
             # The slot may hold another failure, which is not ours to drop.
-            held = getattr(runtime, f"{library}PeekAtLastError")()
+            held = getattr(runtime, f"{library.name}PeekAtLastError")()
             if (held[0] if isinstance(held, tuple) else held) == code:
-                getattr(runtime, f"{library}GetLastError")()
+                getattr(runtime, f"{library.name}GetLastError")()
 
 
 def _possible_sources(library: str, status: object, api: object) -> list[Any]:
@@ -32,27 +32,23 @@ def _possible_sources(library: str, status: object, api: object) -> list[Any]:
     return list(loaded_libraries.copies(library))
 
 
-def detail(library: str, code: int, errno_after_call: int) -> str | None:
-    if library not in ("cudnn", "nccl", "rccl"):
-        return None
+def detail(library: Library, code: int, errno_after_call: int) -> str | None:
     text = None
-    with suppress(Exception):
-        text = _read_text(library)
-    short_of_shared_memory = (
-        library != "cudnn"
-        and code == _NCCL_SYSTEM_ERROR
-        and errno_after_call in (errno.ENOSPC, errno.EAGAIN)
-    )
-    return join_present("\n", text, SHARED_MEMORY_DETAIL if short_of_shared_memory else None)
+    if library.facts.text_function:
+        with best_effort("reading the library's own text"):
+            text = _read_text(library)
+    is_short = errno_after_call in (errno.ENOSPC, errno.EAGAIN)
+    is_system_error = code == library.facts.system_error_code
+    return join_present("\n", text, SHARED_MEMORY_DETAIL if is_system_error and is_short else None)
 
 
-def _read_text(library: str) -> str | None:
+def _read_text(library: Library) -> str | None:
     import ctypes
 
     from enforce._frameworks import loaded_libraries
 
-    for copy in loaded_libraries.copies(library):
-        if library == "cudnn":
+    for copy in loaded_libraries.copies(library.name):
+        if library.facts.text_function == "cudnnGetLastErrorString":
             buffer = ctypes.create_string_buffer(_LONGEST_CUDNN_TEXT)
             copy.cudnnGetLastErrorString(buffer, ctypes.c_size_t(len(buffer)))
             text = buffer.value

@@ -5,18 +5,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
 
-Platform = Literal["CUDA", "HIP"]
+from enforce._catalog.registry import LIBRARIES, Platform
 
-SONAMES = {
-    "cuda": ("libcudart.so.13", "libcudart.so.12", "libcudart.so.11.0"),
-    "cuda_driver": ("libcuda.so.1",),
-    "cudnn": ("libcudnn.so.9",),
-    "nccl": ("libnccl.so.2",),
-    "hip": ("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
-    "rccl": ("librccl.so.1",),
-}
 _AMD_DEVICE_FILES = ("/dev/kfd", "/dev/dxg")
 _RELAXED_CAPTURE = 2
 
@@ -24,7 +15,7 @@ _handles: dict[str, ctypes.CDLL] = {}
 
 
 def copies(library: str) -> Iterator[ctypes.CDLL]:
-    for soname in SONAMES.get(library, ()):
+    for soname in LIBRARIES[library].facts.sonames:
         if soname not in _handles:
             with suppress(OSError):
                 _handles[soname] = ctypes.CDLL(soname, mode=os.RTLD_NOLOAD)

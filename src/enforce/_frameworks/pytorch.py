@@ -3,8 +3,8 @@
 import sys
 from typing import Any
 
+from enforce._catalog.registry import Platform
 from enforce._frameworks.interface import Runtime
-from enforce._frameworks.loaded_libraries import Platform
 
 
 class PyTorch(Runtime):

@@ -1,9 +1,9 @@
 """The runtimes that this process has started."""
 
+from enforce._catalog.registry import Platform
 from enforce._frameworks.bindings import BINDINGS
 from enforce._frameworks.cupy import CuPy
 from enforce._frameworks.interface import Runtime
-from enforce._frameworks.loaded_libraries import Platform
 from enforce._frameworks.pytorch import PyTorch
 
 # Frameworks come first, so that a fault is raised as their class too. Extensions are appended.

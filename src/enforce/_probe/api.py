@@ -3,7 +3,7 @@
 from enforce._base.message import join_present
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_of_kind
-from enforce._errors import Error
+from enforce._errors import Error, amend
 from enforce._probe import diagnosis
 from enforce._probe.architectures import Arch, given_arch, parse_arch
 from enforce._probe.model import Device, Machine
@@ -39,7 +39,7 @@ def require_gpu(backend: str | None = None, *, min_arch: str | None = None) -> D
         if least is None or _reaches(device, least):
             return device
     error = _too_old(usable, least) if usable and least else _likeliest_obstacle(found)
-    error._update(location=caller().location)
+    amend(error, location=caller().location)
     raise error
 
 
@@ -63,5 +63,5 @@ def _likeliest_obstacle(found: Survey) -> Error:
     chosen = max(found.obstacles, key=relevance)
     error = found.obstacles[chosen]
     others = [f"{name}: {each.summary}" for name, each in found.obstacles.items() if name != chosen]
-    error._update(detail=join_present("\n", error.detail, *others))
+    amend(error, detail=join_present("\n", error.detail, *others))
     return error

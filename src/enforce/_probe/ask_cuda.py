@@ -2,11 +2,11 @@
 
 import ctypes
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from enforce._frameworks.loaded_libraries import SONAMES
+from enforce._base.log import best_effort
+from enforce._catalog.registry import LIBRARIES
 from enforce._probe.facts import Facts
 from enforce._probe.system import ask_int, count_cards, installed, load_first
 
@@ -21,7 +21,7 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
     facts.interop = bool(facts.binding and installed("hip-python-interop"))
     yield "loading libcuda.so.1"
     try:
-        driver = load_first(SONAMES["cuda_driver"])
+        driver = load_first(LIBRARIES["cuda_driver"].facts.sonames)
     except OSError as failure:
         facts.load_failure = str(failure)
     else:
@@ -34,18 +34,18 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
             facts.status, count = ask_int(driver, "cuDeviceGetCount")
             facts.devices = [_describe(driver, index) for index in range(count)]
     yield "loading the CUDA runtime"
-    with suppress(Exception):
+    with best_effort("asking CUDA"):
         facts.runtime_version = _runtime_version(facts)
 
 
 def _runtime_version(facts: Facts) -> str | None:
     # cuda-python knows where pip puts the runtime. There is only one driver, whoever loads it.
     if facts.binding and not facts.interop:
-        with suppress(Exception):
+        with best_effort("asking CUDA"):
             from cuda.bindings import runtime
 
             return _version(*runtime.getLocalRuntimeVersion())
-    return _version(*ask_int(load_first(SONAMES["cuda"]), "cudaRuntimeGetVersion"))
+    return _version(*ask_int(load_first(LIBRARIES["cuda"].facts.sonames), "cudaRuntimeGetVersion"))
 
 
 def _version(status: int, number: int) -> str | None:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from enforce._base.log import best_effort
 from enforce._base.text import text_of
-from enforce._frameworks.loaded_libraries import SONAMES
+from enforce._catalog.registry import LIBRARIES
 from enforce._probe import kfd
 from enforce._probe.facts import Facts
 from enforce._probe.system import ask_int, count_cards, installed, load_first, read_text
@@ -41,17 +41,19 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
 
 
 def _ask_runtime() -> tuple[tuple[int, int], tuple[int, int], Any]:
-    with suppress(Exception):
+    with best_effort("asking HIP"):
         hip: Any = import_module("hip").hip
         return hip.hipRuntimeGetVersion(), hip.hipGetDeviceCount(), hip
     rocm = os.environ.get("ROCM_PATH") or "/opt/rocm"
-    runtime = load_first(["libamdhip64.so", *SONAMES["hip"], f"{rocm}/lib/libamdhip64.so"])
+    runtime = load_first(
+        ["libamdhip64.so", *LIBRARIES["hip"].facts.sonames, f"{rocm}/lib/libamdhip64.so"]
+    )
     return ask_int(runtime, "hipRuntimeGetVersion"), ask_int(runtime, "hipGetDeviceCount"), None
 
 
 def _describe(binding: Any, index: int) -> dict[str, Any] | None:
     # The structure's layout changes between releases, so only a binding can read it.
-    with suppress(Exception):
+    with best_effort("asking HIP"):
         status, properties = binding.hipGetDeviceProperties(index)
         if status == 0:
             return {

@@ -8,7 +8,7 @@ from pathlib import Path
 from enforce._base.message import join_present
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._errors import Error
+from enforce._errors import Error, headline
 from enforce._probe import kfd
 from enforce._probe.architectures import lacks_code, parse_arch
 from enforce._probe.facts import Facts
@@ -139,7 +139,7 @@ def _hidden(variables: dict[str, str]) -> Error:
 
 
 def sentence(error: Error) -> str:
-    summary = error._headline() if error.code else error.summary
+    summary = headline(error) if error.code else error.summary
     return join_present(" ", summary, error.hint) or summary
 
 

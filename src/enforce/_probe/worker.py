@@ -4,13 +4,13 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from runpy import run_path
 
 from attrs import asdict
 
+from enforce._base.log import best_effort
 from enforce._probe import ask_cuda, ask_hip
 from enforce._probe.facts import Facts
 
@@ -29,12 +29,12 @@ def main(backend: str, root: str, *extras: str) -> None:
 
 
 def _steps(facts: Facts, backend: str, root: Path, with_torch: bool) -> Iterator[str | None]:
-    with suppress(Exception):
+    with best_effort("asking PyTorch"):
         facts.torch_version = _toolkit_of_torch(backend)
     yield from (ask_cuda if backend == "cuda" else ask_hip).steps(facts, root)
     if with_torch and facts.torch_version and facts.devices:
         yield TORCH_STEP
-        with suppress(Exception):
+        with best_effort("asking PyTorch"):
             import torch
 
             facts.torch_targets = torch._C._cuda_getArchFlags().split()

@@ -1,13 +1,22 @@
 """Giving another framework's GPU exception our class too, without taking anything from it."""
 
-from contextlib import suppress
-from typing import NoReturn
+from typing import NoReturn, Unpack
 
+from enforce._base.log import best_effort
 from enforce._base.message import ASYNCHRONOUS_HINT
 from enforce._base.text import text_of
 from enforce._catalog.records import from_record
 from enforce._combined import combine
-from enforce._errors import Error, restore, slot_values
+from enforce._errors import (
+    Error,
+    Fields,
+    amend,
+    is_announced,
+    keep_original_text,
+    mark_announced,
+    restore,
+    slot_values,
+)
 from enforce._raising.call_site import raised_at
 from enforce._raising.first_fatal import announce
 
@@ -32,7 +41,7 @@ def error_behind(exception: BaseException) -> Error | None:
     if not _is_adoptable(exception):
         return None
     # While the interpreter exits, nothing can be imported. The first error matters more.
-    with suppress(Exception):
+    with best_effort("classifying an exception"):
         from enforce._classify import classify
 
         return classify(exception)
@@ -73,31 +82,31 @@ def adopt(exception: BaseException) -> BaseException:
         return exception
     if error is exception:
         return announce(error)
-    if error.__traceback__ is not None or error._announced:
+    if error.__traceback__ is not None or is_announced(error):
         # It is the exception's cause, which must stay as it is.
         error = _copy(error)
     place = error.location or raised_at(exception.__traceback__, _package(type(exception)))
     try:
         adopted = _combine(error, exception)
     except Exception:
-        error._update(location=place)
+        amend(error, location=place)
         vars(exception)[_COMPANION] = announce(error)
         exception.add_note(str(error))
         return exception
-    adopted._update(location=place)
+    amend(adopted, location=place)
     return announce(adopted)
 
 
-def annotate(exception: BaseException, **fields: object) -> bool:
+def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
     """Set fields on the error that an adopted exception is or carries. False if it has none."""
     error = carried_error(exception)
     if error is None:
         return False
     if error is exception:
-        error._update(**fields)
+        amend(error, **fields)
         return True
     stale = str(error)
-    error._update(**fields)
+    amend(error, **fields)
     notes = getattr(exception, "__notes__", ())
     exception.__notes__ = [str(error) if note == stale else note for note in notes]
     return True
@@ -127,7 +136,8 @@ def _package(cls: type) -> str:
 
 def _copy(error: Error) -> Error:
     copy = from_record(error.to_dict() | {"message": None})
-    copy._announced = error._announced
+    if is_announced(error):
+        mark_announced(copy)
     return copy
 
 
@@ -142,5 +152,5 @@ def _combine(error: Error, original: BaseException) -> Error:
     adopted.__cause__ = original.__cause__
     adopted.__suppress_context__ = original.__suppress_context__
     adopted.__context__, adopted.__traceback__ = original.__context__, original.__traceback__
-    adopted._given_text, adopted._note = str(original), ""
+    keep_original_text(adopted, str(original))
     return adopted

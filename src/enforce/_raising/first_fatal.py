@@ -8,7 +8,16 @@ from enforce._base import environment
 from enforce._base.message import ASYNCHRONOUS_HINT, FOLLOWS_PREFIX, join_present
 from enforce._base.taxonomy import Kind
 from enforce._catalog.records import from_record
-from enforce._errors import Error, GpuError
+from enforce._errors import (
+    Error,
+    GpuError,
+    amend,
+    is_announced,
+    mark_announced,
+    set_follows,
+    shows_hint,
+    title,
+)
 
 _E = TypeVar("_E", bound=Error)
 Record = Mapping[str, Any]
@@ -38,7 +47,7 @@ def first_real() -> GpuError | None:
         if earliest := min(records, key=lambda record: record["time"], default=None):
             error = from_record(earliest)
             assert isinstance(error, GpuError)
-            error._announced = True
+            mark_announced(error)
             _remember(error)
     return _first.get("real")
 
@@ -55,19 +64,19 @@ def forget_injected() -> None:
 
 def announce(error: _E, *, injected: bool = False) -> _E:
     """Weigh an error that is about to be raised against the first fatal one."""
-    if error._announced or not isinstance(error, GpuError):
+    if is_announced(error) or not isinstance(error, GpuError):
         return error
-    error._announced = True
-    if error.kind is Kind.kernel_fault and error._composed and not environment.SYNC:
+    mark_announced(error)
+    if error.kind is Kind.kernel_fault and shows_hint(error) and not environment.SYNC:
         own = (error.hint or "").removesuffix(ASYNCHRONOUS_HINT).rstrip()
-        error._update(hint=join_present(" ", own, ASYNCHRONOUS_HINT))
+        amend(error, hint=join_present(" ", own, ASYNCHRONOUS_HINT))
     first = first_real()
     if first is None and error.fatal:
         first = _first.setdefault("injected", error) if injected else _remember(error)
     first = first or _first.get("injected")
     if first is not None and first is not error:
         place = first.location and f"at {first.location}"
-        error._update(_follows=join_present(" ", FOLLOWS_PREFIX, first._title(), place))
+        set_follows(error, join_present(" ", FOLLOWS_PREFIX, title(first), place))
     return error
 
 
@@ -75,7 +84,7 @@ def announce_from_extension(error: _E) -> _E:
     """As `announce`, for an error that its extension may hold as the first fatal one."""
     first = first_real()
     if isinstance(error, GpuError) and first is not None and first.to_dict() == error.to_dict():
-        error._announced = True
+        mark_announced(error)
         _first["real"] = error
     return announce(error)
 

@@ -7,8 +7,9 @@ from enforce._base.taxonomy import Kind, Recovery
 from enforce._base.text import shorten, text_of
 from enforce._catalog.lookup import error_of_kind
 from enforce._catalog.records import from_record
+from enforce._catalog.registry import is_collective
 from enforce._classify.causes import Standing, standing
-from enforce._errors import Error
+from enforce._errors import Error, amend, headline, is_in_our_words, mark_announced, original_text
 from enforce._raising.adoption import annotate, error_behind
 from enforce._raising.call_site import caller
 from enforce._ranks.exchange import Failure, Verdict
@@ -32,7 +33,7 @@ def describe(exception: BaseException, rank: int) -> Failure:
     else:
         error, is_symptom = known, standing(known) <= Standing.SYMPTOM
     record = error.to_dict() | {"rank": rank, "message": None}
-    if known is not None and (known is not exception or known._given_text or not known._composed):
+    if known is not None and (known is not exception or not is_in_our_words(known)):
         record["detail"] = join_present("\n", text, known.detail)
     return {
         "record": {
@@ -46,7 +47,7 @@ def describe(exception: BaseException, rank: int) -> Failure:
 
 def _is_collective_failure(exception: BaseException, error: Error | None) -> bool:
     if error is not None and (
-        error.library in ("nccl", "rccl") or error.recovery is Recovery.new_communicator
+        is_collective(error.library) or error.recovery is Recovery.new_communicator
     ):
         return True
     # gloo's failures are plain RuntimeErrors, which name the source file that raised them.
@@ -72,10 +73,10 @@ def agreed_error(verdict: Verdict, own: Failure | None, timeout: float) -> Error
     error = from_record(root["record"])
     out_of_step = silence or not verdict.is_level or any(each["in_collective"] for each in failures)
     if out_of_step and not error.fatal:
-        error._update(recovery=Recovery.new_communicator)
-    error._update(detail=join_present("\n", error.detail, silence))
+        amend(error, recovery=Recovery.new_communicator)
+    amend(error, detail=join_present("\n", error.detail, silence))
     # Another rank's fault has not spoilt this process's context.
-    error._announced = True
+    mark_announced(error)
     return error
 
 
@@ -112,9 +113,9 @@ def can_stand_for(exception: BaseException, agreed: Error, rank: int) -> bool:
         return is_root
     if own.kind is not agreed.kind:
         return False
-    detail = agreed.detail if agreed.rank == rank and own._note is None else own.detail
+    detail = agreed.detail if agreed.rank == rank and original_text(own) is None else own.detail
     if agreed.rank != rank:
         detail = join_present(
-            "\n", f"This rank failed too, after {agreed._headline()}", agreed.detail, detail
+            "\n", f"This rank failed too, after {headline(agreed)}", agreed.detail, detail
         )
     return annotate(exception, rank=agreed.rank, recovery=agreed.recovery, detail=detail)

@@ -5,11 +5,13 @@ import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
+from enforce._base.chains import walk
+from enforce._base.log import best_effort, log
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._base.text import shorten, text_of
+from enforce._errors import headline
 from enforce._raising.adoption import adopt, annotate, error_behind, raise_instead
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
@@ -88,17 +90,16 @@ class Attempts(ABC):
 
     def prepare(self) -> object:
         """Free what the failed attempt held. Gives what `before_retry` returned."""
-        import logging
-
         failure, failures, self._failures = self._failures[-1], self._failures, []
         error = error_behind(failure)
-        headline = error._headline() if error else f"{type(failure).__name__}: {text_of(failure)}"
-        logging.getLogger("enforce").warning(
+        said = headline(error) if error else f"{type(failure).__name__}: {text_of(failure)}"
+        log(
+            "warning",
             "%s: attempt %d failed, %s: %s",
             self._name,
             self.made,
             self._plan,
-            shorten(headline.partition("\n")[0], _LONGEST_LOGGED_ERROR),
+            shorten(said.partition("\n")[0], _LONGEST_LOGGED_ERROR),
         )
         # The traceback holds the failed attempt's buffers, so drop it before emptying caches.
         _drop_frames(failures)
@@ -119,51 +120,31 @@ class Attempts(ABC):
         return outcome
 
 
-def _is_beyond_retrying(exception: BaseException | None) -> bool:
-    seen = set()
-    while exception is not None and id(exception) not in seen:
-        seen.add(id(exception))
-        error = error_behind(exception)
-        if error is not None and (
-            error.fatal or (error.rank is not None and error.recovery is Recovery.new_communicator)
-        ):
-            return True
-        if isinstance(exception, BaseExceptionGroup) and any(
-            map(_is_beyond_retrying, exception.exceptions)
-        ):
-            return True
-        exception = exception.__cause__
-    return False
+def _is_beyond_retrying(exception: BaseException) -> bool:
+    return any(
+        error.fatal or (error.rank is not None and error.recovery is Recovery.new_communicator)
+        for error in filter(None, map(error_behind, walk(exception)))
+    )
 
 
-def _drop_frames(pending: list[BaseException]) -> None:
+def _drop_frames(failures: list[BaseException]) -> None:
     # What the caller was already handling is in the chain too, and is not ours to touch.
-    seen = set()
-    outer = sys.exception()
-    while outer is not None and id(outer) not in seen:
-        seen.add(id(outer))
-        outer = outer.__context__
-    while pending:
-        exception = pending.pop()
-        if id(exception) in seen:
-            continue
-        seen.add(id(exception))
-        links = (exception.__cause__, exception.__context__)
-        pending += [link for link in links if link is not None]
-        if isinstance(exception, BaseExceptionGroup):
-            pending += exception.exceptions
-        exception.__traceback__ = exception.__cause__ = exception.__context__ = None
+    outer = set(map(id, walk(sys.exception(), contexts=True)))
+    for failure in failures:
+        for each in walk(failure, contexts=True, stop_at=lambda each: id(each) in outer):
+            if id(each) not in outer:
+                each.__traceback__ = each.__cause__ = each.__context__ = None
 
 
 def _free_memory(*, collect: bool) -> None:
     from enforce._frameworks.registry import started
 
     # A cache that cannot be emptied is no reason to give up, or to hide the first error.
-    with suppress(Exception):
+    with best_effort("freeing memory"):
         runtimes = started()
         if collect:
             # A full collection is slow, and worth it only where it can free GPU memory.
             gc.collect(2 if runtimes else 1)
         for runtime in runtimes:
-            with suppress(Exception):
+            with best_effort("emptying a cache"):
                 runtime.empty_cache()

@@ -53,7 +53,7 @@ def _wrap_function(
             try:
                 if injection.injector:
                     site.enter()
-                return settle(function(*args, **kwargs) if kwargs else function(*args), site, False)
+                return settle(function(*args, **kwargs) if kwargs else function(*args), site, None)
             except Exception as exception:
                 attempts = attempts or begin(args, kwargs)
                 if not attempts.goes_on(exception):
@@ -76,7 +76,7 @@ def _wrap_coroutine(
         while True:
             try:
                 site.enter()
-                return settle(await function(*args, **kwargs), site, False)
+                return settle(await function(*args, **kwargs), site, None)
             except Exception as exception:
                 if not attempts.goes_on(exception):
                     raise

@@ -3,14 +3,14 @@
 from importlib import import_module
 from types import ModuleType
 
-from enforce._catalog.libraries import LIBRARIES as _LIBRARIES
+from enforce._catalog.registry import LIBRARIES as _LIBRARIES
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in _LIBRARIES:
+    if name in __dir__():
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return list(_LIBRARIES)
+    return [name for name, library in _LIBRARIES.items() if library.is_built_in]

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from attrs import asdict
 
+from enforce._errors import headline
 from enforce._probe.model import Device
 from enforce._probe.overrides import Overrides, read_overrides
 from enforce._probe.survey import Survey, survey
@@ -71,7 +72,7 @@ def _show(found: Survey) -> None:
         obstacle = found.obstacles.get(name)
         rows: list[tuple[str, object]] = []
         if obstacle is not None:
-            cause = obstacle._headline() if obstacle.code else obstacle.summary
+            cause = headline(obstacle) if obstacle.code else obstacle.summary
             rows += [("cause", cause), ("detail", obstacle.detail), ("hint", obstacle.hint)]
         if name in found.facts:
             driver = backend.driver_version

@@ -8,12 +8,12 @@ from typing import Any
 from enforce._base.message import ADVICE
 from enforce._base.text import shorten
 from enforce._catalog.kinds import KIND_CLASSES
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import error_for_code, find_library, lookup, suggest, table
+from enforce._catalog.lookup import error_for_code, find_library, lookup, suggest
+from enforce._catalog.registry import LIBRARIES, table
 from enforce._classify import classify
 from enforce._classify.equivalents import on_other_vendor
 from enforce._classify.lines import as_plain
-from enforce._errors import Error, GpuError
+from enforce._errors import Error, GpuError, compose, headline, title
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
 _NUMBER = re.compile(r"(?:(?P<library>[a-z_-]{3,12})[ :]+)?(?P<code>-?\d{1,18}|0x[\da-f]{1,16})")
@@ -64,9 +64,17 @@ def run(arguments: Namespace) -> Exit:
 def _by_name(name: str, library: str | None) -> list[Error]:
     with suppress(LookupError):
         cls = lookup(name, library)
-        return [cls._create()]
+        return [
+            compose(
+                cls,
+            )
+        ]
     return [
-        cls._create() for kind, cls in KIND_CLASSES.items() if name in (kind, cls.__name__.lower())
+        compose(
+            cls,
+        )
+        for kind, cls in KIND_CLASSES.items()
+        if name in (kind, cls.__name__.lower())
     ]
 
 
@@ -97,10 +105,10 @@ def _record(error: Error) -> dict[str, Any]:
 def _show(errors: list[Error]) -> None:
     page = Page()
     for error in errors:
-        twins = [cls._create()._title() for cls in _equivalents(error)]
-        on_amd = error.library and LIBRARIES[error.library].platform == "HIP"
+        twins = [title(compose(cls)) for cls in _equivalents(error)]
+        on_amd = error.library and LIBRARIES[error.library].facts.platform == "HIP"
         page.block(
-            error._headline(),
+            headline(error),
             [
                 ("kind", error.kind),
                 ("recovery", f"{error.recovery}: {ADVICE[error.recovery]}"),

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
 from enforce._base.message import ADVICE
+from enforce._errors import headline
 from enforce._triage.files import STANDARD_INPUT, Log, UnreadableError, find_logs, read_blocks
 from enforce._triage.findings import Finding
 from enforce._triage.ranks import spell_ranks
@@ -99,7 +100,7 @@ def _spread(finding: Finding) -> str:
 
 
 def _headline(finding: Finding) -> str:
-    return finding.first.error._headline()
+    return headline(finding.first.error)
 
 
 def _show(findings: list[Finding], why: str | None, read: int, unread: int) -> None:

@@ -5,8 +5,7 @@ import pytest
 
 import enforce
 import generate
-from enforce._catalog.libraries import LIBRARIES
-from enforce._catalog.lookup import names_of, table
+from enforce._catalog.registry import LIBRARIES, names_of, table
 from support.statuses import EVERY_CLASS
 from support.vendors import amd_header, nvidia_header
 
@@ -69,7 +68,9 @@ def test_every_enumerator_of_the_installed_header_is_catalogued(library):
 @pytest.mark.parametrize("library", BINDINGS)
 def test_every_enumerator_of_the_installed_binding_is_catalogued(library):
     module = pytest.importorskip(BINDINGS[library])
-    enum = next(filter(None, (getattr(module, name, 0) for name in LIBRARIES[library].type_names)))
+    enum = next(
+        filter(None, (getattr(module, name, 0) for name in LIBRARIES[library].status_types))
+    )
     members = enum.__members__
     assert_catalogued(library, {name: int(member) for name, member in members.items()})
     failure = next(member for member in members.values() if int(member))
@@ -94,7 +95,7 @@ def test_every_status_keeps_the_rules_of_the_tree():
         assert not (error.retryable and cls.library in ("nccl", "rccl"))
         assert cls.kind != "not_ready" or cls.recovery == "wait"
         if cls.kind == "out_of_memory":
-            assert f"{LIBRARIES[cls.library].platform} out of memory." in cls.summary
+            assert f"{LIBRARIES[cls.library].facts.platform} out of memory." in cls.summary
             assert isinstance(error, MemoryError)
 
 

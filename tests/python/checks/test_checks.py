@@ -22,7 +22,7 @@ def test_success_gives_the_values_on_the_first_call_and_on_later_ones(result, va
 
 
 def test_a_non_zero_success_is_one():
-    for name, code in enforce._catalog.libraries.LIBRARIES["rocblas"].successes.items():
+    for name, code in enforce._catalog.registry.LIBRARIES["rocblas"].successes.items():
         assert enforce.check((code, name), library="rocblas") == name
 
 

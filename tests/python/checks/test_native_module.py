@@ -59,6 +59,7 @@ def test_a_million_failing_calls_leak_nothing():
                     check((invalid, value))
                 except enforce.InvalidCallError:
                     continue
+                raise AssertionError(f"{check} let a failure pass")
 
     blocks, *references = growth(work, value, invalid)
     assert abs(blocks) < 100
@@ -75,6 +76,7 @@ def test_a_million_calls_that_raise_leak_nothing():
                 parse("no number")
             except ValueError:
                 continue
+            raise AssertionError("the call did not raise")
 
     blocks, of_class = growth(work, ValueError)
     assert abs(blocks) < 100
@@ -87,7 +89,7 @@ def test_what_torch_compile_traces_does_what_the_native_code_does(plain_int_is_s
 
     def outcome(function, result):
         try:
-            return function(result, site, plain_int_is_status)
+            return function(result, site, site.plain_success)
         except enforce.Error as error:
             return type(error)
 
@@ -125,16 +127,16 @@ def test_checks_work_while_the_interpreter_exits():
             def __del__(self, check=enforce.check, warn=enforce.warn, Error=enforce.Error):
                 check(0, library="cuda")
                 warn(1, library="cuda")
-                try:
-                    check(7, library="cublas")
-                except Error as error:
-                    print(error.code, error.library)
+                for library, code in ("cublas", 7), ("hip", 2):
+                    try:
+                        check(code, library=library)
+                    except Error as error:
+                        print(error.status_name)
 
-        enforce.check(0, library="cuda")
         buffer = Buffer()
         """
     )
-    assert done.stdout == "7 cublas\n"
+    assert done.stdout == "CUBLAS_STATUS_INVALID_VALUE\nhipErrorOutOfMemory\n"
     assert "GpuWarning: cudaErrorInvalidValue" in done.stderr
     assert "Exception ignored" not in done.stderr
 

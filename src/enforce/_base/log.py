@@ -1,0 +1,43 @@
+"""The `enforce` logger, which is imported only when there is something to say."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from types import TracebackType
+from typing import Literal
+
+Level = Literal["debug", "warning", "error", "critical"]
+
+
+def log(
+    level: Level,
+    template: str,
+    *values: object,
+    extra: Mapping[str, object] | None = None,
+    exception: BaseException | None = None,
+) -> None:
+    """Never raises: not for a broken handler, nor when imports have stopped working at exit."""
+    with suppress(Exception):
+        import logging
+
+        write = getattr(logging.getLogger("enforce"), level)
+        write(template, *values, extra=extra, exc_info=exception, stacklevel=2)
+
+
+class best_effort:
+    """A block whose failure must not hide the error in hand. It is logged at debug level."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(
+        self,
+        cls: type[BaseException] | None,
+        exception: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool:
+        if not isinstance(exception, Exception):
+            return False
+        log("debug", "%s failed, and was left out", self._doing, exception=exception)
+        return True

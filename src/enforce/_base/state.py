@@ -1,0 +1,31 @@
+"""What an error knows of itself beside its fields. Only `_errors.py` reads or changes it."""
+
+from typing import Any, NamedTuple
+
+
+class State(NamedTuple):
+    is_composed: bool = False  # whether the message is made from the fields
+    given_text: str | None = None  # the text, if someone else worded it
+    note: str | None = None  # the note that holds an adopted error's rows
+    follows: str | None = None  # which fatal error came before this one
+    is_announced: bool = False  # whether it has been raised, here or in the process it came from
+
+
+# Format 1 of a pickle has each as an attribute of its own.
+_STORED_NAMES = {
+    "is_composed": "_composed",
+    "given_text": "_given_text",
+    "note": "_note",
+    "follows": "_follows",
+    "is_announced": "_announced",
+}
+
+
+def to_stored(state: State) -> dict[str, Any]:
+    return {stored: getattr(state, name) for name, stored in _STORED_NAMES.items()}
+
+
+def take_stored(attributes: dict[str, Any]) -> State:
+    """The state in a pickle's attributes, which lose it."""
+    found = (each for each in _STORED_NAMES.items() if each[1] in attributes)
+    return State(**{name: attributes.pop(stored) for name, stored in found})
