@@ -52,3 +52,9 @@ def amd_library(stem):
 
 def load(stem):
     return ctypes.CDLL(str(nvidia_library(stem)))
+
+
+def real_driver():
+    """The folder of NVIDIA's own libcuda.so.1, which loads and logs on a machine with no GPU."""
+    folder = Path(sys.prefix) / "cuda-driver/cuda-compat"
+    return folder if folder.is_dir() else pytest.skip("cuda-compat is not installed: see .ci/run")
