@@ -25,8 +25,10 @@ SENTENCES = (
 def generated_files() -> dict[Path, str]:
     headers, pages = ROOT / "cpp/include/enforce", ROOT / "docs/statuses"
     files = {
-        headers / "detail/taxonomy.hpp": taxonomy_header(),
-        headers / "detail/catalog.hpp": header(f'"../backends/{name}.hpp"' for name in LIBRARIES),
+        headers / "detail/catalog/taxonomy.hpp": taxonomy_header(),
+        headers / "detail/catalog/libraries.hpp": header(
+            f'"../../backends/{name}.hpp"' for name in LIBRARIES
+        ),
         pages / "README.md": index_page(),
     }
     for name, library in LIBRARIES.items():
@@ -120,7 +122,7 @@ def library_header(library: Library) -> str:
         "#endif",
     ]
     return header(
-        ['"../detail/library.hpp"'],
+        ['"../detail/catalog/library.hpp"'],
         *private(
             f"inline constexpr Status k{name}Statuses[] = {{",
             *entries,

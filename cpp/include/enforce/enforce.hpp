@@ -4,7 +4,7 @@
 // evaluated only on failure, and the first may be an enforce::Kind to throw in place of the usual.
 #pragma once
 
-#include "detail/checks.hpp"
+#include "detail/checks/checks.hpp"
 #include "gpu.hpp"
 
 /// Throws PreconditionError unless the condition holds. In a kernel, prints and stops it.

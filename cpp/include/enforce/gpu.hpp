@@ -4,9 +4,9 @@
 // has a comma between angle brackets in parentheses.
 #pragma once
 
-#include "detail/retry.hpp"
-#include "detail/status_checks.hpp"
-#include "detail/stream_checks.hpp"
+#include "detail/checks/status_checks.hpp"
+#include "detail/checks/stream_checks.hpp"
+#include "retry.hpp"
 
 /// Throws the GpuError of the status's kind, unless the call succeeds.
 ///

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string_view>
 
-#include "detail/python_record.hpp"
+#include "detail/report/python_record.hpp"
 #include "gpu.hpp"
 
 #pragma GCC visibility push(hidden)

@@ -2,7 +2,7 @@
 // clang-format off
 #pragma once
 
-#include "../detail/library.hpp"
+#include "../detail/catalog/library.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

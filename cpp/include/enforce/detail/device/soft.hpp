@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../soft_units.hpp"
+#include "../runtime/soft_units.hpp"
 
 #if ENFORCE_DETAIL_DEVICE_COMPILER
 

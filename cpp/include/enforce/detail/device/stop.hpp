@@ -1,7 +1,7 @@
 // What a failed ENFORCE does in a kernel: one thread prints, and the kernel stops.
 #pragma once
 
-#include "../compare.hpp"
+#include "../checks/compare.hpp"
 
 #if ENFORCE_DETAIL_DEVICE_COMPILER
 

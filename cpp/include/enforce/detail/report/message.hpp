@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "digits.hpp"
-#include "error.hpp"
+#include "../../error.hpp"
+#include "../base/digits.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

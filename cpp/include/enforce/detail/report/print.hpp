@@ -12,10 +12,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "digits.hpp"
-#include "library.hpp"
+#include "../base/digits.hpp"
+#include "../base/type_name.hpp"
+#include "../catalog/library.hpp"
 #include "part.hpp"
-#include "type_name.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

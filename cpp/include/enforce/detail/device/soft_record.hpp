@@ -7,8 +7,8 @@
 #include <cstring>
 #include <string>
 
-#include "build.hpp"
-#include "print.hpp"
+#include "../report/build.hpp"
+#include "../report/print.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

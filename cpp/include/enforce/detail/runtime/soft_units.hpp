@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "../base/lock.hpp"
+#include "../device/soft_record.hpp"
 #include "last_error.hpp"
-#include "lock.hpp"
 #include "runtime.hpp"
-#include "soft_record.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "print.hpp"
-#include "status_type.hpp"
+#include "../catalog/status_type.hpp"
+#include "../report/print.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "config.hpp"
-#include "library.hpp"
+#include "detail/base/config.hpp"
+#include "detail/catalog/library.hpp"
 
 namespace enforce {
 namespace detail {

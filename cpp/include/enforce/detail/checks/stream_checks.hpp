@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "soft_units.hpp"
+#include "../runtime/soft_units.hpp"
 #include "status_checks.hpp"
 
 #pragma GCC visibility push(hidden)

@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "config.hpp"
-#include "digits.hpp"
+#include "../base/config.hpp"
+#include "../base/digits.hpp"
 
 #if __has_include(<execinfo.h>)
 #include <cxxabi.h>

@@ -6,8 +6,8 @@
 #include <string>
 #include <type_traits>
 
-#include "config.hpp"
-#include "taxonomy.hpp"
+#include "../base/config.hpp"
+#include "../catalog/taxonomy.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

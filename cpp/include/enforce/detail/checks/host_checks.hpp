@@ -6,9 +6,9 @@
 #include <utility>
 #include <variant>
 
-#include "build.hpp"
+#include "../../handlers.hpp"
+#include "../report/build.hpp"
 #include "compare.hpp"
-#include "warning.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "library.hpp"
-#include "message.hpp"
+#include "../catalog/library.hpp"
+#include "../report/message.hpp"
 
 // Weak references need no header, link nothing in, and also reach a statically linked runtime.
 // They stand outside the hidden region, which would keep them from a shared library's symbols.

@@ -10,8 +10,8 @@
 #include <limits>
 #include <utility>
 
-#include "callback.hpp"
-#include "status_checks.hpp"
+#include "detail/base/callback.hpp"
+#include "detail/checks/status_checks.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

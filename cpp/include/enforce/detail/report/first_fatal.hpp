@@ -7,7 +7,7 @@
 #include <chrono>
 #include <new>
 
-#include "error.hpp"
+#include "../../error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

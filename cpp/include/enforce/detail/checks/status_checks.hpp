@@ -5,11 +5,11 @@
 #include <string_view>
 #include <type_traits>
 
-#include "build.hpp"
-#include "last_error.hpp"
-#include "print.hpp"
-#include "status_type.hpp"
-#include "warning.hpp"
+#include "../../handlers.hpp"
+#include "../catalog/status_type.hpp"
+#include "../report/build.hpp"
+#include "../report/print.hpp"
+#include "../runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

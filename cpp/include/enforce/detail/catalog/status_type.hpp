@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "catalog.hpp"
-#include "site.hpp"
+#include "../base/site.hpp"
+#include "libraries.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -1,7 +1,7 @@
 // The few calls that enforce makes of the CUDA or HIP runtime, behind one table.
 #pragma once
 
-#include "status_type.hpp"
+#include "../catalog/status_type.hpp"
 
 // The functions are named where a macro is used, since their header may come after this one.
 #define ENFORCE_DETAIL_RUNTIME_OF(prefix)                                              \

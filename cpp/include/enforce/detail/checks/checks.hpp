@@ -1,8 +1,8 @@
 // Sends a failed precondition to the host's or the device's handling, whichever is being compiled.
 #pragma once
 
-#include "device/soft.hpp"
-#include "device/stop.hpp"
+#include "../device/soft.hpp"
+#include "../device/stop.hpp"
 #include "host_checks.hpp"
 
 #pragma GCC visibility push(hidden)

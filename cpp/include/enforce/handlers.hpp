@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <utility>
 
-#include "callback.hpp"
+#include "detail/base/callback.hpp"
+#include "detail/base/lock.hpp"
 #include "error.hpp"
-#include "lock.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -6,11 +6,11 @@
 #include <string>
 #include <utility>
 
+#include "../base/environment.hpp"
+#include "../base/site.hpp"
 #include "backtrace.hpp"
-#include "environment.hpp"
 #include "first_fatal.hpp"
 #include "message.hpp"
-#include "site.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

@@ -1,0 +1,25 @@
+// Written by tools/generate.py from the Python catalog. Do not edit.
+// clang-format off
+#pragma once
+
+#include "../../backends/cuda.hpp"
+#include "../../backends/cuda_driver.hpp"
+#include "../../backends/nvrtc.hpp"
+#include "../../backends/cublas.hpp"
+#include "../../backends/cudnn.hpp"
+#include "../../backends/curand.hpp"
+#include "../../backends/cusparse.hpp"
+#include "../../backends/cusolver.hpp"
+#include "../../backends/cufft.hpp"
+#include "../../backends/nccl.hpp"
+#include "../../backends/nvml.hpp"
+#include "../../backends/hip.hpp"
+#include "../../backends/hiprtc.hpp"
+#include "../../backends/rocblas.hpp"
+#include "../../backends/hipblas.hpp"
+#include "../../backends/miopen.hpp"
+#include "../../backends/rccl.hpp"
+#include "../../backends/hipfft.hpp"
+#include "../../backends/hiprand.hpp"
+#include "../../backends/hipsparse.hpp"
+#include "../../backends/hipsolver.hpp"
