@@ -2,6 +2,7 @@
 
 import math
 import operator
+from datetime import timedelta
 from numbers import Real
 from typing import SupportsIndex
 
@@ -15,9 +16,10 @@ def count(name: str, value: object) -> int:
 
 
 def seconds(name: str, value: object, *, positive: bool = False) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number of seconds, not {value!r}")
-    number = float(value)
+    given = value.total_seconds() if isinstance(value, timedelta) else value
+    if isinstance(given, bool) or not isinstance(given, Real | float):
+        raise TypeError(f"{name} must be a number of seconds or a timedelta, not {value!r}")
+    number = float(given)
     if not math.isfinite(number) or number < 0 or (positive and number == 0):
         raise ValueError(
             f"{name} must be finite and {'above 0' if positive else 'at least 0'}, not {value!r}"
