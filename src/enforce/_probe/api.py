@@ -5,9 +5,9 @@ from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_of_kind
 from enforce._errors import Error, amend
 from enforce._probe import diagnosis
-from enforce._probe.architectures import Arch, given_arch, parse_arch
+from enforce._probe.architectures import Arch, given_arch, parse_arch, reaches
 from enforce._probe.model import Device, Machine
-from enforce._probe.overrides import BACKENDS, given_backend
+from enforce._probe.overrides import PLATFORMS, given_platform
 from enforce._probe.survey import Survey, survey
 from enforce._raising.call_site import caller
 
@@ -21,14 +21,15 @@ def require_gpu(backend: str | None = None, *, min_arch: str | None = None) -> D
     """The first usable GPU. Otherwise raises the error of the cause, such as `DriverError`.
 
     `backend` is "cuda" or "hip". `min_arch`, such as "sm_80" or "gfx90a", implies its backend.
+    With a suffix it means what it does to nvcc: "sm_90a" is 9.0 alone, and "sm_100f" its family.
     """
     __tracebackhide__ = True
-    name = None if backend is None else given_backend("backend", backend)
+    name = None if backend is None else given_platform("backend", backend)
     least = None if min_arch is None else given_arch("min_arch", min_arch)
-    if least and name not in (None, least.backend):
+    if least and name not in (None, least.platform):
         raise ValueError(f"min_arch={min_arch!r} is no architecture of backend={name!r}")
-    name = least.backend if least else name
-    found = survey((name,) if name else BACKENDS, with_torch=False)
+    name = least.platform if least else name
+    found = survey((name,) if name else PLATFORMS, with_torch=False)
     usable = [
         device
         for each in found.machine.backends.values()
@@ -38,21 +39,20 @@ def require_gpu(backend: str | None = None, *, min_arch: str | None = None) -> D
     for device in usable:
         if least is None or _reaches(device, least):
             return device
-    error = _too_old(usable, least) if usable and least else _likeliest_obstacle(found)
+    error = _unsuitable(usable, least) if usable and least else _likeliest_obstacle(found)
     amend(error, location=caller().location)
     raise error
 
 
 def _reaches(device: Device, least: Arch) -> bool:
     arch = parse_arch(device.arch or "")
-    return arch is not None and arch.version >= least.version
+    return arch is not None and reaches(arch, least)
 
 
-def _too_old(devices: list[Device], least: Arch) -> Error:
+def _unsuitable(devices: list[Device], least: Arch) -> Error:
     present = ", ".join(dict.fromkeys(device.arch or "unknown" for device in devices))
-    return error_of_kind(
-        Kind.arch_mismatch, summary=f"Expected a GPU of {least.name} or later, got {present}."
-    )
+    wanted = f"that runs {least.name}" if least.suffix else f"of {least.name} or later"
+    return error_of_kind(Kind.arch_mismatch, summary=f"Expected a GPU {wanted}, got {present}.")
 
 
 def _likeliest_obstacle(found: Survey) -> Error:

@@ -5,20 +5,24 @@ from typing import NamedTuple
 
 _NVIDIA = re.compile(r"(?:sm|compute)?_?(\d{1,2})\.?(\d)([af]?)")
 _AMD = re.compile(r"gfx(\d{1,2})([0-9a-f])([0-9a-f])(?::[\w+:-]*)?")
+# A Jetson runs no cubin of another GPU's, and no other GPU runs its cubins.
+_JETSONS = frozenset({(3, 2), (5, 3), (6, 2), (7, 2), (8, 7), (10, 1)})
+_THOR_AND_ITS_LATER_NAME = (10, 1), (11, 0)
 
 
 class Arch(NamedTuple):
-    backend: str
+    platform: str
     version: tuple[int, ...]
     name: str
+    suffix: str = ""  # NVIDIA's "a", for this very GPU, or "f", for its family
 
 
 def parse_arch(text: str) -> Arch | None:
     """Takes sm_90, 9.0, gfx90a or gfx90a:xnack-, in any letter case."""
     text = text.strip().lower()
     if match := _NVIDIA.fullmatch(text):
-        major, minor, variant = match.groups()
-        return Arch("cuda", (int(major), int(minor)), f"sm_{major}{minor}{variant}")
+        major, minor, suffix = match.groups()
+        return Arch("cuda", (int(major), int(minor)), f"sm_{major}{minor}{suffix}", suffix)
     if match := _AMD.fullmatch(text):
         version = (int(match[1]), int(match[2], 16), int(match[3], 16))
         return Arch("hip", version, text.partition(":")[0])
@@ -36,14 +40,25 @@ def gfx_name(major: int, minor: int, step: int) -> str:
     return f"gfx{major}{minor:x}{step:x}"
 
 
+def reaches(device: Arch, least: Arch) -> bool:
+    """Whether the device has every feature that `least` stands for."""
+    return _runs_binary(device, least) if least.suffix else device.version >= least.version
+
+
 def lacks_code(targets: list[str], device: Arch) -> bool:
     """Whether it is certain that a build for these targets cannot run on the device."""
     for target in targets:
         built = parse_arch(target)
-        if built is None or built.version == device.version:
+        runs = reaches if target.startswith("compute") else _runs_binary
+        if built is None or runs(device, built):
             return False
-        if built.backend == "cuda" and built.version < device.version and built.name[-1] != "a":
-            is_portable_ptx = target.startswith("compute") and built.name[-1] != "f"
-            if is_portable_ptx or built.version[0] == device.version[0]:
-                return False
     return bool(targets)
+
+
+def _runs_binary(device: Arch, built: Arch) -> bool:
+    versions = built.version, device.version
+    if built.version == device.version or versions == _THOR_AND_ITS_LATER_NAME:
+        return True
+    if built.platform == "hip" or built.suffix == "a" or not _JETSONS.isdisjoint(versions):
+        return False
+    return built.version[0] == device.version[0] and built.version < device.version

@@ -1,6 +1,7 @@
-"""What the facts mean: why a backend cannot be used, and what else may go wrong."""
+"""What the facts mean: why a platform cannot be used, and what else may go wrong."""
 
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -17,17 +18,18 @@ from enforce._probe.worker import TORCH_STEP
 
 _NO_DEVICE = 100
 _LEAST_SHARED_MEMORY = 2**30
+_CUDA_DEVICE = re.compile(r"\s*(?:(?P<index>\d{1,9})|GPU-|MIG-)", re.ASCII)
 
 
-def obstacle(backend: str, facts: Facts) -> Error | None:
-    """What keeps the backend from being used, if anything does."""
+def obstacle(platform: str, facts: Facts) -> Error | None:
+    """What keeps the platform from being used, if anything does."""
     if facts.stopped and facts.step != TORCH_STEP:
         return _error(
             Kind.driver,
-            f"The {backend.upper()} probe {facts.stopped} while {facts.step}.",
+            f"The {platform.upper()} probe {facts.stopped} while {facts.step}.",
             "Read the kernel log. A wedged driver needs a GPU reset or a reboot.",
         )
-    return _cuda_obstacle(facts) if backend == "cuda" else _hip_obstacle(facts)
+    return _cuda_obstacle(facts) if platform == "cuda" else _hip_obstacle(facts)
 
 
 def is_expected_absence(facts: Facts) -> bool:
@@ -52,18 +54,25 @@ def _cuda_obstacle(facts: Facts) -> Error | None:
     if facts.status and facts.status != _NO_DEVICE:
         return error_for_code("cuda_driver", facts.status)
     if not facts.devices:
-        name = "CUDA_VISIBLE_DEVICES"
-        if name in os.environ and facts.cards != 0:
-            return _hidden({name: os.environ[name]})
-        return _error(
-            Kind.no_device,
-            "NVIDIA's driver loads, but finds no GPU.",
-            "See whether nvidia-smi lists one. Start a container with --gpus all.",
-        )
+        return _no_cuda_device(facts.cards)
     too_new = _too_new_for_driver(facts)
     if too_new and len(too_new) == len(_runtimes(facts)):
         return _old_driver(facts, too_new)
     return None
+
+
+def _no_cuda_device(cards: int | None) -> Error:
+    name = "CUDA_VISIBLE_DEVICES"
+    hint = "See whether nvidia-smi lists one. Start a container with --gpus all."
+    if (value := os.environ.get(name)) is not None:
+        # The list ends at the first entry that names no GPU, so that entry decides.
+        first = _CUDA_DEVICE.match(value)
+        index = int(first["index"]) if first and first["index"] else None
+        if cards != 0 and (first is None or (cards and (index or 0) >= cards)):
+            return _hidden({name: value})
+        if first and index != 0:
+            hint += f" Check that {name}={value!r} names one that it lists."
+    return _error(Kind.no_device, "NVIDIA's driver loads, but finds no GPU.", hint)
 
 
 def _runtimes(facts: Facts) -> dict[str, str]:
@@ -73,16 +82,20 @@ def _runtimes(facts: Facts) -> dict[str, str]:
 
 def _too_new_for_driver(facts: Facts) -> list[str]:
     # A driver runs any runtime of its own major release.
+    return _newer_than_driver(facts, numbers=1)
+
+
+def _newer_than_driver(facts: Facts, *, numbers: int) -> list[str]:
+    driver = _release(facts.driver_version or "")[:numbers]
     return [
         f"{name} ({version})"
         for name, version in _runtimes(facts).items()
-        if facts.driver_version and _major(version) > _major(facts.driver_version)
+        if driver and _release(version)[:numbers] > driver
     ]
 
 
-def _major(version: str) -> int:
-    major = version.partition(".")[0]
-    return int(major) if major.isdecimal() else 0
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _old_driver(facts: Facts, runtimes: list[str]) -> Error:
@@ -143,10 +156,10 @@ def sentence(error: Error) -> str:
     return join_present(" ", summary, error.hint) or summary
 
 
-def other_problems(backend: str, facts: Facts, devices: tuple[Device, ...]) -> list[str]:
-    """What is wrong, though it leaves the backend available."""
+def other_problems(platform: str, facts: Facts, devices: tuple[Device, ...]) -> list[str]:
+    """What is wrong, though it leaves the platform available."""
     problems = []
-    if backend == "cuda" and (too_new := _too_new_for_driver(facts)):
+    if platform == "cuda" and (too_new := _too_new_for_driver(facts)):
         problems.append(sentence(_old_driver(facts, too_new)))
     if facts.interop:
         problems.append(
@@ -162,6 +175,21 @@ def other_problems(backend: str, facts: Facts, devices: tuple[Device, ...]) -> l
                 f"{', '.join(facts.torch_targets)}. Install a build that lists this GPU."
             )
     return problems
+
+
+def notices(platform: str, facts: Facts) -> list[str]:
+    """What works as a rule, and is worth knowing when it does not."""
+    if platform != "cuda":
+        return []
+    too_new = _too_new_for_driver(facts)
+    newer = [each for each in _newer_than_driver(facts, numbers=2) if each not in too_new]
+    if not newer:
+        return []
+    return [
+        f"The driver, for CUDA {facts.driver_version}, is older than {' and '.join(newer)}. "
+        "Compiled kernels run, but PTX from the newer toolkit fails with "
+        "cudaErrorUnsupportedPtxVersion. If it does, upgrade the driver."
+    ]
 
 
 def shared_memory_notices(root: Path) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the probing process has seen of one backend, before anything is concluded from it."""
+"""What the probing process has seen of one platform, before anything is concluded from it."""
 
 from typing import Any
 

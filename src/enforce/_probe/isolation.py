@@ -21,26 +21,26 @@ _PROGRAM = (
 )
 
 
-def gather(backends: list[str], *, with_torch: bool) -> dict[str, Facts]:
+def gather(platforms: list[str], *, with_torch: bool) -> dict[str, Facts]:
     deadline = time.monotonic() + TIME_LIMIT
     with ExitStack() as stack:
         running = {}
         try:
-            for backend in backends:
+            for platform in platforms:
                 # A file, since a pipe would stay open in whatever the driver has started.
                 output = stack.enter_context(tempfile.TemporaryFile())
-                child = _start(backend, with_torch, output)
+                child = _start(platform, with_torch, output)
                 stack.callback(_end, child)
-                running[backend] = child, output
+                running[platform] = child, output
         except OSError as failure:
-            return {backend: Facts(stopped=f"could not run ({failure})") for backend in backends}
-        return {backend: _collect(*each, deadline) for backend, each in running.items()}
+            return {platform: Facts(stopped=f"could not run ({failure})") for platform in platforms}
+        return {platform: _collect(*each, deadline) for platform, each in running.items()}
 
 
-def _start(backend: str, with_torch: bool, output: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start(platform: str, with_torch: bool, output: IO[bytes]) -> subprocess.Popen[bytes]:
     path = json.dumps(list(map(str, sys.path)))
     return subprocess.Popen(
-        [sys.executable or "", "-P", "-c", _PROGRAM, path, backend, ROOT, *["torch"] * with_torch],
+        [sys.executable or "", "-P", "-c", _PROGRAM, path, platform, ROOT, *["torch"] * with_torch],
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=subprocess.DEVNULL,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ _VIDEO_MEMORY_HEAPS = (1, 2)
 
 
 class Node(NamedTuple):
-    uuid: str
+    uuid: str  # empty if the card has none
     device: dict[str, Any]
 
 
@@ -36,7 +37,8 @@ def gpu_nodes(root: Path) -> tuple[list[Node], int]:
         properties = _properties(folder)
         denied += not properties
         if properties.get("simd_count"):
-            uuid = f"gpu-{properties.get('unique_id', 0):016x}"
+            unique_id = properties.get("unique_id")
+            uuid = f"GPU-{unique_id:016x}" if unique_id else ""
             nodes.append(Node(uuid, _describe(root, folder, properties)))
     return nodes, denied
 
@@ -72,13 +74,34 @@ def visibility() -> dict[str, str]:
 
 
 def visible_devices(nodes: list[Node]) -> list[dict[str, Any]]:
-    for value in visibility().values():
-        names = {str(index): index for index in range(len(nodes))}
-        names |= {node.uuid: index for index, node in enumerate(nodes)}
-        chosen: dict[int, None] = {}
-        for word in value.lower().split(","):
-            if word.strip() not in names:  # which ends the list
-                break
-            chosen[names[word.strip()]] = None
-        nodes = [nodes[index] for index in chosen]
+    for name, value in visibility().items():
+        choose = _chosen_by_rocr if name == "ROCR_VISIBLE_DEVICES" else _chosen_by_hip
+        nodes = [nodes[index] for index in dict.fromkeys(choose(value.split(","), nodes))]
     return [node.device for node in nodes]
+
+
+def _chosen_by_rocr(words: list[str], nodes: list[Node]) -> Iterator[int]:
+    """It forgives case and spaces. A repeat, or a prefix that two cards have, ends its list."""
+    seen = []
+    for word in words:
+        found = _named(word.strip().lower().replace("gpu-", "GPU-"), nodes)
+        if len(found) != 1 or found in seen or word.strip().upper() == "GPU-":
+            return
+        seen.append(found)
+        yield found[0]
+
+
+def _chosen_by_hip(words: list[str], nodes: list[Node]) -> Iterator[int]:
+    for word in words:
+        if not (found := _named(word, nodes)):
+            return
+        yield found[0]
+
+
+def _named(word: str, nodes: list[Node]) -> list[int]:
+    """The nodes that have this index, or whose UUID starts so."""
+    return [
+        index
+        for index, node in enumerate(nodes)
+        if word == str(index) or (word.startswith("GPU-") and node.uuid.startswith(word))
+    ]

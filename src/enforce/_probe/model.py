@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import field, frozen
 
 
 @frozen
@@ -21,7 +21,7 @@ class Device:
 
 @frozen
 class Backend:
-    """CUDA or HIP on this machine. `reason` says why it is not available, and what to do."""
+    """A platform, CUDA or HIP, on this machine. `reason` says why it is not available."""
 
     available: bool
     reason: str | None
@@ -36,5 +36,5 @@ class Machine:
 
     __module__ = "enforce"
 
-    backends: Mapping[str, Backend]
+    backends: Mapping[str, Backend] = field(hash=False)
     findings: tuple[str, ...]

@@ -9,18 +9,18 @@ from enforce._errors import Error
 from enforce._probe import diagnosis, isolation
 from enforce._probe.facts import Facts
 from enforce._probe.model import Backend, Device, Machine
-from enforce._probe.overrides import BACKENDS, Overrides, read_overrides
+from enforce._probe.overrides import PLATFORMS, Overrides, read_overrides
 
 
 class Survey(NamedTuple):
     machine: Machine
     overrides: Overrides
-    facts: dict[str, Facts]  # of the backends that were probed
+    facts: dict[str, Facts]  # of the platforms that were probed
     obstacles: dict[str, Error]
     problems: list[str]  # the findings that are more than notices
 
 
-def survey(names: tuple[str, ...] = BACKENDS, *, with_torch: bool) -> Survey:
+def survey(names: tuple[str, ...] = PLATFORMS, *, with_torch: bool) -> Survey:
     overrides = read_overrides()
     probed = isolation.gather(list(filter(overrides.allows, names)), with_torch=with_torch)
     backends, obstacles = {}, {}
@@ -37,6 +37,7 @@ def survey(names: tuple[str, ...] = BACKENDS, *, with_torch: bool) -> Survey:
                 # A card whose software was never installed may be one that no one means to use.
                 (problems if facts.loaded or facts.stopped else notices).append(reason)
         problems += diagnosis.other_problems(name, facts, devices)
+        notices += diagnosis.notices(name, facts)
         backends[name] = Backend(
             obstacle is None, reason, facts.driver_version, facts.runtime_version, devices
         )
@@ -45,11 +46,12 @@ def survey(names: tuple[str, ...] = BACKENDS, *, with_torch: bool) -> Survey:
     return Survey(machine, overrides, probed, obstacles, problems)
 
 
-def _devices(backend: str, facts: Facts, overrides: Overrides) -> tuple[Device, ...]:
-    forced = overrides.arch.name if overrides.arch and overrides.arch.backend == backend else None
+def _devices(platform: str, facts: Facts, overrides: Overrides) -> tuple[Device, ...]:
+    arch = overrides.arch
+    forced = arch.name if arch and arch.platform == platform else None
     return tuple(
         Device(
-            backend,
+            platform,
             index,
             name=found.get("name"),
             arch=forced or found.get("arch"),
@@ -63,6 +65,6 @@ def _devices(backend: str, facts: Facts, overrides: Overrides) -> tuple[Device, 
 def _switched_off(overrides: Overrides) -> Error:
     return error_of_kind(
         Kind.no_device,
-        summary=f"ENFORCE_BACKEND={overrides.backend} has switched this backend off.",
+        summary=f"ENFORCE_BACKEND={overrides.platform} has switched this backend off.",
         hint="Unset it to look for a GPU.",
     )

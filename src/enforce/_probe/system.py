@@ -1,4 +1,4 @@
-"""What both backends' probes ask of the system."""
+"""What both platforms' probes ask of the system."""
 
 import ctypes
 from collections.abc import Iterable

@@ -17,21 +17,21 @@ from enforce._probe.facts import Facts
 TORCH_STEP = "importing PyTorch"
 
 
-def main(backend: str, root: str, *extras: str) -> None:
+def main(platform: str, root: str, *extras: str) -> None:
     # Vendors' libraries print to stdout too.
     report = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     facts = Facts()
-    for step in _steps(facts, backend, Path(root), "torch" in extras):
+    for step in _steps(facts, platform, Path(root), "torch" in extras):
         facts.step = step
         print(json.dumps(asdict(facts)), file=report, flush=True)
     os._exit(0)  # unloading a driver can hang as well
 
 
-def _steps(facts: Facts, backend: str, root: Path, with_torch: bool) -> Iterator[str | None]:
+def _steps(facts: Facts, platform: str, root: Path, with_torch: bool) -> Iterator[str | None]:
     with best_effort("asking PyTorch"):
-        facts.torch_version = _toolkit_of_torch(backend)
-    yield from (ask_cuda if backend == "cuda" else ask_hip).steps(facts, root)
+        facts.torch_version = _toolkit_of_torch(platform)
+    yield from (ask_cuda if platform == "cuda" else ask_hip).steps(facts, root)
     if with_torch and facts.torch_version and facts.devices:
         yield TORCH_STEP
         with best_effort("asking PyTorch"):
@@ -41,7 +41,7 @@ def _steps(facts: Facts, backend: str, root: Path, with_torch: bool) -> Iterator
     yield None
 
 
-def _toolkit_of_torch(backend: str) -> str | None:
+def _toolkit_of_torch(platform: str) -> str | None:
     spec = find_spec("torch")
     version = spec and spec.origin and run_path(str(Path(spec.origin).with_name("version.py")))
-    return ".".join(version[backend].split(".")[:2]) if version and version[backend] else None
+    return ".".join(version[platform].split(".")[:2]) if version and version[platform] else None

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> Exit:
     else:
         _show(found)
     has_gpu = any(backend.available for backend in found.machine.backends.values())
-    is_fine = (has_gpu or overrides.backend == "none") and not found.problems
+    is_fine = (has_gpu or overrides.platform == "none") and not found.problems
     return Exit.FINE if is_fine else Exit.FOUND
 
 

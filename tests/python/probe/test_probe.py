@@ -1,5 +1,7 @@
+import itertools
 import json
 import os
+import pickle
 import sys
 import sysconfig
 from pathlib import Path
@@ -12,9 +14,11 @@ from enforce._probe.architectures import lacks_code, parse_arch
 from enforce._probe.facts import Facts
 from enforce._probe.survey import survey
 from support.processes import run, run_python
-from support.vendors import amd_library
+from support.vendors import amd_library, real_driver
 
 HIP_RUNTIMES = ["libamdhip64.so", *(f"libamdhip64.so.{release}" for release in (5, 6, 7))]
+# Run as root, the driver's library makes /dev/nvidiactl even where there is no card.
+HAS_NVIDIA_GPU = any(Path("/proc/driver/nvidia/gpus").glob("*"))
 VISIBILITY = ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"]
 
 
@@ -102,10 +106,99 @@ def test_a_pytorch_with_no_code_for_the_gpu_is_a_finding(machine, monkeypatch):
         ("gfx906", "gfx90a", True),
         ("gfx11-generic", "gfx1151", False),
         ("", "sm_90", False),
+        ("sm_80 sm_86", "sm_87", True),
+        ("sm_87", "sm_89", True),
+        ("sm_80 compute_80", "sm_87", False),
+        ("sm_100f", "sm_103", False),
+        ("compute_100f", "sm_120", True),
     ],
 )
 def test_which_builds_run_on_which_gpus(targets, device, lacks):
     assert lacks_code(targets.split(), parse_arch(device)) is lacks
+
+
+def test_cubins_run_where_pytorch_says_they_do():
+    known = pytest.importorskip("torch").cuda.DEVICE_REQUIREMENT
+    for built, device in itertools.product(known, known):
+        lacks = lacks_code([f"sm_{built}"], parse_arch(f"sm_{device}"))
+        assert lacks is (device not in known[built]), (built, device)
+
+
+@pytest.mark.parametrize(
+    ("least", "device", "suits"),
+    [
+        ("sm_90a", "sm_90", True),
+        ("sm_90a", "sm_120", False),
+        ("sm_100f", "sm_103", True),
+        ("sm_100f", "sm_120", False),
+        ("sm_80", "sm_87", True),
+    ],
+)
+def test_a_suffix_narrows_min_arch(monkeypatch, least, device, suits):
+    monkeypatch.setenv("ENFORCE_ARCH", device)
+    if suits:
+        assert enforce.require_gpu(min_arch=least).arch == device
+    else:
+        with pytest.raises(enforce.ArchMismatchError, match=f"that runs {least}, got {device}"):
+            enforce.require_gpu(min_arch=least)
+
+
+def test_a_machine_can_be_hashed_and_stored():
+    machine = enforce.probe()
+    assert {machine: "seen"}[pickle.loads(pickle.dumps(machine))] == "seen"
+
+
+@pytest.mark.parametrize(
+    ("value", "cards", "blamed", "mentioned"),
+    [
+        ("0", 2, False, False),
+        ("0,9", None, False, False),
+        ("1", 2, False, True),
+        ("3", None, False, True),
+        ("GPU-8932f937", 2, False, True),
+        ("2", 2, True, True),
+        ("-1,0", 2, True, True),
+        ("NoDevFiles", None, True, True),
+        ("", 0, False, False),
+    ],
+)
+def test_cuda_visible_devices_is_blamed_only_if_it_names_no_gpu(
+    monkeypatch, value, cards, blamed, mentioned
+):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", value)
+    error = diagnosis.obstacle("cuda", Facts(cards=cards, loaded=True, status=100, step=None))
+    assert ("hides every GPU" in error.summary) is blamed
+    assert ("CUDA_VISIBLE_DEVICES" in str(error)) is mentioned
+
+
+@pytest.mark.parametrize(
+    ("driver", "runtime", "count"),
+    [("12.2", "12.10", 1), ("12.10", "12.9", 0), ("12.4", "12.4", 0), ("12.4", "13.5", 0)],
+)
+def test_only_a_lower_minor_release_gets_the_note_on_ptx(driver, runtime, count):
+    facts = Facts(driver_version=driver, runtime_version=runtime)
+    assert len(diagnosis.notices("cuda", facts)) == count
+
+
+def test_the_doctor_reads_nvidias_real_driver():
+    pytest.importorskip("cuda.bindings")
+    # Even a machine that has a GPU then shows none.
+    env = {"LD_LIBRARY_PATH": str(real_driver()), "CUDA_VISIBLE_DEVICES": "99"}
+    report = json.loads(doctor("--json", code=1, ENFORCE_BACKEND="cuda", **env).stdout)
+    cuda = report["backends"]["cuda"]
+    assert (cuda["available"], cuda["driver_version"], cuda["devices"]) == (False, "13.2", [])
+    note = f"for CUDA 13.2, is older than the runtime ({cuda['runtime_version']})"
+    assert any(note in finding for finding in report["findings"])
+
+
+def test_the_real_driver_with_no_card_does_not_blame_device_0(monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(real_driver()))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    facts = isolation.gather(["cuda"], with_torch=False)["cuda"]
+    if not HAS_NVIDIA_GPU:
+        assert facts.status == 100
+        assert diagnosis.obstacle("cuda", facts).summary.endswith("loads, but finds no GPU.")
+    assert facts.loaded
 
 
 def test_interop_over_cuda_python_is_a_finding(machine, monkeypatch):
@@ -117,7 +210,7 @@ def test_interop_over_cuda_python_is_a_finding(machine, monkeypatch):
 
 def test_a_small_dev_shm_is_a_finding(monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda path: type("Usage", (), {"total": 2**26}))
-    assert "/dev/shm holds only 64 MiB" in enforce.probe().findings[0]
+    assert "/dev/shm holds only 64 MiB" in enforce.probe().findings[-1]
 
 
 def test_overrides_apply_and_are_reported(monkeypatch):
@@ -172,9 +265,11 @@ def test_this_machines_true_cause_with_and_without_bindings(has_bindings, machin
     found = isolation.gather(["cuda", "hip"], with_torch=False)
     assert [bool(facts.binding) for facts in found.values()] == [has_bindings] * 2
     assert found["hip"].runtime_version
-    for backend, device_file in {"cuda": "/dev/nvidiactl", "hip": "/dev/kfd"}.items():
-        obstacle = diagnosis.obstacle(backend, found[backend])
-        assert (obstacle is None) == os.access(device_file, os.W_OK)
+    for platform, has_gpu in {
+        "cuda": HAS_NVIDIA_GPU,
+        "hip": os.access("/dev/kfd", os.W_OK),
+    }.items():
+        assert (diagnosis.obstacle(platform, found[platform]) is None) == has_gpu
 
 
 def test_a_hip_runtime_that_does_not_load_is_named(machine, monkeypatch):
@@ -193,7 +288,7 @@ def test_a_second_vendors_card_with_no_software_is_only_a_notice(machine, monkey
     monkeypatch.setenv("ROCM_PATH", str(machine))
     found = survey(with_torch=False)
     assert found.problems == []
-    assert "libamdhip64.so cannot be loaded." in found.machine.findings[0]
+    assert any("libamdhip64.so cannot be loaded." in each for each in found.machine.findings)
 
 
 class TestSysfs:
@@ -223,7 +318,13 @@ class TestSysfs:
         ("env", "archs"),
         [
             ({"HIP_VISIBLE_DEVICES": "1"}, ["gfx1151"]),
-            ({"CUDA_VISIBLE_DEVICES": "1, 0"}, ["gfx1151", "gfx90a"]),
+            ({"CUDA_VISIBLE_DEVICES": "1,1,0"}, ["gfx1151", "gfx90a"]),
+            ({"HIP_VISIBLE_DEVICES": "1, 0"}, ["gfx1151"]),
+            ({"ROCR_VISIBLE_DEVICES": "1, 0"}, ["gfx1151", "gfx90a"]),
+            ({"ROCR_VISIBLE_DEVICES": "1,1,0"}, ["gfx1151"]),
+            ({"ROCR_VISIBLE_DEVICES": "gpu-00000000000000F"}, ["gfx90a"]),
+            ({"ROCR_VISIBLE_DEVICES": "GPU-0000"}, []),
+            ({"HIP_VISIBLE_DEVICES": "GPU-0000"}, ["gfx90a"]),
             ({"ROCR_VISIBLE_DEVICES": "1", "HIP_VISIBLE_DEVICES": "0"}, ["gfx1151"]),
             ({"ROCR_VISIBLE_DEVICES": "GPU-00000000000000ff"}, ["gfx90a"]),
             ({"HIP_VISIBLE_DEVICES": "-1,0"}, []),
