@@ -143,6 +143,8 @@ class HipError(
         prefix="hipError",
         sonames=("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
         counterpart_of=("cuda", "cuda_driver"),
+        # From ROCm 7 a dead device gives one of these to every call. A refused launch gives 719.
+        ambiguous_codes=(1, 218, 300, 719, 999),
         has_last_error_slot=True,
         unloading_code=_UNLOADING,
     ),

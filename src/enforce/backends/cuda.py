@@ -821,7 +821,8 @@ class SystemNotReadyError(
 ):
     """A service that the driver depends on is not up."""
 
-    recovery = _Recovery.retry
+    # The runtime starts the driver once, and keeps that result. So too for 807 and 919.
+    recovery = _Recovery.restart_process
     hint = (
         "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at "
         "the driver's version."
@@ -868,6 +869,8 @@ class MpsServerNotReadyError(
     CudaError, _kinds.BusyError, status_name="cudaErrorMpsServerNotReady", code=807
 ):
     """The MPS server takes no clients for now, as while it recovers from a fault."""
+
+    recovery = _Recovery.restart_process
 
 
 class MpsMaxClientsReachedError(
@@ -1039,7 +1042,7 @@ class FabricNotReadyError(
 ):
     """The GPU fabric was still being probed when the wait for it ran out."""
 
-    recovery = _Recovery.retry
+    recovery = _Recovery.restart_process
     hint = "If it keeps happening, check the fabric manager or raise CUDA_FABRIC_INIT_TIMEOUT_MS."
 
 

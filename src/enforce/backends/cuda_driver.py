@@ -670,7 +670,8 @@ class SystemNotReadyError(
     status_name="CUDA_ERROR_SYSTEM_NOT_READY",
     code=802,
     same_as=_cuda.SystemNotReadyError,
-): ...
+):
+    recovery = _Recovery.retry
 
 
 class SystemDriverMismatchError(
@@ -715,7 +716,8 @@ class MpsServerNotReadyError(
     status_name="CUDA_ERROR_MPS_SERVER_NOT_READY",
     code=807,
     same_as=_cuda.MpsServerNotReadyError,
-): ...
+):
+    recovery = _Recovery.retry
 
 
 class MpsMaxClientsReachedError(
@@ -937,7 +939,8 @@ class FabricNotReadyError(
     status_name="CUDA_ERROR_FABRIC_NOT_READY",
     code=919,
     same_as=_cuda.FabricNotReadyError,
-): ...
+):
+    recovery = _Recovery.retry
 
 
 class UnknownError(

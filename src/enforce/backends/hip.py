@@ -347,14 +347,17 @@ class PeerAccessUnsupportedError(
 
 class InvalidKernelFileError(
     HipError,
-    _kinds.CompilationError,
+    _kinds.ArchMismatchError,
+    _kinds.CompilationError,  # the runtime failed to build a program from the file
     status_name="hipErrorInvalidKernelFile",
     code=218,
-    same_as=_cuda.InvalidPtxError,
 ):
-    """The file does not hold GPU code that the runtime can load."""
+    """The program or file holds no code that this GPU can load."""
 
-    hint = "Rebuild it with this release's compiler."
+    hint = (
+        "Build for this card's gfx target, which enforce doctor shows, or install a build that "
+        "has it."
+    )
 
 
 class InvalidGraphicsContextError(
@@ -427,7 +430,11 @@ class IllegalStateError(
     status_name="hipErrorIllegalState",
     code=401,
     same_as=_cuda.IllegalStateError,
-): ...
+):
+    hint = (
+        "If a kernel with printf, assert or ENFORCE was refused, the machine may lack PCIe "
+        "atomics: take out the first two, and build with -DENFORCE_NO_DEVICE_PRINTF."
+    )
 
 
 class NotFoundError(
@@ -549,9 +556,11 @@ class LaunchFailureError(
     code=719,
     same_as=_cuda.LaunchFailureError,
 ):
+    """A kernel stopped on an exception or a trap, or its launch was refused."""
+
     hint = (
         "Read what the kernel printed. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows which it "
-        "was."
+        "was. A block over the kernel's __launch_bounds__ also gives this, before anything runs."
     )
 
 

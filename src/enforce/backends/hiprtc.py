@@ -57,7 +57,8 @@ class CompilationError(
     status_name="HIPRTC_ERROR_COMPILATION",
     code=6,
     same_as=_nvrtc.CompilationError,
-): ...
+):
+    hint = "Read the program log, which hiprtcGetProgramLog gives."
 
 
 class BuiltinOperationFailureError(

@@ -45,9 +45,10 @@ class InvalidArgumentError(
 class InvalidUsageError(NcclError, _kinds.InvalidCallError, status_name="ncclInvalidUsage", code=5):
     """The library was used in a way that cannot work."""
 
+    recovery = _Recovery.new_communicator
     hint = (
         "Most often two ranks share one GPU: select the device from the local rank. "
-        "NCCL_DEBUG=WARN gives the reason."
+        "NCCL_DEBUG=WARN gives the reason. The communicator is spoilt: abort it."
     )
 
 

@@ -1,4 +1,7 @@
-"""Statuses of NVML."""
+"""Statuses of NVML.
+
+None is fatal: NVML sees every card of the node, and says nothing of this process's context.
+"""
 
 from enforce._base.taxonomy import Recovery as _Recovery
 from enforce._catalog import kinds as _kinds
@@ -57,6 +60,9 @@ class InsufficientPowerError(
 ):
     """A GPU's power cables are not properly connected."""
 
+    recovery = _Recovery.fix_setup
+    hint = "Stop using that card until its cables have been checked."
+
 
 class DriverNotLoadedError(
     NvmlError, _kinds.DriverError, status_name="NVML_ERROR_DRIVER_NOT_LOADED", code=9
@@ -72,6 +78,9 @@ class TimeoutError(NvmlError, _kinds.TimedOutError, status_name="NVML_ERROR_TIME
 
 class IrqIssueError(NvmlError, _kinds.HardwareError, status_name="NVML_ERROR_IRQ_ISSUE", code=11):
     """The kernel module has trouble with a GPU's interrupts."""
+
+    recovery = _Recovery.fix_setup
+    hint = "Stop using that card, and read the kernel log."
 
 
 class LibraryNotFoundError(
@@ -93,12 +102,16 @@ class CorruptedInforomError(
 ):
     """The card's stored configuration is damaged."""
 
+    recovery = _Recovery.fix_setup
+    hint = "The card may still compute, but its error records cannot be trusted: have it serviced."
+
 
 class GpuIsLostError(
     NvmlError, _kinds.HardwareError, status_name="NVML_ERROR_GPU_IS_LOST", code=15
 ):
     """The GPU no longer answers on its bus."""
 
+    recovery = _Recovery.fix_setup
     hint = "Exclude this node, and check its cooling, power and firmware."
 
 
@@ -106,6 +119,9 @@ class ResetRequiredError(
     NvmlError, _kinds.HardwareError, status_name="NVML_ERROR_RESET_REQUIRED", code=16
 ):
     """The GPU cannot be used until it is reset."""
+
+    recovery = _Recovery.fix_setup
+    hint = "End the processes that use it, then run nvidia-smi --gpu-reset, or reboot."
 
 
 class OperatingSystemError(

@@ -42,7 +42,7 @@ class CompilationError(
 ):
     """The source has errors."""
 
-    hint = "Read the program log: pass a function that fetches it as detail=."
+    hint = "Read the program log, which nvrtcGetProgramLog gives."
 
 
 class BuiltinOperationFailureError(

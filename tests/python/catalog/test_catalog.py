@@ -6,7 +6,7 @@ import pytest
 import enforce
 import generate
 from enforce._catalog.registry import LIBRARIES, names_of, table
-from support.statuses import EVERY_CLASS
+from support.statuses import EVERY_CLASS, error_of
 from support.vendors import amd_header, nvidia_header
 
 HEADERS = {
@@ -102,7 +102,54 @@ def test_every_status_keeps_the_rules_of_the_tree():
 def test_the_statuses_that_lose_the_context_are_fatal():
     fatal = {code for code, cls in table("cuda").by_code.items() if cls().fatal}
     assert fatal >= {214, 220, 226, 700, 702, 710, *range(714, 720), 721, 810, 911}
-    assert all(enforce.lookup(code, "cuda")().retryable for code in (2, 46, 802, 807, 919))
+    assert all(enforce.lookup(code, "cuda")().retryable for code in (2, 46))
+
+
+@pytest.mark.parametrize("code", [802, 807, 919])
+def test_a_failed_start_of_the_runtime_needs_a_new_process(code):
+    assert enforce.lookup(code, "cuda").recovery == "restart_process"
+    assert enforce.lookup(code, "cuda_driver")().retryable
+
+
+def test_an_invalid_kernel_file_is_an_arch_mismatch_that_old_handlers_still_catch():
+    error = error_of(218, "hip")
+    assert (error.kind, error.recovery) == ("arch_mismatch", "fix_setup")
+    assert isinstance(error, enforce.CompilationError)
+    assert enforce.classify("HIP error: invalid kernel file").status_name == error.status_name
+
+
+def test_of_hips_ambiguous_statuses_only_a_launch_failure_is_fatal_unasked():
+    codes = LIBRARIES["hip"].facts.ambiguous_codes
+    fatal = {code: enforce.lookup(code, "hip")().fatal for code in codes}
+    assert fatal == {1: False, 218: False, 300: False, 719: True, 999: False}
+    assert "__launch_bounds__" in enforce.lookup(719, "hip").hint
+
+
+def test_a_kernel_refused_for_its_printf_gets_a_hint():
+    assert "PCIe atomics" in enforce.lookup("hipErrorIllegalState").hint
+
+
+@pytest.mark.parametrize("code", [8, 11, 14, 15, 16])
+def test_a_bad_card_that_nvml_reports_does_not_condemn_this_process(code):
+    with pytest.raises(enforce.HardwareError) as caught:
+        enforce.check(code, library="nvml")
+    assert not caught.value.fatal
+    assert enforce.first_fatal() is None
+    assert error_of(1).to_dict()["follows"] is None
+
+
+@pytest.mark.parametrize("library", ["nccl", "rccl"])
+def test_only_an_invalid_argument_leaves_a_communicator_usable(library):
+    usable = [each for each in table(library).classes if each.recovery != "new_communicator"]
+    assert {each.status_name for each in usable} == {"ncclInvalidArgument", "ncclInProgress"}
+
+
+def test_hints_fit_both_languages_and_their_own_vendor():
+    others = {"CUDA": r"\bhip[A-Za-z]|ROCm|amd-smi", "HIP": r"(?i)nvidia|nvrtc|compute-sanitizer"}
+    for cls in EVERY_CLASS:
+        hint = cls.hint or ""
+        assert "ENFORCE_" in hint or not re.search(r"\b[a-z]+=(\W|$)", hint), cls
+        assert not re.search(others[LIBRARIES[cls.library].facts.platform], hint), cls
 
 
 def test_lookup_takes_any_name_in_any_case():

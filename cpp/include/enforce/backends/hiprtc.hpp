@@ -25,7 +25,7 @@ inline constexpr Status kHiprtcStatuses[] = {
    "The program log names it. Often this compiler is older than the architecture asked for."},
   {6, "HIPRTC_ERROR_COMPILATION", Kind::compilation, Recovery::fix_call,
    "The source has errors.",
-   "Read the program log: pass a function that fetches it as detail=."},
+   "Read the program log, which hiprtcGetProgramLog gives."},
   {7, "HIPRTC_ERROR_BUILTIN_OPERATION_FAILURE", Kind::compilation, Recovery::fix_setup,
    "The compiler could not use its built-in headers and functions.",
    "Check that ROCm's device libraries and comgr are installed."},
