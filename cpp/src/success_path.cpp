@@ -1,5 +1,7 @@
 // What `check`, `checked` and the decorators do when a call succeeds. All else goes to Python.
 // These use vectorcall directly, since pybind11's dispatch costs more than the whole check.
+#include <link.h>
+
 #include <array>
 #include <cerrno>
 #include <cstddef>
@@ -96,38 +98,70 @@ void make_callable(PyTypeObject& type, const char* name) {
   if (PyType_Ready(&type) != 0) throw py::error_already_set();
 }
 
-// What a function's result comes to. It need not be a status. `plain_success` is the library's
-// usual success if a plain int is a status, and None if not.
-PyObject* settle(PyObject* result, PyObject* site, PyObject* plain_success) {
-  PyObject* status = status_of(result);
-  if (successes.contains(status) || (status == plain_success && plain_success != Py_None)) {
-    return values_of(result);
+bool may_be_status(PyObject* value, PyObject* plain_success) {
+  if (!PyLong_Check(value)) {
+    return other_status_types.contains(reinterpret_cast<PyObject*>(Py_TYPE(value)));
   }
-  const bool may_be_status =
-      PyLong_Check(status)
-          ? !PyBool_Check(status) && (!PyLong_CheckExact(status) || plain_success != Py_None)
-          : other_status_types.contains(reinterpret_cast<PyObject*>(Py_TYPE(status)));
-  if (!may_be_status) return Py_NewRef(result);
-  errno_after_call = errno;
-  return PyObject_CallMethodOneArg(site, settle_method, result);
+  return !PyBool_Check(value) && (!PyLong_CheckExact(value) || plain_success != Py_None);
 }
 
-// `settle` as a callable. Python calls it by vectorcall. torch.compile cannot trace native code,
+__attribute__((noinline)) PyObject* settle_further(PyObject* result, PyObject* site,
+                                                   PyObject* plain_success) {
+  // A named tuple is looked into as well, and comes back whole.
+  const bool packed = PyTuple_Check(result) && PyTuple_GET_SIZE(result) > 0;
+  PyObject* first = packed ? PyTuple_GET_ITEM(result, 0) : result;
+  if (successes.contains(first) || !may_be_status(first, plain_success)) return result;
+  errno_after_call = errno;
+  PyObject* settled = PyObject_CallMethodOneArg(site, settle_method, result);
+  Py_DECREF(result);
+  return settled;
+}
+
+// What a function's result comes to. It need not be a status, and its reference is taken over.
+// `plain_success` is the library's usual success if a plain int is a status, and None if not.
+inline PyObject* settle(PyObject* result, PyObject* site, PyObject* plain_success) {
+  PyObject* status = status_of(result);
+  if (!successes.contains(status) && (status != plain_success || plain_success == Py_None)) {
+    return settle_further(result, site, plain_success);
+  }
+  PyObject* values = values_of(result);
+  Py_DECREF(result);
+  return values;
+}
+
+// False if a test has made the call fail before it is made.
+bool enter(PyObject* site) {
+  if (!intercepted) return true;
+  PyObject* outcome = PyObject_CallMethodNoArgs(site, enter_method);
+  Py_XDECREF(outcome);
+  return outcome != nullptr;
+}
+
+PyObject* attempt(PyObject* /*self*/, PyObject* const* args, std::size_t count,
+                  PyObject* /*keywords*/) {
+  enum : std::uint8_t { kFunction, kArgs, kKwargs, kSite, kPlainSuccess, kCount };
+  if (PyVectorcall_NARGS(count) != kCount || !PyTuple_Check(args[kArgs]) ||
+      !PyDict_Check(args[kKwargs])) {
+    return PyErr_Format(PyExc_TypeError, "takes a function, a tuple, a dict, a site and a success");
+  }
+  if (!enter(args[kSite])) return nullptr;
+  PyObject* result = PyObject_Call(args[kFunction], args[kArgs], args[kKwargs]);
+  return result == nullptr ? nullptr : settle(result, args[kSite], args[kPlainSuccess]);
+}
+
+// `attempt` as a callable. Python calls it by vectorcall. torch.compile cannot trace native code,
 // and reads `__call__` instead, so that is a Python function which does the same.
-py::object make_settle(const py::function& traceable) {
-  struct Settle {
+py::object make_attempt(const py::function& traceable) {
+  struct Attempt {
     PyObject base;
     vectorcallfunc vectorcall;
   };
   static PyTypeObject type{};
-  static Settle instance{};
-  instance.vectorcall = [](PyObject*, PyObject* const* args, std::size_t count, PyObject*) {
-    if (PyVectorcall_NARGS(count) != 3) return PyErr_Format(PyExc_TypeError, "takes 3 arguments");
-    return settle(args[0], args[1], args[2]);
-  };
+  static Attempt instance{};
+  instance.vectorcall = attempt;
   if (type.tp_name == nullptr) {
     type.tp_dict = py::dict(py::arg("__call__") = traceable).release().ptr();
-    make_callable<Settle>(type, "enforce._native.Settle");
+    make_callable<Attempt>(type, "enforce._native.Attempt");
     PyObject_Init(&instance.base, &type);
   }
   return py::reinterpret_borrow<py::object>(&instance.base);
@@ -155,10 +189,18 @@ __attribute__((noinline, cold)) PyObject* raise_adopted(PyObject* site) {
   return nullptr;
 }
 
+vectorcallfunc direct_call_of(PyObject* function) {
+  const bool is_fixed = PyType_HasFeature(Py_TYPE(function), Py_TPFLAGS_IMMUTABLETYPE) != 0 &&
+                        PyFunction_Check(function) == 0;
+  const vectorcallfunc own = is_fixed ? PyVectorcall_Function(function) : nullptr;
+  return own != nullptr ? own : PyObject_Vectorcall;
+}
+
 struct CheckedFunction {
   PyObject base;
   vectorcallfunc vectorcall;
   PyObject* function;
+  vectorcallfunc call_function;  // its own where that cannot change, which saves a dispatch
   PyObject* site;
   PyObject* plain_success;
 
@@ -167,16 +209,10 @@ struct CheckedFunction {
   static PyObject* call(PyObject* self, PyObject* const* args, std::size_t count,
                         PyObject* keywords) {
     const CheckedFunction& checked = of(self);
-    if (intercepted) {
-      PyObject* outcome = PyObject_CallMethodNoArgs(checked.site, enter_method);
-      if (outcome == nullptr) return nullptr;
-      Py_DECREF(outcome);
-    }
-    PyObject* result = PyObject_Vectorcall(checked.function, args, count, keywords);
+    if (!enter(checked.site)) return nullptr;
+    PyObject* result = checked.call_function(checked.function, args, count, keywords);
     if (result == nullptr) return raise_adopted(checked.site);
-    PyObject* values = settle(result, checked.site, checked.plain_success);
-    Py_DECREF(result);
-    return values;
+    return settle(result, checked.site, checked.plain_success);
   }
 
   static PyObject* create(PyTypeObject* type, PyObject* args, PyObject* /*keywords*/) {
@@ -188,6 +224,7 @@ struct CheckedFunction {
     if (self == nullptr) return nullptr;
     of(self).vectorcall = call;
     of(self).function = Py_NewRef(function);
+    of(self).call_function = direct_call_of(function);
     of(self).site = Py_NewRef(site);
     of(self).plain_success = Py_NewRef(plain_success);
     return self;
@@ -211,6 +248,9 @@ struct CheckedFunction {
   static PyObject* get(PyObject* self, PyObject* name) {
     if (PyUnicode_CompareWithASCIIString(name, "__wrapped__") == 0) {
       return Py_NewRef(of(self).function);
+    }
+    if (PyUnicode_CompareWithASCIIString(name, "__reduce_ex__") == 0) {
+      return PyObject_GetAttrString(of(self).site, "reduce");
     }
     const bool own = PyUnicode_CompareWithASCIIString(name, "__call__") == 0 ||
                      PyUnicode_CompareWithASCIIString(name, "__class__") == 0;
@@ -237,6 +277,18 @@ py::handle checked_function_type() {
   type.tp_repr = CheckedFunction::repr;
   make_callable<CheckedFunction>(type, "enforce._native.CheckedFunction");
   return reinterpret_cast<PyObject*>(&type);
+}
+
+// How many shared objects this process has loaded so far.
+unsigned long long count_loads() {
+  unsigned long long loads = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* first, std::size_t /*size*/, void* found) {
+        *static_cast<unsigned long long*>(found) = first->dlpi_adds;
+        return 1;
+      },
+      &loads);
+  return loads;
 }
 
 template <class Function>
@@ -271,9 +323,10 @@ void bind_success_path(py::module_& module) {
     check_in_python = fallback.release().ptr();
     zero_succeeds = libraries.release().ptr();
   });
-  module.def("make_settle", make_settle);
+  module.def("make_attempt", make_attempt);
   module.def("remember_success", [](py::handle status) { successes.add(status.ptr()); });
   module.def("remember_status_type", [](py::handle type) { other_status_types.add(type.ptr()); });
   module.def("set_intercepted", [](bool on) { intercepted = on; });
+  module.def("count_loads", count_loads);
   module.def("take_errno", [] { return std::exchange(errno_after_call, 0); });
 }

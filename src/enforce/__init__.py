@@ -59,6 +59,7 @@ from enforce._checks.api_view import checked
 from enforce._checks.check import ready, warn
 from enforce._checks.decorator import enforce_gpu_success
 from enforce._checks.guard import guard
+from enforce._checks.health import check_health
 from enforce._checks.require import (
     require,
     require_eq,
@@ -74,6 +75,7 @@ from enforce._checks.synchronize import synchronize
 from enforce._errors import CheckError, Error, GpuError, GpuWarning
 from enforce._native import check
 from enforce._raising.first_fatal import first_fatal
+from enforce._raising.hooks import on_error
 from enforce._recovery.attempts import is_retryable
 from enforce._recovery.retry import retry
 from enforce._recovery.shrink import map_batches, shrink_on_oom
@@ -164,6 +166,7 @@ __all__ = [
     "UnsupportedError",
     "backends",
     "check",
+    "check_health",
     "checked",
     "classify",
     "distributed",
@@ -175,6 +178,7 @@ __all__ = [
     "is_retryable",
     "lookup",
     "map_batches",
+    "on_error",
     "probe",
     "ready",
     "require",

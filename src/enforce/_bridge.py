@@ -9,15 +9,19 @@ from collections.abc import Callable
 
 from enforce._catalog.records import from_record
 from enforce._catalog.registry import Platform
-from enforce._errors import Error, GpuWarning
+from enforce._errors import Error, GpuError, GpuWarning
 from enforce._frameworks.extension import Extension
 from enforce._frameworks.registry import RUNTIMES
 from enforce._raising import first_fatal
+from enforce._raising.announcing import announce
 from enforce._raising.first_fatal import Record
 
 
 def error(record: Record) -> Error:
-    return first_fatal.announce_from_extension(from_record(record))
+    found = from_record(record)
+    if isinstance(found, GpuError):
+        first_fatal.take_place_of_record(found)
+    return announce(found)
 
 
 def warn(record: Record) -> None:

@@ -1,9 +1,11 @@
 """Classes made on demand from two others: a library and a kind, or ours and a framework's.
 
-Each is importable from here by a name that spells out its bases, so it pickles into a process
-that has never made it.
+Each has the module and name of the second, so that tracebacks and alerts read as they did. Each
+pickles as its bases, and so into a process that has never made it.
 """
 
+import copyreg
+from functools import cache, reduce
 from typing import Any
 
 from enforce._errors import Error, original_text, restore
@@ -15,13 +17,38 @@ def combine(ours: type[Error], other: type[BaseException]) -> type[Error]:
     """The class that is both. Raises TypeError where Python cannot make one."""
     if issubclass(ours, other):
         return ours
-    bases = (*(ours.__bases__ if ours.__module__ == __name__ else (ours,)), other)
+    bases = (*(ours.__bases__ if _is_combined(ours) else (ours,)), other)
     if bases not in _classes:
-        namespace = {"__module__": __name__, "__qualname__": "+".join(map(_spell, bases))}
+        namespace = {"__module__": other.__module__, "__qualname__": other.__qualname__}
         foreign = {} if issubclass(other, Error) else {"__new__": _new, "__str__": _text}
-        _classes.setdefault(bases, type(other.__name__, bases, namespace | foreign))
+        usual: type = type(other)
+        make = _metaclass(usual)
+        _classes.setdefault(bases, make(other.__name__, bases, namespace | foreign))
     combined: type[Error] = _classes[bases]
     return combined
+
+
+def from_bases(*bases: Any) -> type[Error]:
+    """Stored pickles name this function."""
+    combined: type[Error] = reduce(combine, bases)
+    return combined
+
+
+def _is_combined(cls: type) -> bool:
+    return _classes.get(cls.__bases__) is cls
+
+
+@cache
+def _metaclass(base: type) -> Any:
+    # Pickle would look the class up by its name, and find the framework's. PyTorch's DataLoader
+    # pickles the class itself, and hangs if it cannot.
+    made = type("Combined", (base,), {})
+    copyreg.pickle(made, _reduce)
+    return made
+
+
+def _reduce(cls: Any) -> Any:
+    return (from_bases, cls.__bases__) if _is_combined(cls) else cls.__qualname__
 
 
 # A framework's own __new__ and __str__ may need more than the one string that we promise to take.
@@ -34,19 +61,11 @@ def _text(error: Error) -> str:
     return BaseException.__str__(error) if text is None else text
 
 
-def _spell(cls: type) -> str:
-    # Pickle reads a dot in a class's name as a step to an attribute.
-    module = "" if cls.__module__ == "enforce" else f"{cls.__module__}:"
-    return f"{module}{cls.__qualname__}".replace(".", "/")
-
-
 def __getattr__(name: str) -> type[Error]:
+    """Pickles of 0.1 name a class by its bases, as in "CudaError+torch:AcceleratorError"."""
     if "+" not in name:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from functools import reduce
     from pkgutil import resolve_name
 
     paths = name.replace("/", ".").split("+")
-    bases = [resolve_name(path if ":" in path else f"enforce:{path}") for path in paths]
-    combined: type[Error] = reduce(combine, bases)
-    return combined
+    return from_bases(*(resolve_name(path if ":" in path else f"enforce:{path}") for path in paths))

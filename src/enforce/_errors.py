@@ -5,7 +5,7 @@ from types import MemberDescriptorType
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
 from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows, name_device
-from enforce._base.state import State, take_stored, to_stored
+from enforce._base.state import Labelling, State, take_stored, to_stored
 from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 
 RECORD_FORMAT = 1
@@ -252,6 +252,51 @@ def mark_announced(error: Error) -> None:
     error._state = error._state._replace(is_announced=True)
 
 
+def is_seen(error: Error) -> bool:
+    return error._state.is_seen
+
+
+def mark_seen(error: Error) -> None:
+    error._state = error._state._replace(is_seen=True)
+
+
+def is_injected(error: Error) -> bool:
+    return error._state.is_injected
+
+
+def mark_injected(error: Error) -> None:
+    error._state = error._state._replace(is_injected=True)
+
+
+def share_history(error: Error, earlier: Error) -> None:
+    """The two are one failure, which is announced and seen once."""
+    was = earlier._state
+    error._state = error._state._replace(
+        is_announced=was.is_announced, is_seen=was.is_seen, is_injected=was.is_injected
+    )
+
+
+def copy_of(error: _E) -> _E:
+    """The same failure in another object, with no traceback."""
+    twin: _E = restore(type(error), error.args)
+    for name, value in (vars(error) | slot_values(error)).items():
+        setattr(twin, name, value)
+    if hasattr(error, "__notes__"):
+        twin.__notes__ = list(error.__notes__)
+    return twin
+
+
+def labellings(error: Error) -> tuple[Labelling, ...]:
+    return error._state.labellings
+
+
+def add_label(error: Error, label: str, inner: tuple[str, ...], labelling: Labelling) -> None:
+    """`inner` is what is to stay of the labels that it has."""
+    kept = error._state.labellings if inner == error.labels else ()
+    error._state = error._state._replace(labellings=(labelling, *kept))
+    amend(error, labels=(label, *inner))
+
+
 def title(error: Error) -> str:
     """Such as "cudaErrorInvalidValue (cuda 1)"."""
     if error.code is None:
@@ -306,7 +351,8 @@ def _rows(error: Error) -> list[str]:
 def restore(cls: type[Any], args: tuple[object, ...]) -> Any:
     """Make an exception without its class's constructor. Stored pickles name this function."""
     layout = cls
-    while layout.__module__ != "builtins":
+    # A combined class may have the name of a builtin.
+    while layout.__module__ != "builtins" or issubclass(layout, Error):
         layout = layout.__base__ or BaseException
     error = layout.__new__(cls)  # type: ignore[call-overload]
     error.args = args

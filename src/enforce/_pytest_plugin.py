@@ -2,12 +2,16 @@
 
 from collections.abc import Generator
 from functools import cache
+from typing import Any
 
 import pytest
 
 import enforce
-from enforce._errors import headline, is_announced
-from enforce._raising.adoption import error_behind
+from enforce._checks.health import look_for_unseen_fault
+from enforce._errors import copy_of, headline, is_announced
+from enforce._frameworks.pools import came_from_another_process
+from enforce._raising.announcing import announce
+from enforce._raising.finding import error_behind
 from enforce._raising.first_fatal import first_real
 from enforce._recovery import retry
 
@@ -26,6 +30,8 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "requires_gpu(backend=None, min_arch=None): skip unless such a GPU is usable"
     )
+    if config.getoption(_STOP_ON_FATAL):
+        _watch_expected_exceptions(config)
 
 
 @pytest.fixture
@@ -55,9 +61,32 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if item.config.getoption(_STOP_ON_FATAL) and not item.session.shouldfail:
-        # A framework's fault may have left the test without passing through any guard.
-        escaped = call.excinfo and error_behind(call.excinfo.value)
-        unseen = escaped if escaped and escaped.fatal and not is_announced(escaped) else None
-        if fatal := first_real() or unseen:
+        # A framework's fault may never have passed through a guard.
+        if call.excinfo:
+            _notice(call.excinfo.value)
+        look_for_unseen_fault()
+        if fatal := first_real():
             item.session.shouldfail = f"fatal GPU error in {item.nodeid}: {headline(fatal)}"
     return report
+
+
+def _watch_expected_exceptions(config: pytest.Config) -> None:
+    """`pytest.raises` hands what it catches to this method, and to no hook."""
+    fill = pytest.ExceptionInfo.fill_unfilled
+
+    def fill_and_notice(info: pytest.ExceptionInfo[Any], caught: tuple[Any, Any, Any]) -> None:
+        _notice(caught[1])
+        fill(info, caught)
+
+    patch = pytest.MonkeyPatch()
+    patch.setattr(pytest.ExceptionInfo, "fill_unfilled", fill_and_notice)
+    config.add_cleanup(patch.undo)
+
+
+def _notice(exception: BaseException) -> None:
+    error = error_behind(exception)
+    if error is None or is_announced(error) or came_from_another_process(exception):
+        return
+    if error.fatal:
+        # A copy, so that the test sees its exception as it would without the option.
+        announce(copy_of(error))

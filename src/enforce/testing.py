@@ -2,19 +2,20 @@
 
 import threading
 from collections.abc import Iterator
+from enum import Enum
 from types import TracebackType
 from typing import SupportsIndex
 
 from enforce._base.taxonomy import Kind
 from enforce._catalog.kinds import KIND_CLASSES
 from enforce._catalog.lookup import lookup
-from enforce._errors import Error, compose
+from enforce._errors import Error, compose, mark_injected
 from enforce._raising import first_fatal, injection
 from enforce._recovery.arguments import count
 
 __all__ = ["each_fault", "inject"]
 
-_Status = str | SupportsIndex | type[Error]
+_Status = str | SupportsIndex | Enum | type[Error]
 _MOST_NAMES_SHOWN = 20
 
 _lock = threading.RLock()
@@ -123,7 +124,8 @@ class _Injection:
     def _fire(self) -> Error:
         self._fired += 1
         error = compose(self._class, detail="Injected by enforce.testing.")
-        return first_fatal.announce(error, injected=True)
+        mark_injected(error)
+        return error
 
 
 class _SweepStep(_Injection):

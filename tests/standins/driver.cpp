@@ -17,6 +17,12 @@ bool is_set_to(const char* name, const char* value) {
 bool is(const char* mode) { return is_set_to("STANDIN_DRIVER", mode); }
 
 bool is_started = false;
+thread_local int pushed = 0;
+thread_local bool has_context = false;
+int retained = 0;
+CUresult fault = CUDA_SUCCESS;
+bool is_capturing = false;
+bool is_capture_spoilt = false;
 
 }  // namespace
 
@@ -27,7 +33,7 @@ CUresult cuInit(unsigned /*flags*/) {
   if (is("crashing")) std::abort();
   if (is("mismatched")) return CUDA_ERROR_SYSTEM_DRIVER_MISMATCH;
   if (is_set_to("CUDA_VISIBLE_DEVICES", "")) return CUDA_ERROR_NO_DEVICE;
-  is_started = true;
+  is_started = has_context = true;
   return CUDA_SUCCESS;
 }
 
@@ -66,12 +72,64 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 }
 
 CUresult cuCtxGetCurrent(CUcontext* context) {
-  *context = reinterpret_cast<CUcontext>(&is_started);
+  *context = has_context || pushed > 0 ? reinterpret_cast<CUcontext>(&is_started) : nullptr;
   return is_started ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
 // The mode belongs to the thread, and is one for driver and runtime.
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
   void* of_runtime = dlsym(RTLD_DEFAULT, "cudaThreadExchangeStreamCaptureMode");
+  if (of_runtime == nullptr) return CUDA_SUCCESS;
   return reinterpret_cast<decltype(&cuThreadExchangeStreamCaptureMode)>(of_runtime)(mode);
+}
+
+// Only the second GPU has a context.
+CUresult cuCtxGetDevice(CUdevice* device) {
+  *device = 1;
+  return has_context || pushed > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* /*flags*/, int* active) {
+  *active = static_cast<int>(device == 1);
+  return is_started ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* /*context*/, CUdevice device) {
+  if (device != 1 || !is_started) std::abort();  // it would make a context
+  ++retained;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice /*device*/) {
+  --retained;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext /*context*/) {
+  ++pushed;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext* /*context*/) {
+  --pushed;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamIsCapturing(CUstream /*stream*/, CUstreamCaptureStatus* status) {
+  *status = is_capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream /*stream*/) {
+  is_capture_spoilt = is_capture_spoilt || is_capturing;
+  if (!has_context && pushed == 0) return CUDA_ERROR_INVALID_CONTEXT;
+  return fault == CUDA_SUCCESS ? CUDA_ERROR_NOT_READY : fault;
+}
+
+extern "C" {
+void standin_lose_context(int code) { fault = static_cast<CUresult>(code); }
+void standin_capture_on_this_threads_stream() { is_capturing = true; }
+int standin_is_as_it_was() {
+  return static_cast<int>(retained == 0 && pushed == 0 && !is_capture_spoilt);
+}
 }

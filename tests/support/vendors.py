@@ -12,8 +12,14 @@ WHEELS = Path(sysconfig.get_path("purelib")) / "nvidia"
 # The driver's and NVML's link stubs, which `.ci/run` takes from conda-forge.
 STUBS = Path(sys.prefix) / "cuda-stubs"
 
-NVIDIA_INCLUDES = sorted(WHEELS.glob("*/include"))
-NVIDIA_LIBRARY_DIRS = sorted(WHEELS.glob("*/lib"))
+# cuTENSOR and CUTLASS install beside the others.
+_PREFIXES = [
+    *sorted(WHEELS.glob("*")),
+    WHEELS.parent / "cutensor",
+    WHEELS.parent / "cutlass_library/source",
+]
+NVIDIA_INCLUDES = [each / "include" for each in _PREFIXES if (each / "include").is_dir()]
+NVIDIA_LIBRARY_DIRS = [each / "lib" for each in _PREFIXES if (each / "lib").is_dir()]
 
 
 def nvidia_header(name):

@@ -19,8 +19,16 @@ def log(
     with suppress(Exception):
         import logging
 
-        write = getattr(logging.getLogger("enforce"), level)
-        write(template, *values, extra=extra, exc_info=exception, stacklevel=2)
+        logger, number = logging.getLogger("enforce"), getattr(logging, level.upper())
+        if logger.isEnabledFor(number):
+            file, line, function, _ = logger.findCaller(stacklevel=2)
+            info = (type(exception), exception, exception.__traceback__) if exception else None
+            record = logger.makeRecord(
+                logger.name, number, file, line, template, values, info, function
+            )
+            # Not by `extra=`, which raises if the program's record factory has set such a name.
+            vars(record).update({**(extra or {}), **vars(record)})
+            logger.handle(record)
 
 
 class best_effort:

@@ -24,6 +24,13 @@ ASYNCHRONOUS_HINT = (
     "Kernels run asynchronously, so the fault may be earlier work's: "
     "set ENFORCE_SYNC=1 to pin it on its cause."
 )
+REFUSED_HINT = (
+    "The device still answers, so the launch was refused before it ran: "
+    "check its block size against the kernel's __launch_bounds__."
+)
+UNSEEN_DETAIL = (
+    "The context was found lost. The call that met the fault did not go through enforce."
+)
 FOLLOWS_PREFIX = "the fatal error"
 PENDING_DETAIL = "This was already pending: it came from work before this block."
 SHARED_MEMORY_DETAIL = "errno was ENOSPC or EAGAIN, which points at too little shared memory."

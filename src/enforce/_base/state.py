@@ -1,6 +1,15 @@
 """What an error knows of itself beside its fields. Only `_errors.py` reads or changes it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
+
+
+class Labelling(NamedTuple):
+    """Where an error got one of its labels."""
+
+    runner: Callable[[], object]  # a weak reference to the task or thread
+    depth: int  # how long the traceback was
+    place: tuple[str, int] | None  # and its outermost function and instruction
 
 
 class State(NamedTuple):
@@ -9,6 +18,10 @@ class State(NamedTuple):
     note: str | None = None  # the note that holds an adopted error's rows
     follows: str | None = None  # which fatal error came before this one
     is_announced: bool = False  # whether it has been raised, here or in the process it came from
+    # The rest is true of this process alone, and is not stored.
+    is_seen: bool = False  # whether the hooks have had it
+    is_injected: bool = False
+    labellings: tuple[Labelling, ...] = ()  # the latest first, as the labels are
 
 
 # Format 1 of a pickle has each as an attribute of its own.

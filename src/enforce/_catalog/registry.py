@@ -18,7 +18,10 @@ class Facts(NamedTuple):
     sonames: tuple[str, ...] = ()  # for asking a copy that is already loaded, the newest first
     counterpart_of: tuple[str, ...] = ()  # the NVIDIA libraries that it stands for on AMD
     shares_type_with: str | None = None  # the library whose very status type it has
+    known_by: str | None = None  # a name that only its type has, if its others are too common
+    driver_error_code: int | None = None  # the status that comes with the driver's own CUresult
     positive_is_warning: bool = False
+    uses_current_device: bool = True  # a compiler or a monitor does not
     is_collective: bool = False  # one rank alone may not repeat a call
     has_last_error_slot: bool = False  # read by <name>PeekAtLastError and <name>GetLastError
     uses_driver_log: bool = False  # NVIDIA's driver logs why it refused a call

@@ -1,30 +1,12 @@
 """`checked`: a module or ctypes library whose every call is checked."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
-from enforce import _native
 from enforce._catalog.lookup import find_library
-from enforce._checks.checkpoint import Checkpoint
-
-# C functions that return a string, a number or nothing. Through ctypes each looks like a status.
-_NO_STATUS = re.compile(
-    r"""(cuda|nvrtc|cublas(Lt)?|cusparse|cudnn|nccl|hip|hiprtc|hipsparse|miopen)
-        Get(Last)?(Error|Status)(Name|String)
-    | cudnnGet(Cudart|MaxDevice)?Version | cublas(Lt)?GetCudartVersion | cublasLtGetVersion
-    | cublasXerbla | cublasLtDisableCpuInstructionsSetMask
-    | (cu|hip)sparseGetMat(Type|FillMode|DiagType|IndexBase)
-    | (cuda|hip)CreateChannelDesc | nvmlErrorString
-    | ncclGetLastError | ncclResetDebugInit | ncclParamDumpAll
-    | hipApiName | hipKernelNameRef(ByPtr)? | hipGetStreamDeviceId | hipGetCmdName
-    | hipblasStatusToString | rocblas_status_to_string | rocblas_initialize | rocblas_abort
-    | rocblas_is_(device_memory_size_query|(user_)?managing_device_memory)
-    | rocblas_pointer_to_mode""",
-    re.VERBOSE,
-)
+from enforce._checks.checkpoint import checked_function
 
 
 def checked(api: object, /, *, library: str | None = None, unchecked: Iterable[str] = ()) -> Any:
@@ -86,6 +68,4 @@ def _wrap(
 ) -> object:
     if not callable(member) or isinstance(member, type) or name in skipped:
         return member
-    site = Checkpoint(name, library=library, api=api)
-    plain_success = None if _NO_STATUS.fullmatch(name) else site.plain_success
-    return _native.CheckedFunction(member, site, plain_success)
+    return checked_function(api, name, library)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from enum import Enum
 from typing import Any, SupportsIndex
 
 from enforce import _native
@@ -11,10 +12,10 @@ from enforce._catalog.registry import table
 from enforce._checks.outcome import ZERO_SUCCEEDS, Outcome, read
 from enforce._errors import Error, GpuWarning, amend
 from enforce._raising import injection
+from enforce._raising.announcing import announce
 from enforce._raising.call_site import caller, outside_frame
-from enforce._raising.first_fatal import announce
 
-_OneAllowed = str | SupportsIndex | type[Error]
+_OneAllowed = str | SupportsIndex | Enum | type[Error]
 Allowed = _OneAllowed | Iterable[_OneAllowed]
 
 
@@ -77,9 +78,10 @@ def _errors(outcome: Outcome, detail: Callable[[], object] | None = None) -> lis
     site = caller()
     call = site.argument(0)
     fields: dict[str, Any] = {"call": call and call.text, "location": site.location}
-    if not outcome.succeeded:
-        return [outcome.error(detail=detail, **fields)]
     name = call and (call.callee or call.text)
+    if not outcome.succeeded:
+        function = call and call.callee and call.callee.rpartition(".")[2]
+        return [outcome.error(function, detail, **fields)]
     injected = injection.injected_error((name.rpartition(".")[2], name) if name else (), True)
     if injected is None:
         return []
@@ -88,7 +90,7 @@ def _errors(outcome: Outcome, detail: Callable[[], object] | None = None) -> lis
 
 
 def _allowed_classes(allow: Allowed, library: str) -> tuple[type[Error], ...]:
-    single = isinstance(allow, str | type) or not isinstance(allow, Iterable)
+    single = isinstance(allow, str | type | Enum) or not isinstance(allow, Iterable)
     entries: Iterable[Any] = (allow,) if single else allow  # type: ignore[assignment]
     return tuple(
         entry if isinstance(entry, type) and issubclass(entry, Error) else lookup(entry, library)

@@ -1,16 +1,16 @@
 """`@enforce_gpu_success`: check what a function returns, and guard its body."""
 
-import inspect
+import sys
 from collections.abc import AsyncGenerator, Callable, Generator
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
 from enforce._base import environment
+from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._catalog.lookup import find_library
 from enforce._checks import synchronize
-from enforce._checks.checkpoint import Checkpoint, check_function, names_of, settle
+from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
 from enforce._checks.guard import check_label
-from enforce._raising import injection
 from enforce._raising.adoption import pass_on
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -63,39 +63,34 @@ class _Body:
             synchronize.wait_after_block(None, self.label)
 
     def settle(self, result: object) -> Any:
-        return settle(result, self.site, self.site.plain_success)
+        return settle(result, self.site)
 
 
 def _wrapper_for(function: Callable[..., Any]) -> Callable[..., Callable[..., Any]]:
-    if inspect.iscoroutinefunction(function):
+    if is_async(function):
         return _wrap_coroutine
-    if inspect.isgeneratorfunction(function):
+    if is_generator(function):
         return _wrap_generator
-    if inspect.isasyncgenfunction(function):
+    if is_async_generator(function):
         return _wrap_async_generator
     return _wrap_function
 
 
 def _wrap_function(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
-    site, sync, plain_success = body.site, body.sync, body.site.plain_success
+    site, plain_success = body.site, body.site.plain_success
 
-    def in_full(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def synchronizing(*args: Any, **kwargs: Any) -> Any:
         with body:
-            site.enter()
-            return body.settle(function(*args, **kwargs))
+            return attempt(function, args, kwargs, site, plain_success)
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        if sync or injection.injector:
-            return in_full(args, kwargs)
         try:
-            return settle(
-                function(*args, **kwargs) if kwargs else function(*args), site, plain_success
-            )
+            return attempt(function, args, kwargs, site, plain_success)
         except Exception as exception:
             pass_on(exception, body.label)
             raise
 
-    return wrapper
+    return synchronizing if body.sync else wrapper
 
 
 def _wrap_coroutine(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
@@ -136,7 +131,8 @@ def _wrap_async_generator(function: Callable[..., Any], body: _Body) -> Callable
         generator = function(*args, **kwargs)
         with body:
             body.site.enter()
-        resume, value = generator.asend, None
+        resume: Callable[[Any], Any] = partial(_start_unwatched, generator)
+        value = None
         while True:
             with body:
                 try:
@@ -151,3 +147,14 @@ def _wrap_async_generator(function: Callable[..., Any], body: _Body) -> Callable
                 resume, value = generator.athrow, thrown
 
     return wrapper
+
+
+def _start_unwatched(generator: AsyncGenerator[Any, Any], value: None) -> Any:
+    # The event loop closes each generator that it has seen start. Ours closes this one, and the
+    # two would do it at once.
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda generator: None)
+    try:
+        return generator.asend(value)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)

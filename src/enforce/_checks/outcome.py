@@ -40,10 +40,14 @@ class Outcome(NamedTuple):
         last_error.clear(self.library, self.code, self.status, api)
 
     def error(
-        self, *, detail: Callable[[], object] | None = None, api: object = None, **fields: Any
+        self,
+        function: str | None = None,
+        detail: Callable[[], object] | None = None,
+        api: object = None,
+        **fields: Any,
     ) -> GpuError:
         # The vendor's text comes first, since any other call of the library may replace it.
-        vendors = last_error.detail(self.library, self.code, _native.take_errno())
+        vendors = last_error.detail(self.library, self.code, _native.take_errno(), function)
         self.dismiss(api)
         text = join_present("\n", text_from(detail) if detail else None, vendors)
         return error_for_code(self.library.name, self.code, detail=text, **fields)

@@ -14,8 +14,8 @@ from enforce._catalog.kinds import (
 )
 from enforce._checks.outcome import is_typed_status
 from enforce._errors import Error, compose
+from enforce._raising.announcing import announce
 from enforce._raising.call_site import CallSite, caller
-from enforce._raising.first_fatal import announce
 
 _T = TypeVar("_T")
 _Message = object

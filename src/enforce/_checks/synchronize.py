@@ -4,9 +4,12 @@ from typing import Protocol, SupportsInt
 
 from enforce._base.message import PENDING_DETAIL, join_present
 from enforce._checks.outcome import read
-from enforce._raising.adoption import annotate, error_behind, pass_on
+from enforce._frameworks.loaded_libraries import relaxed_capture
+from enforce._frameworks.registry import started
+from enforce._raising.adoption import annotate, pass_on
+from enforce._raising.announcing import announce
 from enforce._raising.call_site import caller
-from enforce._raising.first_fatal import announce
+from enforce._raising.finding import error_behind
 
 
 class _HasStream(Protocol):
@@ -58,9 +61,6 @@ def wait_after_block(stream: int | None, label: str | None) -> None:
 def wait(stream: int | None, *, whole_device: bool = False) -> None:
     """Wait for `stream`, or else for each runtime's current stream."""
     __tracebackhide__ = True
-    from enforce._frameworks.loaded_libraries import relaxed_capture
-    from enforce._frameworks.registry import started
-
     try:
         runtimes = started()
         streams = {each: each.current_stream() if stream is None else stream for each in runtimes}

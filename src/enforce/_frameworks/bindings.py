@@ -1,13 +1,37 @@
-"""cuda-python and hip-python, which differ only in their names for things."""
+"""The thin bindings: cuda-python and hip-python, and those built in their style."""
 
 import sys
 from typing import Any
 
+from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import Platform
-from enforce._frameworks.interface import IMPLICIT_CAPTURE, Runtime
+from enforce._frameworks.interface import (
+    IMPLICIT_CAPTURE,
+    Reading,
+    Runtime,
+    library_of_class,
+    status_in,
+)
 from enforce._frameworks.loaded_libraries import is_started
 
+PACKAGES: tuple[str, ...] = (
+    "cuda",
+    "cupti",
+    "hip",
+    "nccl",
+    "numba",
+    "numba_cuda",
+    "nvmath",
+    "pynvml",
+    "rocm",
+)
+_KINDS = {"CUDAOutOfMemoryError": Kind.out_of_memory, "DynamicLibNotFoundError": Kind.driver}
 _TOO_NEW_FOR_DRIVER = (35, 36)
+
+
+def read_exception(exception: BaseException, class_name: str) -> Reading:
+    library = library_of_class(class_name)
+    return status_in(exception, library, "status", "value", "code") or _KINDS.get(class_name)
 
 
 class Binding(Runtime):
@@ -43,7 +67,7 @@ class Binding(Runtime):
         return getattr(sys.modules[self._prefixes[prefix]], prefix + name)(*arguments)
 
 
-BINDINGS = (
+BINDINGS: tuple[Binding, ...] = (
     Binding("CUDA", cuda="cuda.bindings.runtime", cu="cuda.bindings.driver"),
     Binding("HIP", hip="rocm.bindings.hip"),
     Binding("HIP", hip="hip.hip"),

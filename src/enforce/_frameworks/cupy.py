@@ -3,9 +3,33 @@
 import sys
 from typing import Any
 
+from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import Platform
-from enforce._frameworks.interface import IMPLICIT_CAPTURE, Runtime
+from enforce._catalog.status_types import on_amd
+from enforce._frameworks.interface import (
+    IMPLICIT_CAPTURE,
+    Reading,
+    Runtime,
+    library_of_class,
+    status_in,
+)
 from enforce._frameworks.loaded_libraries import is_started
+
+PACKAGES: tuple[str, ...] = ("cupy", "cupy_backends")
+_KINDS = {
+    "OutOfMemoryError": Kind.out_of_memory,
+    **dict.fromkeys(
+        ("CompileException", "NVCCException", "HIPCCException", "JitifyException"), Kind.compilation
+    ),
+}
+
+
+def read_exception(exception: BaseException, class_name: str) -> Reading:
+    library = library_of_class(class_name)
+    if library and getattr(sys.modules.get("cupy_backends.cuda.api.runtime"), "is_hip", False):
+        counterpart = on_amd(library)
+        library = counterpart.name if counterpart else None
+    return status_in(exception, library, "status", "result") or _KINDS.get(class_name)
 
 
 class CuPy(Runtime):
@@ -24,12 +48,13 @@ class CuPy(Runtime):
 
     def is_capturing(self, stream: int) -> bool:
         runtime = self._cupy.cuda.runtime
-        if runtime.is_hip:  # where CuPy cannot capture, and refuses the question
-            return False
         try:
             return bool(runtime.streamIsCapturing(stream))
         except runtime.CUDARuntimeError as failure:
             return bool(failure.status == IMPLICIT_CAPTURE)
+        except RuntimeError as failure:
+            # Before 14.0 it cannot capture on ROCm, and refuses the question.
+            return "invalidated" in str(failure)
 
     def wait(self, stream: int, whole_device: bool) -> None:
         if whole_device:

@@ -7,6 +7,7 @@ from typing import Any
 from enforce._base.log import best_effort
 from enforce._base.message import SHARED_MEMORY_DETAIL, join_present
 from enforce._catalog.registry import Library
+from enforce._frameworks import driver_log, loaded_libraries
 
 _LONGEST_CUDNN_TEXT = 4096
 
@@ -27,13 +28,14 @@ def _possible_sources(library: str, status: object, api: object) -> list[Any]:
     for source in (api, sys.modules.get(type(status).__module__)):
         if hasattr(source, f"{library}PeekAtLastError"):
             return [source]
-    from enforce._frameworks import loaded_libraries
-
     return list(loaded_libraries.copies(library))
 
 
-def detail(library: Library, code: int, errno_after_call: int) -> str | None:
+def detail(library: Library, code: int, errno_after_call: int, function: str | None) -> str | None:
     text = None
+    if library.facts.uses_driver_log:
+        with best_effort("reading the driver's log"):
+            text = driver_log.reason(code, function)
     if library.facts.text_function:
         with best_effort("reading the library's own text"):
             text = _read_text(library)
@@ -44,8 +46,6 @@ def detail(library: Library, code: int, errno_after_call: int) -> str | None:
 
 def _read_text(library: Library) -> str | None:
     import ctypes
-
-    from enforce._frameworks import loaded_libraries
 
     for copy in loaded_libraries.copies(library.name):
         if library.facts.text_function == "cudnnGetLastErrorString":

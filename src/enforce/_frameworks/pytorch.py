@@ -3,8 +3,39 @@
 import sys
 from typing import Any
 
+from enforce._base.taxonomy import Kind
+from enforce._base.text import text_of
 from enforce._catalog.registry import Platform
-from enforce._frameworks.interface import Runtime
+from enforce._frameworks.interface import Reading, Runtime, status_in
+
+PACKAGES = ("torch",)
+# c10 takes a handle that is odd for a number in its own pool.
+_LEGACY_STREAM = 1
+
+
+def read_exception(exception: BaseException, class_name: str) -> Reading:
+    if class_name == "OutOfMemoryError":
+        return Kind.out_of_memory
+    # Other accelerators use this class too, with codes of their own.
+    if class_name == "AcceleratorError" and text_of(exception).startswith(("CUDA e", "HIP e")):
+        return status_in(exception, "hip" if speaks_of_hip(exception) else "cuda", "error_code")
+    return None
+
+
+def speaks_of_hip(exception: BaseException) -> bool:
+    """Whether PyTorch means HIP in this exception. Its ROCm builds say "CUDA" for it."""
+    text = text_of(exception)
+    if text.startswith("HIP error") or "`hipError" in text or "`cudaError" in text:
+        return "`cudaError" not in text
+    is_torchs = type(exception) is RuntimeError or type(exception).__module__.startswith("torch")
+    return is_torchs and bool(getattr(sys.modules.get("torch.version"), "hip", None))
+
+
+def is_collective_failure(exception: BaseException) -> bool:
+    # gloo's failures are plain RuntimeErrors, which name the source file that raised them.
+    return isinstance(
+        exception, getattr(sys.modules.get("torch.distributed"), "DistError", ())
+    ) or (isinstance(exception, RuntimeError) and "gloo/" in text_of(exception))
 
 
 class PyTorch(Runtime):
@@ -35,4 +66,6 @@ class PyTorch(Runtime):
         self._cuda.empty_cache()
 
     def _stream(self, stream: int) -> Any:
-        return self._cuda.ExternalStream(stream) if stream else self._cuda.default_stream()
+        if stream in (0, _LEGACY_STREAM):
+            return self._cuda.default_stream()
+        return self._cuda.ExternalStream(stream)

@@ -1,7 +1,9 @@
 """Giving another framework's GPU exception our class too, without taking anything from it."""
 
+import os
 from typing import NoReturn, Unpack
 
+from enforce._base.chains import walk
 from enforce._base.log import best_effort
 from enforce._base.message import ASYNCHRONOUS_HINT
 from enforce._base.text import text_of
@@ -10,42 +12,32 @@ from enforce._combined import combine
 from enforce._errors import (
     Error,
     Fields,
+    add_label,
     amend,
+    copy_of,
     is_announced,
     keep_original_text,
     mark_announced,
+    mark_seen,
     restore,
+    share_history,
     slot_values,
+    title,
 )
+from enforce._frameworks.pools import came_from_another_process
+from enforce._frameworks.registry import package_of
+from enforce._raising import labels
+from enforce._raising.announcing import announce
 from enforce._raising.call_site import raised_at
-from enforce._raising.first_fatal import announce
+from enforce._raising.finding import COMPANION, can_take_our_class, carried_error, error_behind
 
-_GPU_PACKAGES = frozenset(
-    """cuda cupy cupy_backends cupyx hip jax jaxlib nccl numba numba_cuda nvmath pycuda pynvml rmm
-    rocm tensorflow triton""".split()  # noqa: SIM905
-)
+__all__ = ["adopt", "annotate", "error_behind", "pass_on", "raise_instead"]
+
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
-# Where an exception that could not take our class keeps its error.
-_COMPANION = "_enforce_error"
-
-
-def carried_error(exception: BaseException) -> Error | None:
-    """The error that an exception already is or carries. Nothing is classified."""
-    return exception if isinstance(exception, Error) else vars(exception).get(_COMPANION)
-
-
-def error_behind(exception: BaseException) -> Error | None:
-    """The error that an exception is, or would be adopted as."""
-    if (error := carried_error(exception)) is not None:
-        return error
-    if not _is_adoptable(exception):
-        return None
-    # While the interpreter exits, nothing can be imported. The first error matters more.
-    with best_effort("classifying an exception"):
-        from enforce._classify import classify
-
-        return classify(exception)
-    return None
+# An exception that has one of these of its own keeps it.
+_CIRCUMSTANCES = frozenset({"host", "pid", "time", "device", "kernel"})
+# Marks a framework's exception that has been announced through another object.
+_ANNOUNCED = "_enforce_announced"
 
 
 def pass_on(exception: BaseException, label: str | None = None, *, pinned: bool = False) -> None:
@@ -54,9 +46,7 @@ def pass_on(exception: BaseException, label: str | None = None, *, pinned: bool 
     `pinned` says that the device was idle when the block began, so a fault is the block's own.
     """
     __tracebackhide__ = True
-    replacement = adopt(exception)
-    if label is not None or pinned:
-        _label(replacement, label, pinned)
+    replacement = adopt(exception, label, pinned)
     if replacement is not exception:
         try:
             raise_instead(replacement)
@@ -75,26 +65,20 @@ def raise_instead(replacement: BaseException) -> NoReturn:
         raise
 
 
-def adopt(exception: BaseException) -> BaseException:
+def adopt(
+    exception: BaseException,
+    label: str | None = None,
+    pinned: bool = False,
+    /,
+    **fields: Unpack[Fields],
+) -> BaseException:
     """The exception to raise in this one's place: itself, unless it can take our class."""
-    error = error_behind(exception)
-    if error is None or _COMPANION in vars(exception):
-        return exception
-    if error is exception:
-        return announce(error)
-    if error.__traceback__ is not None or is_announced(error):
-        # It is the exception's cause, which must stay as it is.
-        error = _copy(error)
-    place = error.location or raised_at(exception.__traceback__, _package(type(exception)))
-    try:
-        adopted = _combine(error, exception)
-    except Exception:
-        amend(error, location=place)
-        vars(exception)[_COMPANION] = announce(error)
-        exception.add_note(str(error))
-        return exception
-    amend(adopted, location=place)
-    return announce(adopted)
+    with best_effort("adopting an exception"):
+        for member in _group_members(exception):
+            _adopt_one(member, label if _is_group(exception) else None, pinned, {}, in_place=True)
+        if not _is_group(exception):
+            return _adopt_one(exception, label, pinned, fields, in_place=False)
+    return exception
 
 
 def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
@@ -102,55 +86,134 @@ def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
     error = carried_error(exception)
     if error is None:
         return False
-    if error is exception:
-        amend(error, **fields)
-        return True
     stale = str(error)
     amend(error, **fields)
-    notes = getattr(exception, "__notes__", ())
-    exception.__notes__ = [str(error) if note == stale else note for note in notes]
+    _refresh_note(exception, stale)
     return True
 
 
-def _label(exception: BaseException, label: str | None, pinned: bool) -> None:
-    error = carried_error(exception)
+def _is_group(exception: BaseException) -> bool:
+    return isinstance(exception, BaseExceptionGroup)
+
+
+def _group_members(exception: BaseException) -> list[BaseException]:
+    groups = (link for link in walk(exception) if isinstance(link, BaseExceptionGroup))
+    return [each for group in groups for each in group.exceptions if not _is_group(each)]
+
+
+def _adopt_one(
+    exception: BaseException, label: str | None, pinned: bool, fields: Fields, *, in_place: bool
+) -> BaseException:
+    found = error_behind(exception)
+    if found is None:
+        return exception
+    stale: str | None = str(found)
+    traceback = exception.__traceback__
+    if found is not carried_error(exception):
+        stale, result = None, _take_in(found, exception, in_place)
+    elif label is not None and found is exception and not in_place and _is_shared(found):
+        result = _with_links_of(exception, copy_of(announce(found)))
+    else:
+        result = exception
+    error = carried_error(result)
+    assert error is not None
+    if label is not None:
+        inner = labels.own_labels(found, traceback) if stale is not None else error.labels
+        add_label(error, text_of(label), inner, labels.labelling_here(traceback))
+    if pinned and error.hint and error.hint.endswith(ASYNCHRONOUS_HINT):
+        fields = fields | Fields(hint=error.hint.removesuffix(ASYNCHRONOUS_HINT).rstrip() or None)
+    if fields:
+        amend(error, **fields)
+    if not is_announced(error) and came_from_another_process(exception):
+        mark_announced(error)
+    announce(error, is_pinned=pinned)
+    _refresh_note(result, stale)
+    if stale is None:
+        _leave_announcement(error, exception)
+    return result
+
+
+def _is_shared(error: Error) -> bool:
+    if labels.is_fresh_from_a_thread_future(error, error.__traceback__):
+        return True
+    return labels.own_labels(error, error.__traceback__) != error.labels
+
+
+def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseException:
+    """The exception with our class or, failing that, with our error as its companion."""
+    links = list(walk(exception))
+    # If it is one of the exception's causes, that must stay as it is.
+    source = next((link for link in links if carried_error(link) is found), None)
+    error = found if source is None else _stand_in_for(found, source)
+    if source is None:
+        _recall_announcement(error, links)
+    if error.location is None:
+        origin = next((each for each in links if can_take_our_class(each)), exception)
+        amend(error, location=raised_at(origin.__traceback__, package_of(type(origin))))
+    result = None
+    if can_take_our_class(exception) and not in_place:
+        with best_effort("giving an exception our class"):
+            result = _combine(error, exception)
+    if result is None:
+        vars(exception)[COMPANION] = error
+    return result or exception
+
+
+def _leave_announcement(error: Error, exception: BaseException) -> None:
+    """A framework's exception may come again, bare or in a wrapper, and is still one failure."""
+    fields = {name: getattr(error, name) for name in (*_CIRCUMSTANCES, "recovery")}
+    for link in filter(can_take_our_class, walk(exception)):
+        own = error if link is exception else error_behind(link)
+        if carried_error(link) is None and own and title(own) == title(error):
+            vars(link)[_ANNOUNCED] = title(error), fields
+
+
+def _recall_announcement(error: Error, links: list[BaseException]) -> None:
+    for link in links:
+        said, fields = vars(link).get(_ANNOUNCED, (None, {}))
+        if said == title(error):
+            amend(error, **fields)
+            mark_announced(error)
+            if error.pid == os.getpid():
+                mark_seen(error)
+            return
+
+
+def _stand_in_for(cause: Error, source: BaseException) -> Error:
+    if came_from_another_process(source):
+        mark_announced(cause)
+    stand_in = from_record(announce(cause).to_dict() | {"message": None})
+    share_history(stand_in, cause)
+    return stand_in
+
+
+def _refresh_note(exception: BaseException, stale: str | None) -> None:
+    error = vars(exception).get(COMPANION)
     if error is None:
         return
-    if label is not None:
-        annotate(exception, labels=(text_of(label), *error.labels))
-    if pinned and error.hint and error.hint.endswith(ASYNCHRONOUS_HINT):
-        annotate(exception, hint=error.hint.removesuffix(ASYNCHRONOUS_HINT).rstrip() or None)
-
-
-def _is_adoptable(exception: BaseException) -> bool:
-    if isinstance(exception, BaseExceptionGroup) or not isinstance(exception, Exception):
-        return False
-    return isinstance(exception, RuntimeError | OSError | MemoryError) or any(
-        _package(cls) in _GPU_PACKAGES for cls in type(exception).__mro__
-    )
-
-
-def _package(cls: type) -> str:
-    return str(cls.__module__).partition(".")[0]
-
-
-def _copy(error: Error) -> Error:
-    copy = from_record(error.to_dict() | {"message": None})
-    if is_announced(error):
-        mark_announced(copy)
-    return copy
+    notes = list(getattr(exception, "__notes__", ()))
+    if stale in notes:
+        notes[notes.index(stale)] = str(error)
+    elif stale is None:
+        notes.append(str(error))
+    # Not by `add_note`, which a frozen class refuses.
+    vars(exception)["__notes__"] = notes
 
 
 def _combine(error: Error, original: BaseException) -> Error:
-    for name in _FIELDS:
+    for name in _FIELDS - _CIRCUMSTANCES:
         if hasattr(original, name) and getattr(original, name) != getattr(error, name):
             raise TypeError(f"our {name} would hide its own")
     adopted: Error = restore(combine(type(error), type(original)), original.args)
     vars(adopted).update(vars(error) | vars(original))
     for name, value in slot_values(original).items():
         setattr(adopted, name, value)
-    adopted.__cause__ = original.__cause__
-    adopted.__suppress_context__ = original.__suppress_context__
-    adopted.__context__, adopted.__traceback__ = original.__context__, original.__traceback__
     keep_original_text(adopted, str(original))
-    return adopted
+    return _with_links_of(original, adopted)
+
+
+def _with_links_of(original: BaseException, new: Error) -> Error:
+    new.__cause__ = original.__cause__
+    new.__suppress_context__ = original.__suppress_context__
+    new.__context__, new.__traceback__ = original.__context__, original.__traceback__
+    return new

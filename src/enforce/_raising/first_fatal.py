@@ -1,25 +1,13 @@
-"""The first fatal error of this process, and what later errors say about it."""
+"""The first fatal error of this process."""
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from enforce._base import environment
-from enforce._base.message import ASYNCHRONOUS_HINT, FOLLOWS_PREFIX, join_present
-from enforce._base.taxonomy import Kind
 from enforce._catalog.records import from_record
-from enforce._errors import (
-    Error,
-    GpuError,
-    amend,
-    is_announced,
-    mark_announced,
-    set_follows,
-    shows_hint,
-    title,
-)
+from enforce._errors import GpuError, is_injected, mark_announced
+from enforce._raising.reporting import log_error
 
-_E = TypeVar("_E", bound=Error)
 Record = Mapping[str, Any]
 
 
@@ -44,12 +32,47 @@ def first_fatal() -> GpuError | None:
 def first_real() -> GpuError | None:
     if "real" not in _first:
         records = filter(None, (extension.read() for extension in _extensions))
-        if earliest := min(records, key=lambda record: record["time"], default=None):
-            error = from_record(earliest)
-            assert isinstance(error, GpuError)
-            mark_announced(error)
-            _remember(error)
+        if earliest := min(records, key=_order, default=None):
+            remember(_error_in(earliest))
     return _first.get("real")
+
+
+def _order(record: Record) -> int:
+    # An extension that was built with 0.1 gives its clock's tick as "time".
+    return int(record.get("order") or record["time"])
+
+
+def _error_in(record: Record) -> GpuError:
+    error = from_record(record if "order" in record else {**record, "time": None})
+    assert isinstance(error, GpuError)
+    mark_announced(error)
+    return error
+
+
+def remember(error: GpuError) -> GpuError:
+    """Keep a fatal error if it is the first. Gives whichever is."""
+    if is_injected(error):
+        first = _first.get("real") or _first.setdefault("injected", error)
+    elif (first := _first.setdefault("real", error)) is error:
+        for extension in _extensions:
+            extension.write(error.to_dict())
+    if first is error:
+        log_error("error", "This process's GPU context is lost: %s", str(error), error=error)
+    return first
+
+
+def take_place_of_record(error: GpuError) -> None:
+    """If an extension's first fatal error is this very one, hold the object that is raised."""
+    first = first_real()
+    if first is not None and _identity(first) == _identity(error):
+        mark_announced(error)
+        _first["real"] = error
+
+
+def _identity(error: GpuError) -> list[object]:
+    record = error.to_dict()
+    names = ("library", "code", "summary", "call", "location", "detail", "follows")
+    return [record[name] for name in names]
 
 
 def join(extension: Extension) -> None:
@@ -60,38 +83,3 @@ def join(extension: Extension) -> None:
 
 def forget_injected() -> None:
     _first.pop("injected", None)
-
-
-def announce(error: _E, *, injected: bool = False) -> _E:
-    """Weigh an error that is about to be raised against the first fatal one."""
-    if is_announced(error) or not isinstance(error, GpuError):
-        return error
-    mark_announced(error)
-    if error.kind is Kind.kernel_fault and shows_hint(error) and not environment.SYNC:
-        own = (error.hint or "").removesuffix(ASYNCHRONOUS_HINT).rstrip()
-        amend(error, hint=join_present(" ", own, ASYNCHRONOUS_HINT))
-    first = first_real()
-    if first is None and error.fatal:
-        first = _first.setdefault("injected", error) if injected else _remember(error)
-    first = first or _first.get("injected")
-    if first is not None and first is not error:
-        place = first.location and f"at {first.location}"
-        set_follows(error, join_present(" ", FOLLOWS_PREFIX, title(first), place))
-    return error
-
-
-def announce_from_extension(error: _E) -> _E:
-    """As `announce`, for an error that its extension may hold as the first fatal one."""
-    first = first_real()
-    if isinstance(error, GpuError) and first is not None and first.to_dict() == error.to_dict():
-        mark_announced(error)
-        _first["real"] = error
-    return announce(error)
-
-
-def _remember(error: GpuError) -> GpuError:
-    first = _first.setdefault("real", error)
-    if first is error:
-        for extension in _extensions:
-            extension.write(error.to_dict())
-    return first

@@ -6,6 +6,8 @@ from datetime import timedelta
 from numbers import Real
 from typing import SupportsIndex
 
+Seconds = float | timedelta
+
 
 def count(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, SupportsIndex):

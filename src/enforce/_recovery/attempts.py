@@ -1,18 +1,21 @@
 """What `retry`, `shrink_on_oom` and `map_batches` share: when to go on, and how to clean up."""
 
 import gc
-import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+from enforce._base.callables import is_async
 from enforce._base.chains import walk
-from enforce._base.log import best_effort, log
+from enforce._base.log import best_effort
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._base.text import shorten, text_of
 from enforce._errors import headline
-from enforce._raising.adoption import adopt, annotate, error_behind, raise_instead
+from enforce._frameworks.registry import started
+from enforce._raising.adoption import adopt, annotate, raise_instead
+from enforce._raising.finding import error_behind, holds_for_every_failure
+from enforce._raising.reporting import log_error
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
 BeforeRetry = Callable[[Any, int], object]
@@ -21,11 +24,13 @@ _LONGEST_LOGGED_ERROR = 300
 
 
 def is_retryable(exception: BaseException) -> bool:
-    """Whether an exception, ours or a framework's, is a GPU failure that may pass if repeated."""
+    """Whether an exception, ours or a framework's, is a GPU failure that may pass if repeated.
+
+    That holds of one that wraps such a failure, and of a group if it holds of each member.
+    """
     if not isinstance(exception, BaseException):
         raise TypeError(f"is_retryable takes an exception, not {type(exception).__name__}")
-    error = error_behind(exception)
-    return error is not None and error.retryable
+    return holds_for_every_failure(exception, lambda error: error.retryable)
 
 
 class Rules:
@@ -43,7 +48,7 @@ class Rules:
             ):
                 raise TypeError(f"on must name subclasses of Exception, not {on!r}")
             self.accepts = lambda exception: isinstance(exception, classes)
-        elif on is None or (callable(on) and not inspect.iscoroutinefunction(on)):
+        elif on is None or (callable(on) and not is_async(on)):
             self.accepts = on or default
         else:
             raise TypeError(f"on must be an exception class, a tuple or a predicate, not {on!r}")
@@ -51,12 +56,14 @@ class Rules:
             raise TypeError(f"before_retry must be a function, not {before_retry!r}")
 
     def refuse_async_hook(self) -> None:
-        if inspect.iscoroutinefunction(self.before_retry):
+        if is_async(self.before_retry):
             raise TypeError("an async before_retry needs an async function to await it")
 
 
 class Attempts(ABC):
-    """The attempts at one call. After a failure, call `goes_on`, leave the handler, `prepare`."""
+    """The attempts at one call. After a failure, call `goes_on`, then outside the handler
+    `prepare`.
+    """
 
     def __init__(self, rules: Rules, name: str) -> None:
         self._rules, self._name = rules, name
@@ -79,8 +86,8 @@ class Attempts(ABC):
         if wanted and (plan := self.plan_next()):
             self._plan, self._failures = plan, [exception, failure]
             return True
-        if (wanted or self.made > 1) and not annotate(failure, attempts=self.made):
-            failure.add_note(f"attempts: {self.made}")
+        if wanted or self.made > 1:
+            self._note_attempts(failure)
         if failure is not exception:
             try:
                 raise_instead(failure)
@@ -88,18 +95,34 @@ class Attempts(ABC):
                 del failure  # or this frame would tie it to its own traceback
         return False
 
+    def is_out_of_time(self, after: float = 0.0) -> bool:
+        return False
+
+    def give_up_if_late(self, wait: float = 0.0) -> None:
+        """Raise the last failure after all, if the next attempt would start too late."""
+        __tracebackhide__ = True
+        if self.is_out_of_time(after=wait):
+            self._note_attempts(self._failures[-1])
+            raise self._failures.pop()
+
+    def _note_attempts(self, failure: BaseException) -> None:
+        if not annotate(failure, attempts=self.made):
+            with best_effort("adding a note"):
+                failure.add_note(f"attempts: {self.made}")
+
     def prepare(self) -> object:
         """Free what the failed attempt held. Gives what `before_retry` returned."""
-        failure, failures, self._failures = self._failures[-1], self._failures, []
+        failure, failures, self._failures = self._failures[-1], self._failures, self._failures[-1:]
         error = error_behind(failure)
         said = headline(error) if error else f"{type(failure).__name__}: {text_of(failure)}"
-        log(
+        log_error(
             "warning",
             "%s: attempt %d failed, %s: %s",
             self._name,
             self.made,
             self._plan,
             shorten(said.partition("\n")[0], _LONGEST_LOGGED_ERROR),
+            error=error,
         )
         # The traceback holds the failed attempt's buffers, so drop it before emptying caches.
         _drop_frames(failures)
@@ -137,8 +160,6 @@ def _drop_frames(failures: list[BaseException]) -> None:
 
 
 def _free_memory(*, collect: bool) -> None:
-    from enforce._frameworks.registry import started
-
     # A cache that cannot be emptied is no reason to give up, or to hide the first error.
     with best_effort("freeing memory"):
         runtimes = started()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from enforce._checks.checkpoint import names_of
 from enforce._recovery import arguments
+from enforce._recovery.arguments import Seconds
 from enforce._recovery.attempts import BeforeRetry, On, Rules, is_retryable
 from enforce._recovery.wrapping import CallAttempts, check_repeatable, wrap
 
@@ -35,10 +36,12 @@ class _Backoff(CallAttempts):
 
         self.delay = 0.0 if instant else self._ceiling * SystemRandom().uniform(0.5, 1.0)
         self._ceiling = min(self._ceiling * 2, self._policy.max_wait)
-        out_of_time = self._deadline and time.monotonic() + self.delay >= self._deadline
-        if self.made >= self._policy.attempts or out_of_time:
+        if self.made >= self._policy.attempts or self.is_out_of_time(after=self.delay):
             return None
         return f"trying again in {self.delay:.2f} s"
+
+    def is_out_of_time(self, after: float = 0.0) -> bool:
+        return self._deadline is not None and time.monotonic() + after >= self._deadline
 
 
 @overload
@@ -47,9 +50,9 @@ def retry(
     /,
     *,
     attempts: int = 5,
-    wait: float = 0.1,
-    max_wait: float = 10.0,
-    timeout: float | None = None,
+    wait: Seconds = 0.1,
+    max_wait: Seconds = 10.0,
+    timeout: Seconds | None = None,
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> _F: ...
@@ -57,9 +60,9 @@ def retry(
 def retry(
     *,
     attempts: int = 5,
-    wait: float = 0.1,
-    max_wait: float = 10.0,
-    timeout: float | None = None,
+    wait: Seconds = 0.1,
+    max_wait: Seconds = 10.0,
+    timeout: Seconds | None = None,
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> Callable[[_F], _F]: ...
@@ -68,9 +71,9 @@ def retry(
     /,
     *,
     attempts: int = 5,
-    wait: float = 0.1,
-    max_wait: float = 10.0,
-    timeout: float | None = None,
+    wait: Seconds = 0.1,
+    max_wait: Seconds = 10.0,
+    timeout: Seconds | None = None,
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> Any:

@@ -4,9 +4,10 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
+from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._base.taxonomy import Recovery
 from enforce._checks.checkpoint import Checkpoint, names_of
-from enforce._raising.adoption import error_behind
+from enforce._raising.finding import holds_for_every_failure
 from enforce._recovery import arguments
 from enforce._recovery.attempts import BeforeRetry, On, Rules
 from enforce._recovery.wrapping import Arguments, CallAttempts, check_repeatable, wrap
@@ -16,8 +17,7 @@ _R = TypeVar("_R")
 
 
 def _needs_less_memory(exception: Exception) -> bool:
-    error = error_behind(exception)
-    return error is not None and error.recovery is Recovery.free_memory
+    return holds_for_every_failure(exception, lambda error: error.recovery is Recovery.free_memory)
 
 
 class _Parameter:
@@ -118,11 +118,7 @@ def map_batches(
 
     A batch that runs out of memory is halved, and later batches keep the size that fitted.
     """
-    deferred = (
-        inspect.iscoroutinefunction,
-        inspect.isgeneratorfunction,
-        inspect.isasyncgenfunction,
-    )
+    deferred = (is_async, is_generator, is_async_generator)
     if not callable(function) or any(test(function) for test in deferred):
         raise TypeError(f"map_batches needs a function that does its work at once: {function!r}")
     size = arguments.count("size", size)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from enforce._checks.checkpoint import Checkpoint, check_function, names_of, settle
-from enforce._raising import injection
+from enforce._base.callables import is_async, is_async_generator, is_generator
+from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
 from enforce._recovery.attempts import Attempts, Rules
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -26,7 +26,7 @@ Begin = Callable[[tuple[Any, ...], dict[str, Any]], CallAttempts]
 
 def check_repeatable(function: Callable[..., Any], decorator: str) -> None:
     check_function(function, decorator)
-    if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+    if is_generator(function) or is_async_generator(function):
         raise TypeError(
             f"@{decorator} cannot repeat a generator, since its items would come twice: "
             "decorate the function that makes one item"
@@ -36,7 +36,7 @@ def check_repeatable(function: Callable[..., Any], decorator: str) -> None:
 def wrap(function: _F, rules: Rules, begin: Begin, *, begin_first: bool) -> _F:
     """Unless `begin_first`, `begin` may be put off until an attempt has failed."""
     site = Checkpoint(*names_of(function), is_call=False)
-    if inspect.iscoroutinefunction(function):
+    if is_async(function):
         wrapper = _wrap_coroutine(function, site, begin)
     else:
         rules.refuse_async_hook()
@@ -51,16 +51,16 @@ def _wrap_function(
         attempts = begin(args, kwargs) if begin_first else None
         while True:
             try:
-                if injection.injector:
-                    site.enter()
-                return settle(function(*args, **kwargs) if kwargs else function(*args), site, None)
+                return attempt(function, args, kwargs, site, None)
             except Exception as exception:
                 attempts = attempts or begin(args, kwargs)
                 if not attempts.goes_on(exception):
                     raise
             attempts.prepare()
+            attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
                 time.sleep(attempts.delay)
+                attempts.give_up_if_late()
             args, kwargs = attempts.arguments(args, kwargs)
 
     return wrapper
@@ -76,14 +76,16 @@ def _wrap_coroutine(
         while True:
             try:
                 site.enter()
-                return settle(await function(*args, **kwargs), site, None)
+                return settle(await function(*args, **kwargs), site)
             except Exception as exception:
                 if not attempts.goes_on(exception):
                     raise
             if inspect.isawaitable(outcome := attempts.prepare()):
                 await outcome
+            attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
                 await asyncio.sleep(attempts.delay)
+                attempts.give_up_if_late()
             args, kwargs = attempts.arguments(args, kwargs)
 
     return wrapper

@@ -2,9 +2,11 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module, metadata
 from pkgutil import iter_modules
 from typing import Any
@@ -48,6 +50,21 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            return _main(argv)
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except OSError as failure:  # such as a full disk: inputs report their own
+        with suppress(OSError):
+            complain(f"cannot write the output: {failure.strerror or failure}")
+        # Or Python would try again as it exits, and change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return Exit.BAD_INPUT
+
+
+def _main(argv: Sequence[str] | None) -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

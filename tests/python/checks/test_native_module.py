@@ -2,6 +2,7 @@ import gc
 import os
 import sys
 import types
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 
@@ -9,9 +10,11 @@ import pytest
 
 import enforce
 from enforce import _native
-from enforce._checks.checkpoint import Checkpoint, settle
+from enforce._checks.checkpoint import Checkpoint, attempt
 from support.processes import own_process, run_python
 from support.statuses import OK, OOM
+
+Pair = namedtuple("Pair", "status value")
 
 
 def every_way_to_check():
@@ -89,13 +92,13 @@ def test_what_torch_compile_traces_does_what_the_native_code_does(plain_int_is_s
 
     def outcome(function, result):
         try:
-            return function(result, site, site.plain_success)
+            return function(lambda: result, (), {}, site, site.plain_success)
         except enforce.Error as error:
             return type(error)
 
     for head in (OK, OOM, 0, 2, True, None, 1.5):
-        for result in (head, (head,), (head, 1), (head, 1, 2), [head], ()):
-            assert outcome(settle, result) == outcome(settle.__call__, result)
+        for result in (head, (head,), (head, 1), (head, 1, 2), [head], (), Pair(head, 1)):
+            assert outcome(attempt, result) == outcome(attempt.__call__, result)
 
 
 def test_threads_get_their_own_values_and_errors():

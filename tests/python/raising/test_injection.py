@@ -97,7 +97,7 @@ def test_bad_arguments_are_refused():
 
 
 SUITE = """
-import enforce
+import enforce, pytest
 
 def test_injected():
     with enforce.testing.inject("cudaErrorAssert"):
@@ -113,7 +113,11 @@ def test_victim():
 
 @pytest.mark.parametrize(
     "fault",
-    ['enforce.check(700, library="cuda")', 'raise RuntimeError("CUDA error: cudaErrorAssert")'],
+    [
+        'enforce.check(700, library="cuda")',
+        'raise RuntimeError("CUDA error: cudaErrorAssert")',
+        'raise Exception("wrapped") from RuntimeError("CUDA error: cudaErrorAssert")',
+    ],
 )
 def test_the_plugin_stops_at_a_real_fatal_error_only_when_asked(pytester, fault):
     pytester.makepyfile(SUITE.format(fault=fault))
@@ -121,6 +125,14 @@ def test_the_plugin_stops_at_a_real_fatal_error_only_when_asked(pytester, fault)
     stopped = pytester.runpytest_subprocess("--enforce-stop-on-fatal")
     stopped.assert_outcomes(failed=2)
     stopped.stdout.fnmatch_lines(["*fatal GPU error in *::test_culprit: cudaError*"])
+
+
+def test_the_plugin_names_a_test_that_expected_its_fatal_error(pytester):
+    fault = 'with pytest.raises(RuntimeError): raise RuntimeError("CUDA error: cudaErrorAssert")'
+    pytester.makepyfile(SUITE.format(fault=fault))
+    stopped = pytester.runpytest_subprocess("--enforce-stop-on-fatal")
+    stopped.assert_outcomes(failed=1, passed=1)
+    stopped.stdout.fnmatch_lines(["*fatal GPU error in *::test_culprit: cudaErrorAssert*"])
 
 
 def test_instant_retries_asks_for_no_wait(instant_retries, monkeypatch):

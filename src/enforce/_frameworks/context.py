@@ -1,0 +1,86 @@
+"""Asking a started runtime about its context. Nothing here makes one, waits or spoils a capture."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from enforce._catalog.registry import Platform
+from enforce._frameworks.interface import Status
+from enforce._frameworks.loaded_libraries import copies, is_started, relaxed_capture
+
+# No other thread can be capturing it, as one could the legacy stream.
+_THIS_THREADS_STREAM = 2
+_NO_DEVICE = (100, 101)
+
+
+def current_device(platform: Platform | None) -> int | None:
+    """This thread's device, on this platform or else on whichever has been started."""
+    for each in [platform] if platform else ("CUDA", "HIP"):
+        if is_started(each):
+            status, device = _ask_device(each)
+            return device if status == 0 else None
+    return None
+
+
+def is_hip_context_lost() -> bool | None:
+    """A dead device fails every later call. None if the runtime has not been started."""
+    status = _ask_device("HIP")[0] if is_started("HIP") else None
+    return None if status is None or status in _NO_DEVICE else status != 0
+
+
+def standing_failures() -> Iterator[tuple[Status, int | None]]:
+    """What each context of this process now answers, if not success, and its device."""
+    for driver in copies("cuda_driver"):
+        yield from _cuda_failures(driver)
+    if is_started("HIP") and (status := _ask_device("HIP")[0]):
+        yield Status("hip", status), None
+
+
+def _ask_device(platform: Platform) -> tuple[int, int]:
+    import ctypes
+
+    library, name = (
+        ("hip", "hipGetDevice") if platform == "HIP" else ("cuda_driver", "cuCtxGetDevice")
+    )
+    device = ctypes.c_int()
+    return getattr(next(copies(library)), name)(ctypes.byref(device)), device.value
+
+
+def _cuda_failures(driver: Any) -> list[tuple[Status, int | None]]:
+    import ctypes
+
+    answers = [(_poll(driver), current_device("CUDA"))] if is_started("CUDA") else []
+    # A health check often runs on a thread of its own, which has no context.
+    count, flags, is_active = ctypes.c_int(), ctypes.c_uint(), ctypes.c_int()
+    for device in range(count.value if driver.cuDeviceGetCount(ctypes.byref(count)) == 0 else 0):
+        status = driver.cuDevicePrimaryCtxGetState(
+            device, ctypes.byref(flags), ctypes.byref(is_active)
+        )
+        if status == 0 and is_active.value:
+            answers.append((_poll_primary(driver, device), device))
+    return [(Status("cuda_driver", status), device) for status, device in answers if status]
+
+
+def _poll_primary(driver: Any, device: int) -> int:
+    import ctypes
+
+    context = ctypes.c_void_p()
+    if status := int(driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), device)):
+        return status
+    try:
+        if status := int(driver.cuCtxPushCurrent_v2(context)):
+            return status
+        try:
+            return _poll(driver)
+        finally:
+            driver.cuCtxPopCurrent_v2(ctypes.byref(context))
+    finally:
+        driver.cuDevicePrimaryCtxRelease_v2(device)
+
+
+def _poll(driver: Any) -> int:
+    import ctypes
+
+    stream, capture = ctypes.c_void_p(_THIS_THREADS_STREAM), ctypes.c_int()
+    with relaxed_capture("CUDA"):
+        status = int(driver.cuStreamIsCapturing(stream, ctypes.byref(capture)))
+        return status if status or capture.value else int(driver.cuStreamQuery(stream))

@@ -1,0 +1,83 @@
+"""The last step before a `raise`, which every error takes once in a process."""
+
+import os
+import time
+from typing import TypeVar
+
+from enforce._base import environment
+from enforce._base.log import best_effort
+from enforce._base.message import ASYNCHRONOUS_HINT, FOLLOWS_PREFIX, REFUSED_HINT, join_present
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._catalog.registry import LIBRARIES
+from enforce._errors import (
+    Error,
+    Fields,
+    GpuError,
+    amend,
+    is_announced,
+    is_injected,
+    is_seen,
+    mark_announced,
+    mark_seen,
+    set_follows,
+    shows_hint,
+    title,
+)
+from enforce._frameworks import context
+from enforce._raising.first_fatal import first_fatal, first_real, remember
+from enforce._raising.hooks import run_hooks
+
+_E = TypeVar("_E", bound=Error)
+
+
+def announce(error: _E, *, is_pinned: bool = False) -> _E:
+    """Say where and when it happened, weigh it against the first fatal error, and tell the hooks.
+
+    One that is marked as announced, as another process's is, only goes to the hooks. `is_pinned`
+    says that the device was idle before the work in hand, so a fault is that work's own.
+    """
+    if not is_announced(error):
+        mark_announced(error)
+        amend(error, **_circumstances(error, is_pinned or environment.SYNC))
+        if isinstance(error, GpuError):
+            _weigh(error)
+    if isinstance(error, GpuError) and not is_seen(error):
+        mark_seen(error)
+        run_hooks(error)
+    return error
+
+
+def _circumstances(error: Error, is_pinned: bool) -> Fields:
+    fields = Fields(
+        host=error.host or os.uname().nodename,
+        pid=error.pid or os.getpid(),
+        time=error.time or time.time(),
+    )
+    if error.kind is Kind.kernel_fault and shows_hint(error) and not is_pinned:
+        own = (error.hint or "").removesuffix(ASYNCHRONOUS_HINT).rstrip()
+        fields["hint"] = join_present(" ", own, ASYNCHRONOUS_HINT)
+    if isinstance(error, GpuError):
+        with best_effort("asking the runtime"):
+            fields |= _from_the_runtime(error)
+    return fields
+
+
+def _from_the_runtime(error: GpuError) -> Fields:
+    facts = LIBRARIES[error.library].facts if error.library in LIBRARIES else None
+    fields = Fields()
+    if error.device is None and (facts is None or facts.uses_current_device):
+        fields["device"] = context.current_device(facts.platform if facts else None)
+    if facts and error.code in facts.ambiguous_codes and not is_injected(error):
+        is_lost = context.is_hip_context_lost()
+        if is_lost and not error.fatal:
+            fields["recovery"] = Recovery.restart_process
+        elif is_lost is False and error.fatal:
+            fields |= Fields(recovery=Recovery.fix_call, hint=REFUSED_HINT)
+    return fields
+
+
+def _weigh(error: GpuError) -> None:
+    first = remember(error) if error.fatal and first_real() is None else first_fatal()
+    if first is not None and first is not error:
+        place = first.location and f"at {first.location}"
+        set_follows(error, join_present(" ", FOLLOWS_PREFIX, title(first), place))

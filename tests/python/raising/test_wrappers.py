@@ -1,0 +1,216 @@
+"""Errors that are wrapped, grouped, shared between tasks or sent from another process."""
+
+import asyncio
+import copy
+import dataclasses
+import multiprocessing
+import os
+import pickle
+import traceback
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+import enforce
+from support.processes import own_process
+from support.statuses import FAULT, OOM, error_of
+
+OOM_TEXT = "CUDA out of memory. Tried to allocate 20.00 MiB"
+FAULT_TEXT = "CUDA error: an illegal memory access was encountered"
+
+
+class AppError(Exception): ...
+
+
+def wrapped(cause, cls=AppError):
+    wrapper = cls("the step failed")
+    wrapper.__cause__ = cause
+    return wrapper
+
+
+def grouped(*members):
+    return ExceptionGroup("tasks", members)
+
+
+WAYS = {
+    "wrapped": wrapped,
+    "wrapped twice": lambda cause: wrapped(wrapped(cause), ValueError),
+    "grouped": grouped,
+    "all three": lambda cause: wrapped(grouped(grouped(wrapped(cause)))),
+}
+
+
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+@pytest.mark.parametrize("make", [lambda: error_of(2), lambda: RuntimeError(OOM_TEXT)])
+def test_what_classify_calls_retryable_is_retried_and_keeps_its_class(way, make):
+    assert enforce.classify(way(make())).retryable
+    assert enforce.is_retryable(way(make()))
+    sizes = []
+
+    @enforce.shrink_on_oom("size")
+    def step(size):
+        sizes.append(size)
+        raise way(make())
+
+    with pytest.raises(type(way(make()))) as caught:
+        step(4)
+    assert type(caught.value) is type(way(make()))
+    assert sizes == [4, 2, 1]
+
+
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+def test_a_wrapped_fault_is_the_first_fatal_error(way):
+    wrapper = way(RuntimeError(FAULT_TEXT))
+    with pytest.raises(type(wrapper)) as caught, enforce.guard("step"):
+        raise wrapper
+    assert caught.value is wrapper
+    assert enforce.first_fatal().code == 700
+    assert "during:   step" in "".join(traceback.format_exception(wrapper))
+    assert "follows" not in "".join(traceback.format_exception(wrapper))
+
+
+@pytest.mark.parametrize("way", [lambda group: group, wrapped, lambda g: wrapped(g, RuntimeError)])
+@pytest.mark.parametrize("other", [KeyError(1), enforce.InvalidCallError("no")])
+def test_a_group_is_retried_only_if_each_member_can_be(way, other):
+    assert enforce.is_retryable(way(grouped(error_of(2), error_of(46))))
+    assert not enforce.is_retryable(way(grouped(error_of(2), grouped(other))))
+    attempts = []
+
+    @enforce.retry(wait=0)
+    def step():
+        attempts.append(1)
+        raise way(grouped(error_of(2), other))
+
+    with pytest.raises((ExceptionGroup, AppError, RuntimeError)):
+        step()
+    assert len(attempts) == 1
+
+
+def test_a_real_task_group_is_retried():
+    @enforce.shrink_on_oom("size")
+    async def step(size):
+        async def work():
+            enforce.check(OOM if size > 2 else 0, library="cuda")
+
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(work())
+            tasks.create_task(work())
+        return size
+
+    assert asyncio.run(step(8)) == 2
+
+
+def test_a_wrapper_that_refuses_attributes_still_comes_out():
+    @dataclasses.dataclass(frozen=True)
+    class Frozen(Exception):
+        reason: str
+
+    with pytest.raises(Frozen), enforce.guard("step"):
+        raise Frozen("full") from RuntimeError(FAULT_TEXT)
+    assert enforce.first_fatal().code == 700
+
+
+def test_an_adopted_error_keeps_its_originals_name():
+    torch = pytest.importorskip("torch")
+    for cls in (torch.AcceleratorError, RuntimeError):
+        with pytest.raises(enforce.KernelFaultError) as caught, enforce.guard():
+            raise cls(FAULT_TEXT)
+        adopted = type(caught.value)
+        assert (adopted.__module__, adopted.__qualname__) == (cls.__module__, cls.__qualname__)
+        assert traceback.format_exception_only(caught.value)[0] == "".join(
+            traceback.format_exception_only(cls(FAULT_TEXT))
+        )
+        assert pickle.loads(pickle.dumps(adopted)) is type(copy.deepcopy(caught.value)) is adopted
+
+
+def test_an_adopted_error_crosses_by_cloudpickle():
+    cloudpickle = pytest.importorskip("cloudpickle")
+    with pytest.raises(RuntimeError) as caught, enforce.guard("step"):
+        raise RuntimeError(OOM_TEXT)
+    twin = pickle.loads(cloudpickle.dumps(caught.value))
+    assert isinstance(twin, enforce.OutOfMemoryError)
+    assert twin.to_dict() == caught.value.to_dict()
+
+
+def fault():
+    raise RuntimeError(FAULT_TEXT)
+
+
+def checked_fault():
+    enforce.check(FAULT)
+
+
+def guarded_fault():
+    enforce.enforce_gpu_success(fault)()
+
+
+@own_process
+def test_a_workers_fault_is_never_the_parents_and_says_so():
+    import sys
+
+    import support  # noqa: F401 (a module that the workers' functions can be found in)
+
+    fork = multiprocessing.get_context("fork")
+    for work in (fault, checked_fault, guarded_fault):
+        work.__module__ = "support"
+        setattr(sys.modules["support"], work.__name__, work)
+    with ProcessPoolExecutor(1, fork) as executor, fork.Pool(1) as pool:
+        for work in (fault, checked_fault, guarded_fault):
+            for call in (lambda work: executor.submit(work).result(), pool.apply):
+                with pytest.raises(enforce.KernelFaultError) as caught, enforce.guard("parent"):
+                    call(work)
+                assert caught.value.fatal
+                assert caught.value.pid != os.getpid()
+                assert caught.value.labels == ("parent",)
+    assert enforce.first_fatal() is None
+
+
+def in_a_guard():
+    with enforce.guard("work"):
+        enforce.check(OOM)
+
+
+def foreign():
+    raise RuntimeError(OOM_TEXT)
+
+
+@pytest.mark.parametrize(("work", "inner"), [(in_a_guard, ("work",)), (foreign, ())])
+def test_tasks_that_await_one_failure_each_get_their_own_labels(work, inner):
+    async def produce():
+        work()
+
+    async def consume(future, name):
+        with enforce.guard("request"), enforce.guard(name):
+            await future
+
+    async def main():
+        future = asyncio.create_task(produce())
+        waiting = [consume(future, name) for name in "abc"]
+        return await asyncio.gather(*waiting, return_exceptions=True)
+
+    seen = []
+    with enforce.on_error(seen.append):
+        errors = asyncio.run(main())
+    assert [each.labels for each in errors] == [("request", name, *inner) for name in "abc"]
+    assert len(seen) == 1
+
+
+def test_so_do_threads_and_one_thread_in_turn():
+    def consume(name):
+        with pytest.raises(enforce.OutOfMemoryError) as caught, enforce.guard(name):
+            future.result()
+        return caught.value.labels
+
+    with ThreadPoolExecutor(3) as pool:
+        future = pool.submit(in_a_guard)
+        labels = [*pool.map(consume, "abc"), *map(consume, "de")]
+    assert labels == [(name, "work") for name in "abcde"]
+
+
+def test_an_error_keeps_its_labels_when_its_traceback_is_dropped():
+    with pytest.raises(enforce.Error) as first:
+        in_a_guard()
+    with pytest.raises(enforce.Error) as second, enforce.guard("outer"):
+        raise first.value.with_traceback(None)
+    assert second.value is first.value
+    assert second.value.labels == ("outer", "work")
