@@ -132,6 +132,77 @@ class NvmlError(
 ): ...
 
 
+class CutensorError(
+    GpuError,
+    library="cutensor",
+    status_type="cutensorStatus_t",
+    success={"CUTENSOR_STATUS_SUCCESS": 0},
+    _facts=Facts("cuTENSOR", "CUDA", prefix="CUTENSOR_STATUS_"),
+): ...
+
+
+class CufileError(
+    GpuError,
+    library="cufile",
+    status_type="CUfileOpError",
+    success={"CU_FILE_SUCCESS": 0},
+    _facts=Facts("cuFile", "CUDA", prefix="CU_FILE_", driver_error_code=5011),
+): ...
+
+
+class NvjitlinkError(
+    GpuError,
+    library="nvjitlink",
+    status_type="nvJitLinkResult",
+    success={"NVJITLINK_SUCCESS": 0},
+    _facts=Facts("nvJitLink", "CUDA", prefix="NVJITLINK_ERROR_"),
+): ...
+
+
+class NvjpegError(
+    GpuError,
+    library="nvjpeg",
+    status_type="nvjpegStatus_t",
+    success={"NVJPEG_STATUS_SUCCESS": 0},
+    _facts=Facts("nvJPEG", "CUDA", prefix="NVJPEG_STATUS_"),
+): ...
+
+
+class CudssError(
+    GpuError,
+    library="cudss",
+    status_type="cudssStatus_t",
+    success={"CUDSS_STATUS_SUCCESS": 0},
+    _facts=Facts("cuDSS", "CUDA", prefix="CUDSS_STATUS_"),
+): ...
+
+
+class CuptiError(
+    GpuError,
+    library="cupti",
+    status_type="CUptiResult",
+    success={"CUPTI_SUCCESS": 0},
+    _facts=Facts("CUPTI", "CUDA", prefix="CUPTI_ERROR_"),
+): ...
+
+
+class NppError(
+    GpuError,
+    library="npp",
+    status_type="NppStatus",
+    success={"NPP_SUCCESS": 0, "NPP_NO_ERROR": 0},
+    _facts=Facts("NPP", "CUDA", prefix="NPP_", positive_is_warning=True),
+): ...
+
+
+class CutlassError(
+    GpuError,
+    library="cutlass",
+    success={"kSuccess": 0},
+    _facts=Facts("CUTLASS", "CUDA", prefix="k", known_by="kErrorMisalignedOperand"),
+): ...
+
+
 class HipError(
     GpuError,
     library="hip",
@@ -241,4 +312,31 @@ class HipsolverError(
     status_type="hipsolverStatus_t",
     success={"HIPSOLVER_STATUS_SUCCESS": 0},
     _facts=Facts("hipSOLVER", "HIP", prefix="HIPSOLVER_STATUS_", counterpart_of=("cusolver",)),
+): ...
+
+
+class RocrandError(
+    GpuError,
+    library="rocrand",
+    status_type="rocrand_status",
+    success={"ROCRAND_STATUS_SUCCESS": 0},
+    _facts=Facts("rocRAND", "HIP", prefix="ROCRAND_STATUS_"),
+): ...
+
+
+class RocsparseError(
+    GpuError,
+    library="rocsparse",
+    status_type="rocsparse_status",
+    success={"rocsparse_status_success": 0, "rocsparse_status_continue": 14},
+    _facts=Facts("rocSPARSE", "HIP", prefix="rocsparse_status_"),
+): ...
+
+
+class HsaError(
+    GpuError,
+    library="hsa",
+    status_type="hsa_status_t",
+    success={"HSA_STATUS_SUCCESS": 0, "HSA_STATUS_INFO_BREAK": 1, "HSA_STATUS_CU_MASK_REDUCED": 44},
+    _facts=Facts("the HSA runtime", "HIP", prefix="HSA_STATUS_ERROR"),
 ): ...

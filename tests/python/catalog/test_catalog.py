@@ -6,6 +6,7 @@ import pytest
 import enforce
 import generate
 from enforce._catalog.registry import LIBRARIES, names_of, table
+from support.processes import run_python
 from support.statuses import EVERY_CLASS, error_of
 from support.vendors import amd_header, nvidia_header
 
@@ -21,9 +22,20 @@ HEADERS = {
     "cufft": (nvidia_header, "cufft.h"),
     "nccl": (nvidia_header, "nccl.h"),
     "nvml": (nvidia_header, "nvml.h"),
+    "cutensor": (nvidia_header, "cutensor/types.h"),
+    "cufile": (nvidia_header, "cufile.h"),
+    "nvjitlink": (nvidia_header, "nvJitLink.h"),
+    "nvjpeg": (nvidia_header, "nvjpeg.h"),
+    "cudss": (nvidia_header, "cudss_data_types.h"),
+    "cupti": (nvidia_header, "cupti_result.h"),
+    "npp": (nvidia_header, "nppdefs.h"),
+    "cutlass": (nvidia_header, "cutlass/cutlass.h"),
     "hip": (amd_header, "hip/hip_runtime_api.h"),
     "hiprtc": (amd_header, "hip/hiprtc.h"),
     "hiprand": (amd_header, "hiprand/hiprand.h"),
+    "rocrand": (amd_header, "rocrand/rocrand.h"),
+    "rocsparse": (amd_header, "rocsparse/rocsparse-types.h"),
+    "hsa": (amd_header, "hsa/hsa.h"),
 }
 BINDINGS = {
     "cuda": "cuda.bindings.runtime",
@@ -35,26 +47,33 @@ BINDINGS = {
         if name.startswith("hip") or name == "rccl"
     },
 }
-END_MARKERS = {"ncclNumResults", "hipErrorTbd"}
+END_MARKERS = {"ncclNumResults", "hipErrorTbd", "CUPTI_ERROR_FORCE_INT", "CU_FILE_IO_MAX_ERROR"}
 
 
-def enumerators_in(header, library):
-    source = re.sub(r"/\*.*?\*/|//[^\n]*|^\s*#[^\n]*", "", header.read_text(), flags=re.S | re.M)
-    success = next(iter(LIBRARIES[library].successes))
-    body = re.search(rf"{{\s*({success}\b[^}}]*)}}", source)[1]
+def enumerators_in(header, member):
+    """The names and values of the enum that has this member."""
+    text = header.read_text()
+    # cuFile lists its statuses in a macro.
+    if listed := re.findall(r"CUFILE_OP\((0|CUFILEOP_BASE_ERR \+ \d+), +(\w+)", text):
+        base = int(re.search(r"#define CUFILEOP_BASE_ERR (\d+)", text)[1])
+        return {name: 0 if code == "0" else base + int(code.split()[-1]) for code, name in listed}
+    source = re.sub(r"/\*.*?\*/|//[^\n]*|^\s*#[^\n]*", "", text, flags=re.S | re.M)
+    body = re.search(rf"enum\b[^;{{]*{{([^{{}}]*\b{member}\b[^}}]*)}}", source)[1]
     found, value = {}, -1
     for entry in filter(str.strip, body.split(",")):
-        name, given = re.match(r"\s*(\w+)[^=]*(?:=\s*(\w+))?", entry).groups()
-        value = value + 1 if given is None else found.get(given) or int(given, 0)
+        name, given = re.match(r"\s*(\w+)[^=]*(?:=\s*(-?\w+))?", entry).groups()
+        value = value + 1 if given is None else found[given] if given in found else int(given, 0)
         found[name] = value
     return found
 
 
 def assert_catalogued(library, enumerators):
-    assert len(enumerators) > 5
+    assert len(enumerators) >= 5
     for name, code in enumerators.items():
         if name in LIBRARIES[library].successes:
             assert LIBRARIES[library].successes[name] == code
+        elif library == "npp" and name.endswith("_WARNING"):
+            assert enforce.check(code, library=library) is None
         elif name not in END_MARKERS:
             assert issubclass(enforce.lookup(code, library), enforce.lookup(name, library)), name
 
@@ -62,7 +81,28 @@ def assert_catalogued(library, enumerators):
 @pytest.mark.parametrize("library", HEADERS)
 def test_every_enumerator_of_the_installed_header_is_catalogued(library):
     find, name = HEADERS[library]
-    assert_catalogued(library, enumerators_in(find(name), library))
+    success = next(iter(LIBRARIES[library].successes))
+    assert_catalogued(library, enumerators_in(find(name), success))
+
+
+def test_amds_additions_to_hsa_are_catalogued():
+    header = amd_header("hsa/hsa_ext_amd.h")
+    assert_catalogued("hsa", enumerators_in(header, "HSA_STATUS_ERROR_MEMORY_FAULT"))
+
+
+def test_a_number_that_npp_has_reused_says_what_it_was():
+    assert "Before NPP 13.2, -14 was NPP_STEP_ERROR" in str(error_of(-14, "npp"))
+    assert error_of(-9999, "npp").status_name == "NPP_NOT_SUPPORTED_MODE_ERROR"
+
+
+@pytest.mark.parametrize(("library", "code"), [("hsa", 1), ("rocsparse", 14), ("npp", 12345)])
+def test_a_status_that_only_informs_is_no_failure(library, code):
+    assert enforce.check(code, library=library) is None
+
+
+def test_importing_enforce_loads_no_table():
+    source = "import sys, enforce; print(*(m for m in sys.modules if 'enforce.backends.' in m))"
+    assert run_python(source).stdout.split() == []
 
 
 @pytest.mark.parametrize("library", BINDINGS)
@@ -84,7 +124,7 @@ def test_generated_files_are_fresh():
 
 
 def test_every_status_keeps_the_rules_of_the_tree():
-    assert len(LIBRARIES) == 21
+    assert sum(each.is_built_in for each in LIBRARIES.values()) == 32
     for cls in EVERY_CLASS:
         error = cls()
         assert getattr(importlib.import_module(cls.__module__), cls.__name__) is cls

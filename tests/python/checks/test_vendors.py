@@ -8,7 +8,7 @@ import pytest
 
 import enforce
 from support.processes import own_process
-from support.vendors import amd_library, driver_library, load
+from support.vendors import amd_library, driver_library, load, nvidia_library, real_driver
 
 
 def assert_fails(status_name, function, *arguments):
@@ -118,6 +118,110 @@ def test_nccl_with_its_last_error_text():
     assert "not in a group" in assert_fails("ncclInvalidUsage", nccl.ncclGroupEnd).detail
 
 
+def test_cutensor():
+    cutensor = enforce.checked(load("cutensor"), library="cutensor")
+    assert cutensor.cutensorGetVersion() >= 20000
+    assert_fails("CUTENSOR_STATUS_INVALID_VALUE", cutensor.cutensorLoggerSetLevel, 99)
+
+
+def test_cufile_whose_status_is_a_struct():
+    cufile = enforce.checked(load("cufile"), library="cufile")
+    assert value_from(cufile.cuFileGetVersion) >= 1000
+    assert_fails("CU_FILE_INVALID_VALUE", cufile.cuFileGetVersion, None)
+
+
+def test_nvjitlink():
+    nvjitlink, linker = enforce.checked(load("nvJitLink"), library="nvjitlink"), c_void_p()
+
+    def create(option):
+        nvjitlink.nvJitLinkCreate(byref(linker), 1, (ctypes.c_char_p * 1)(option))
+
+    assert_fails("NVJITLINK_ERROR_UNRECOGNIZED_OPTION", create, b"--bogus")
+    assert_fails("NVJITLINK_ERROR_MISSING_ARCH", create, b"-O3")
+    create(b"-arch=sm_90")
+    ptx, source = 2, b".version 8.0\n.target sm_90\nnot PTX\0"
+    added = (linker, ptx, source, c_size_t(len(source)), b"bad.ptx")
+    assert_fails("NVJITLINK_ERROR_PTX_COMPILE", nvjitlink.nvJitLinkAddData, *added)
+
+
+def test_nvjpeg():
+    nvjpeg = enforce.checked(load("nvjpeg"), library="nvjpeg")
+    assert value_from(nvjpeg.nvjpegGetProperty, 0) >= 12
+    assert_fails("NVJPEG_STATUS_INVALID_PARAMETER", value_from, nvjpeg.nvjpegGetProperty, 9)
+
+
+def test_cudss():
+    load("cublas")
+    cudss = enforce.checked(load("cudss"), library="cudss")
+    assert value_from(cudss.cudssGetProperty, 0) >= 0
+    assert_fails("CUDSS_STATUS_INVALID_VALUE", cudss.cudssMatrixDestroy, None)
+
+
+@pytest.fixture
+def cupti_and_driver():
+    return nvidia_library("cupti"), real_driver() / "libcuda.so.1"
+
+
+@own_process
+def test_cupti_which_answers_only_beside_a_driver(cupti_and_driver):
+    ctypes.CDLL(cupti_and_driver[1])
+    cupti = enforce.checked(ctypes.CDLL(cupti_and_driver[0]), library="cupti")
+    assert value_from(cupti.cuptiGetVersion) >= 130000
+    assert_fails("CUPTI_ERROR_INVALID_PARAMETER", cupti.cuptiGetVersion, None)
+
+
+class NppiSize(ctypes.Structure):
+    _fields_ = (("width", c_int), ("height", c_int))
+
+
+class NppStreamContext(ctypes.Structure):
+    _fields_ = (("stream", c_void_p), ("device_facts", c_int * 10))
+
+
+@pytest.mark.parametrize(
+    ("status_name", "image", "step", "width"),
+    [
+        ("NPP_NULL_POINTER_ERROR", 0, 4, 4),
+        ("NPP_STEP_ERROR", 4096, 0, 4),
+        ("NPP_SIZE_ERROR", 4096, 4, -1),
+    ],
+)
+def test_npp_whose_failures_are_negative(status_name, image, step, width):
+    load("nppc")
+    fill = enforce.checked(load("nppidei"), library="npp").nppiSet_8u_C1R_Ctx
+    assert_fails(
+        status_name, fill, 0, c_void_p(image), step, NppiSize(width, 4), NppStreamContext()
+    )
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "arguments", "status_name"),
+    [
+        ("cuda.bindings.nvjitlink", "create", (1, ["-x"]), "NVJITLINK_ERROR_UNRECOGNIZED_OPTION"),
+        ("cuda.bindings.cufile", "set_parameter_size_t", (999, 1), "CU_FILE_INVALID_VALUE"),
+        ("nvmath.bindings.cudss", "matrix_destroy", (0,), "CUDSS_STATUS_INVALID_VALUE"),
+        ("nvmath.bindings.cutensor", "logger_set_level", (99,), "CUTENSOR_STATUS_INVALID_VALUE"),
+    ],
+)
+def test_what_a_binding_raises_is_adopted(module, function, arguments, status_name):
+    call = getattr(pytest.importorskip(module), function)
+    with pytest.raises(enforce.lookup(status_name)), enforce.guard():
+        call(*arguments)
+
+
+def test_cupys_cutensor_error_is_known():
+    load("cutensor")
+    load("cutensorMg")
+    cutensor = pytest.importorskip("cupy_backends.cuda.libs.cutensor")
+    assert enforce.classify(cutensor.CuTensorError(15)).status_name.endswith("NOT_SUPPORTED")
+
+
+def test_cupti_pythons_error_is_known():
+    cupti = pytest.importorskip("cupti.cupti")
+    error = enforce.classify(cupti.cuptiError(35))
+    assert error.status_name == "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"
+
+
 def test_hip_through_its_binding():
     amd_library("amdhip64")
     hip = pytest.importorskip("rocm.bindings.hip")
@@ -140,3 +244,34 @@ def test_hiprand():
     hiprand = enforce.checked(ctypes.CDLL(amd_library("hiprand")), library="hiprand")
     assert value_from(hiprand.hiprandGetVersion) > 0
     assert_fails("HIPRAND_STATUS_NOT_INITIALIZED", hiprand.hiprandSetStream, None, None)
+
+
+def test_rocrand():
+    rocrand = enforce.checked(ctypes.CDLL(amd_library("rocrand")), library="rocrand")
+    assert value_from(rocrand.rocrand_get_version) > 0
+    assert_fails("ROCRAND_STATUS_NOT_CREATED", rocrand.rocrand_set_stream, None, None)
+    create = rocrand.rocrand_create_generator
+    assert_fails("ROCRAND_STATUS_TYPE_ERROR", create, byref(c_void_p()), 999)
+
+
+def test_rocsparse():
+    rocsparse = enforce.checked(ctypes.CDLL(amd_library("rocsparse")), library="rocsparse")
+    matrix = c_void_p()
+    rocsparse.rocsparse_create_mat_descr(byref(matrix))
+    rocsparse.rocsparse_set_mat_index_base(matrix, 1)
+    assert rocsparse.rocsparse_get_mat_index_base(matrix) == 1
+    assert_fails("rocsparse_status_invalid_pointer", rocsparse.rocsparse_create_mat_descr, None)
+    set_base = rocsparse.rocsparse_set_mat_index_base
+    assert_fails("rocsparse_status_invalid_value", set_base, matrix, 7)
+
+
+@pytest.fixture
+def hsa_runtime():
+    return amd_library("hsa-runtime64")
+
+
+@own_process
+def test_hsa(hsa_runtime):
+    hsa = enforce.checked(ctypes.CDLL(hsa_runtime), library="hsa")
+    assert hsa.hsa_status_string(0, byref(ctypes.c_char_p())) is None
+    assert_fails("HSA_STATUS_ERROR_NOT_INITIALIZED", hsa.hsa_shut_down)
