@@ -47,8 +47,17 @@ def _forget_fatal_errors():
     first_fatal._first.clear()
 
 
+def _has_a_gpu():
+    # The driver's library makes the file even on a machine that has none, but it will not open.
+    try:
+        os.close(os.open("/dev/nvidiactl", os.O_RDONLY))
+    except OSError:
+        return False
+    return True
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu") and not os.access("/dev/nvidiactl", os.F_OK):
+    if item.get_closest_marker("gpu") and not _has_a_gpu():
         pytest.skip(NO_GPU)
 
 

@@ -15,7 +15,7 @@ _classes: dict[tuple[type, ...], Any] = {}
 
 def combine(ours: type[Error], other: type[BaseException]) -> type[Error]:
     """The class that is both. Raises TypeError where Python cannot make one."""
-    if issubclass(ours, other):
+    if issubclass(ours, other) and issubclass(other, Error):
         return ours
     bases = (*(ours.__bases__ if _is_combined(ours) else (ours,)), other)
     if bases not in _classes:

@@ -286,6 +286,14 @@ def copy_of(error: _E) -> _E:
     return twin
 
 
+def maker(error: Error) -> object:
+    return error._state.maker and error._state.maker()
+
+
+def set_maker(error: Error, reference: Callable[[], object]) -> None:
+    error._state = error._state._replace(maker=reference)
+
+
 def labellings(error: Error) -> tuple[Labelling, ...]:
     return error._state.labellings
 
@@ -312,17 +320,18 @@ def _reword(error: Error) -> None:
     state = error._state
     if state.note is not None:
         others = [note for note in getattr(error, "__notes__", ()) if note != state.note]
-        error.__notes__ = [*others, _report(error)]
+        error.__notes__ = [*others, report(error)]
         error._state = state._replace(note=error.__notes__[-1])
     elif state.is_composed:
-        error.args = (_report(error),)
+        error.args = (report(error),)
     else:
         given = str(error) if state.given_text is None else state.given_text
         error._state = state._replace(given_text=given)
         error.args = ("\n".join([given, *_rows(error)]),)
 
 
-def _report(error: Error) -> str:
+def report(error: Error) -> str:
+    """The headline and rows, whoever worded the message."""
     origin = "" if error.rank is None else f" [rank {error.rank}]"
     return "\n".join([headline(error) + origin, *_rows(error)])
 

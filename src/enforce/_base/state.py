@@ -21,6 +21,7 @@ class State(NamedTuple):
     # The rest is true of this process alone, and is not stored.
     is_seen: bool = False  # whether the hooks have had it
     is_injected: bool = False
+    maker: Callable[[], object] | None = None  # the task or thread that first raised it, weakly
     labellings: tuple[Labelling, ...] = ()  # the latest first, as the labels are
 
 

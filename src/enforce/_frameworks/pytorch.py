@@ -11,6 +11,8 @@ from enforce._frameworks.interface import Reading, Runtime, status_in
 PACKAGES = ("torch",)
 # c10 takes a handle that is odd for a number in its own pool.
 _LEGACY_STREAM = 1
+# gloo's failures are plain RuntimeErrors. Most name the source file that raised them.
+_OF_GLOO = ("gloo/", "timeout caused pair closure")
 
 
 def read_exception(exception: BaseException, class_name: str) -> Reading:
@@ -32,10 +34,11 @@ def speaks_of_hip(exception: BaseException) -> bool:
 
 
 def is_collective_failure(exception: BaseException) -> bool:
-    # gloo's failures are plain RuntimeErrors, which name the source file that raised them.
     return isinstance(
         exception, getattr(sys.modules.get("torch.distributed"), "DistError", ())
-    ) or (isinstance(exception, RuntimeError) and "gloo/" in text_of(exception))
+    ) or (
+        isinstance(exception, RuntimeError) and any(mark in text_of(exception) for mark in _OF_GLOO)
+    )
 
 
 class PyTorch(Runtime):

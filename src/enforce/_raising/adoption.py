@@ -145,6 +145,7 @@ def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseExce
     # If it is one of the exception's causes, that must stay as it is.
     source = next((link for link in links if carried_error(link) is found), None)
     error = found if source is None else _stand_in_for(found, source)
+    labels.note_maker(error)
     if source is None:
         _recall_announcement(error, links)
     if error.location is None:

@@ -26,6 +26,7 @@ from enforce._errors import (
 from enforce._frameworks import context
 from enforce._raising.first_fatal import first_fatal, first_real, remember
 from enforce._raising.hooks import run_hooks
+from enforce._raising.labels import note_maker
 
 _E = TypeVar("_E", bound=Error)
 
@@ -38,7 +39,9 @@ def announce(error: _E, *, is_pinned: bool = False) -> _E:
     """
     if not is_announced(error):
         mark_announced(error)
-        amend(error, **_circumstances(error, is_pinned or environment.SYNC))
+        if error.__traceback__ is None:
+            note_maker(error)
+        amend(error, **circumstances(error, is_pinned or environment.SYNC))
         if isinstance(error, GpuError):
             _weigh(error)
     if isinstance(error, GpuError) and not is_seen(error):
@@ -47,7 +50,8 @@ def announce(error: _E, *, is_pinned: bool = False) -> _E:
     return error
 
 
-def _circumstances(error: Error, is_pinned: bool) -> Fields:
+def circumstances(error: Error, is_pinned: bool = False) -> Fields:
+    """The fields that only the process in which it happened can give."""
     fields = Fields(
         host=error.host or os.uname().nodename,
         pid=error.pid or os.getpid(),

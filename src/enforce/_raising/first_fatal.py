@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from enforce._catalog.records import from_record
-from enforce._errors import GpuError, is_injected, mark_announced
+from enforce._errors import GpuError, is_injected, mark_announced, report
 from enforce._raising.reporting import log_error
 
 Record = Mapping[str, Any]
@@ -57,7 +57,9 @@ def remember(error: GpuError) -> GpuError:
         for extension in _extensions:
             extension.write(error.to_dict())
     if first is error:
-        log_error("error", "This process's GPU context is lost: %s", str(error), error=error)
+        log_error(
+            "error", "The first fatal GPU error of this process: %s", report(error), error=error
+        )
     return first
 
 

@@ -6,7 +6,12 @@ import weakref
 from types import TracebackType
 
 from enforce._base.state import Labelling
-from enforce._errors import Error, labellings
+from enforce._errors import Error, labellings, maker, set_maker
+
+
+def note_maker(error: Error) -> None:
+    """The labels that it gets in this task or thread hold for all who wait on it."""
+    set_maker(error, weakref.ref(_runner()))
 
 
 def labelling_here(traceback: TracebackType | None) -> Labelling:
@@ -24,7 +29,7 @@ def own_labels(error: Error, traceback: TracebackType | None) -> tuple[str, ...]
 
     def is_on_this_way(record: Labelling) -> bool:
         was_passed = 0 < record.depth < len(places) and places[record.depth - 1] == record.place
-        return record.runner() is runner or was_passed
+        return record.runner() in (runner, maker(error) or runner) or was_passed
 
     kept = [
         label for label, each in zip(error.labels, records, strict=False) if is_on_this_way(each)

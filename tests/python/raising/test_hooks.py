@@ -163,7 +163,7 @@ def test_a_retrys_record_has_the_fields_and_spares_the_programs_own(caplog):
     logging.setLogRecordFactory(with_rank)
     try:
         with enforce.testing.inject(BUSY):
-            enforce.retry(wait=0)(int)()
+            enforce.retry(wait=0)(lambda: None)()
     finally:
         logging.setLogRecordFactory(usual)
     assert [(each.status_name, each.rank) for each in caplog.records] == [
