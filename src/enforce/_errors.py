@@ -152,7 +152,7 @@ class Declaration(TypedDict, total=False):
     status_name: str | None
     code: object
     aliases: tuple[str, ...]
-    old_code: int | None  # its number in cuDNN 8, where its name was the first alias, if it has one
+    old_code: int | None  # its number in an older release, under its first alias if it has one
     same_as: "type[GpuError] | None"  # another library's equivalent, which lends what is left out
 
 
