@@ -59,7 +59,7 @@ def checks() -> Iterator[Figure]:
 
     call = ".cudaRuntimeGetVersion()"
     ours, raw = race(f"view{call}", f"runtime{call}", view=enforce.checked(runtime))
-    yield Figure(f"checked(runtime){call}", ours, "ns", "the raw call", raw, 1.15)
+    yield Figure(f"checked(runtime){call}", ours, "ns", "the raw call", raw, 1.05)
 
 
 def bare_wrapper(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -82,8 +82,8 @@ def decorators() -> Iterator[Figure]:
     for what, value in {"a value": 1.5, "a status": runtime.cudaRuntimeGetVersion()}.items():
         calls = [f"{name}(value)" for name in functions]
         bare, success, retry, of_tenacity, of_stamina = race(*calls, value=value, **functions)
-        yield Figure(f"@enforce_gpu_success, {what}", success, "ns", "bare wrapper", bare, 1.5)
-        yield Figure(f"@retry, {what}", retry, "ns", "bare wrapper", bare, 1.5)
+        yield Figure(f"@enforce_gpu_success, {what}", success, "ns", "bare wrapper", bare, 1.15)
+        yield Figure(f"@retry, {what}", retry, "ns", "bare wrapper", bare, 1.15)
     yield Figure("@retry, a status", retry, "ns", "tenacity", of_tenacity, 1 / 75)
     yield Figure("@retry, a status", retry, "ns", "stamina", of_stamina)
 

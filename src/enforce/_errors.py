@@ -12,6 +12,8 @@ RECORD_FORMAT = 1
 
 _E = TypeVar("_E", bound="Error")
 _COMPOSED = State(is_composed=True)
+# The message has none of these, but for the host of a device.
+_UNSHOWN = {"host", "pid", "time", "device"}
 
 # Tracebacks and stored pickles name these modules' classes by their public path.
 _EXPORTED_MODULES = frozenset({__name__, "enforce._catalog.kinds", "enforce._catalog.libraries"})
@@ -203,14 +205,16 @@ def compose(cls: type[_E], /, **fields: Unpack[Fields]) -> _E:
     """Build an error whose message is made from its fields."""
     error: _E = restore(cls, ())
     error._state = _COMPOSED
-    amend(error, **fields)
+    vars(error).update(fields)
+    _reword(error)
     return error
 
 
 def amend(error: Error, /, **fields: Unpack[Fields]) -> None:
     """Set fields, and bring the message, or an adopted error's note, in line with them."""
     vars(error).update(fields)
-    _reword(error)
+    if not (fields.keys() <= _UNSHOWN and error.device is None and is_in_our_words(error)):
+        _reword(error)
 
 
 def set_follows(error: Error, earlier: str | None) -> None:

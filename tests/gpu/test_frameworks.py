@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -195,3 +196,66 @@ def test_the_doctor_names_a_variable_that_hides_every_gpu():
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
     done = run(sys.executable, "-m", "enforce", "doctor", env=hidden, returncode=1)
     assert "CUDA_VISIBLE_DEVICES='' hides every GPU" in done.stdout
+
+
+@pytest.mark.parametrize("on_a_new_thread", [False, True])
+@own_process
+def test_a_health_check_finds_a_fault_that_enforce_never_saw(on_a_new_thread):
+    import cupy
+
+    def probe():
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(
+                enforce.check_health
+            ).result() if on_a_new_thread else enforce.check_health()
+
+    cupy.zeros(1)
+    probe()
+    write_to_null()
+    with pytest.raises(cupy.cuda.runtime.CUDARuntimeError):
+        cupy.cuda.runtime.deviceSynchronize()
+    assert enforce.first_fatal() is None
+    with pytest.raises(enforce.KernelFaultError) as caught:
+        probe()
+    assert caught.value.code == 700
+
+
+@own_process
+def test_a_health_check_makes_no_context_and_spoils_no_capture():
+    import torch
+    from cuda.bindings import driver
+
+    enforce.check(driver.cuInit(0))
+    enforce.check_health()
+    assert not enforce.check(driver.cuDevicePrimaryCtxGetState(0))[1]
+    values, graph = torch.zeros(4, device="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph), ThreadPoolExecutor(1) as pool:
+        values += 1
+        enforce.check_health()
+        pool.submit(enforce.check_health).result()
+    graph.replay()
+    assert values.tolist() == [1] * 4
+
+
+@own_process
+def test_an_error_names_its_device_even_when_the_context_is_lost():
+    from cuda.bindings import runtime
+
+    with pytest.raises(enforce.OutOfMemoryError, match="on:       device 0 of "):
+        enforce.check(runtime.cudaMalloc(TOO_MUCH))
+    write_to_null()
+    with pytest.raises(enforce.KernelFaultError) as caught:
+        enforce.check(runtime.cudaDeviceSynchronize())
+    assert caught.value.device == 0
+
+
+@own_process
+def test_a_bad_launch_has_the_drivers_reason():
+    import cupy
+    from cuda.bindings import driver
+
+    function = cupy.RawKernel('extern "C" __global__ void f() {}', "f").kernel.ptr
+    with pytest.raises(enforce.InvalidCallError) as caught:
+        enforce.check(driver.cuLaunchKernel(function, 1, 1, 1, 4096, 1, 1, 0, 0, 0, 0))
+    assert "4096" in caught.value.detail
+    assert caught.value.detail.endswith("from cuLaunchKernel")

@@ -4,7 +4,7 @@ import operator
 import sys
 from enum import Enum
 from functools import lru_cache
-from typing import SupportsIndex
+from typing import Any
 
 from enforce import _native
 from enforce._catalog.registry import LIBRARIES, Library
@@ -54,7 +54,7 @@ def on_amd(library: str) -> Library | None:
 
 def number_of(status: object) -> int | None:
     """The number of an int, or of an enum's member, be that pybind11's or a plain `Enum`'s."""
-    value = status.value if isinstance(status, Enum) else status
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    value: Any = status.value if isinstance(status, Enum) else status
+    if isinstance(value, bool) or not hasattr(type(value), "__index__"):
         return None
     return int(operator.index(value))

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from enforce._frameworks.loaded_libraries import copies
 
 _LOG_SIZE = 25600
-_LINE = re.compile(r"^\[(\d+):(\d+):([\d.]+)\]\[(\d+)\]\[CUDA\]\[\w\] ?(.*)", re.MULTILINE)
-_ENDING = re.compile(r"Returning (\d+) \(\w+\) from (\w+)")
-_VERSION_SUFFIX = re.compile(r"(?:_v\d+|_pt[sd][sz])+$")
-_WORD = re.compile(r"[A-Z][a-z]{2,}")
+_LINE = r"(?m)^\[(\d+):(\d+):([\d.]+)\]\[(\d+)\]\[CUDA\]\[\w\] ?(.*)"
+_ENDING = r"Returning (\d+) \(\w+\) from (\w+)"
+_VERSION_SUFFIX = r"(?:_v\d+|_pt[sd][sz])+$"
+_WORD = r"[A-Z][a-z]{2,}"
 # A call is checked as soon as it returns, so an older line is another call's.
 _OLDEST_SECONDS = 2.0
 _INVALID_VALUE, _INVALID_CONFIGURATION = 1, 9
@@ -29,13 +29,13 @@ class _Line(NamedTuple):
 def reason(code: int, function: str | None) -> str | None:
     """What the driver logged of the call that has just failed on this thread."""
     lines = [line.text for line in _unread_lines() if line.age < _OLDEST_SECONDS]
-    ending = _ENDING.search(lines[-1]) if lines else None
+    ending = re.search(_ENDING, lines[-1]) if lines else None
     if ending is None or not _is_same_status(int(ending[1]), code):
         return None
     if function is not None and not _could_have_called(function, ending[2]):
         return None
     start = len(lines) - 1
-    while start and not _ENDING.search(lines[start - 1]):
+    while start and not re.search(_ENDING, lines[start - 1]):
         start -= 1
     # The last line alone only repeats the status.
     return "\n".join(lines[start:]) if lines[start:-1] else None
@@ -54,8 +54,8 @@ def _unread_lines() -> list[_Line]:
         return []
     return [
         _Line(_age(int(hours) * 3600 + int(minutes) * 60 + float(seconds)), text.strip())
-        for hours, minutes, seconds, writer, text in _LINE.findall(
-            buffer.value.decode(errors="replace")
+        for hours, minutes, seconds, writer, text in re.findall(
+            _LINE, buffer.value.decode(errors="replace")
         )
         if int(writer) == thread
     ]
@@ -73,11 +73,11 @@ def _is_same_status(logged: int, code: int) -> bool:
 
 def _could_have_called(function: str, logged: str) -> bool:
     """Some failures log nothing, and must not take the lines of an unchecked call before them."""
-    function, logged = _VERSION_SUFFIX.sub("", function), _VERSION_SUFFIX.sub("", logged)
+    function, logged = re.sub(_VERSION_SUFFIX, "", function), re.sub(_VERSION_SUFFIX, "", logged)
     if re.match("cu[A-Z]", function) or function == logged:
         return function == logged
     if not re.match("cuda[A-Z]", function) or function.endswith("LastError"):
         return True
     # The runtime's functions are named much as the driver's that do their work.
-    words = set(_WORD.findall(function.replace("Malloc", "Alloc"))) - _EMPTY_WORDS
-    return not words.isdisjoint(_WORD.findall(logged)) or function[4:] == logged[2:]
+    words = set(re.findall(_WORD, function.replace("Malloc", "Alloc"))) - _EMPTY_WORDS
+    return not words.isdisjoint(re.findall(_WORD, logged)) or function[4:] == logged[2:]

@@ -10,12 +10,12 @@ from enforce._base.text import text_of
 _REMOTE_CLASSES = frozenset(
     {"_RemoteTraceback", "RemoteTraceback", "RayTaskError", "ProcessRaisedException"}
 )
-_FROM_A_DATALOADER = re.compile(r"Caught \w+ in DataLoader worker process \d")
+_FROM_A_DATALOADER = r"Caught \w+ in DataLoader worker process \d"
 
 
 def came_from_another_process(exception: BaseException) -> bool:
     return any(
         not _REMOTE_CLASSES.isdisjoint(cls.__name__ for cls in type(link).__mro__)
-        or _FROM_A_DATALOADER.match(text_of(link))
+        or re.match(_FROM_A_DATALOADER, text_of(link))
         for link in walk(exception, stop_at=lambda each: isinstance(each, BaseExceptionGroup))
     )

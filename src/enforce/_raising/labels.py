@@ -1,12 +1,25 @@
 """Whose labels an error has. A future hands the one exception to each task that awaits it."""
 
 import sys
-import threading
 import weakref
+from _thread import _local
 from types import TracebackType
 
 from enforce._base.state import Labelling
 from enforce._errors import Error, labellings, maker, set_maker
+
+
+class _Token: ...
+
+
+class _Thread(_local):
+    """Each thread has its own token, which dies with it. A thread's number is used again."""
+
+    def __init__(self) -> None:
+        self.token = _Token()
+
+
+_this_thread = _Thread()
 
 
 def note_maker(error: Error) -> None:
@@ -56,4 +69,4 @@ def _places(traceback: TracebackType | None) -> list[tuple[str, int]]:
 def _runner() -> object:
     asyncio = sys.modules.get("asyncio")
     loop = asyncio and asyncio._get_running_loop()
-    return (asyncio and loop and asyncio.current_task(loop)) or threading.current_thread()
+    return (asyncio and loop and asyncio.current_task(loop)) or _this_thread.token
