@@ -54,7 +54,7 @@ class NvrtcError(
     library="nvrtc",
     status_type="nvrtcResult",
     success={"NVRTC_SUCCESS": 0},
-    _facts=Facts("NVRTC", "CUDA", prefix="NVRTC_ERROR_"),
+    _facts=Facts("NVRTC", "CUDA", prefix="NVRTC_ERROR_", uses_current_device=False),
 ): ...
 
 
@@ -128,7 +128,7 @@ class NvmlError(
     library="nvml",
     status_type="nvmlReturn_t",
     success={"NVML_SUCCESS": 0},
-    _facts=Facts("NVML", "CUDA", prefix="NVML_ERROR_"),
+    _facts=Facts("NVML", "CUDA", prefix="NVML_ERROR_", uses_current_device=False),
 ): ...
 
 
@@ -155,7 +155,7 @@ class NvjitlinkError(
     library="nvjitlink",
     status_type="nvJitLinkResult",
     success={"NVJITLINK_SUCCESS": 0},
-    _facts=Facts("nvJitLink", "CUDA", prefix="NVJITLINK_ERROR_"),
+    _facts=Facts("nvJitLink", "CUDA", prefix="NVJITLINK_ERROR_", uses_current_device=False),
 ): ...
 
 
@@ -227,7 +227,13 @@ class HiprtcError(
     library="hiprtc",
     status_type="hiprtcResult",
     success={"HIPRTC_SUCCESS": 0},
-    _facts=Facts("hipRTC", "HIP", prefix="HIPRTC_ERROR_", counterpart_of=("nvrtc",)),
+    _facts=Facts(
+        "hipRTC",
+        "HIP",
+        prefix="HIPRTC_ERROR_",
+        uses_current_device=False,
+        counterpart_of=("nvrtc",),
+    ),
 ): ...
 
 
