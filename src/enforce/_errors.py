@@ -11,7 +11,6 @@ from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 RECORD_FORMAT = 1
 
 _E = TypeVar("_E", bound="Error")
-_COMPOSED = State(is_composed=True)
 # The message has none of these, but for the host of a device.
 _UNSHOWN = {"host", "pid", "time", "device"}
 
@@ -79,7 +78,7 @@ class Error(Exception):
     device: int | None = None
     kernel: str | None = None
 
-    _state = State()
+    _state = State()  # shared until `_own_state` is asked for
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -89,7 +88,7 @@ class Error(Exception):
     def __init__(self, *args: object) -> None:
         self.args = args
         if not args:
-            self._state = _COMPOSED
+            _own_state(self).is_composed = True
             _reword(self)
 
     @property
@@ -204,7 +203,7 @@ class GpuWarning(RuntimeWarning):
 def compose(cls: type[_E], /, **fields: Unpack[Fields]) -> _E:
     """Build an error whose message is made from its fields."""
     error: _E = restore(cls, ())
-    error._state = _COMPOSED
+    _own_state(error).is_composed = True
     vars(error).update(fields)
     _reword(error)
     return error
@@ -219,18 +218,19 @@ def amend(error: Error, /, **fields: Unpack[Fields]) -> None:
 
 def set_follows(error: Error, earlier: str | None) -> None:
     """Say which fatal error came before this one."""
-    error._state = error._state._replace(follows=earlier)
+    _own_state(error).follows = earlier
     _reword(error)
 
 
 def keep_message(error: Error, message: str) -> None:
     """Give the error a message that its fields cannot make again."""
-    error.args, error._state = (message,), error._state._replace(is_composed=False)
+    error.args, _own_state(error).is_composed = (message,), False
 
 
 def keep_original_text(adopted: Error, text: str) -> None:
     """Leave an adopted exception its framework's text, and put our rows in a note."""
-    adopted._state = adopted._state._replace(given_text=text, note="")
+    adopted._state = state = adopted._state.copy()
+    state.given_text, state.note = text, ""
 
 
 def original_text(error: Error) -> str | None:
@@ -253,7 +253,7 @@ def is_announced(error: Error) -> bool:
 
 def mark_announced(error: Error) -> None:
     """From now on, raising it says nothing new about this process's GPU context."""
-    error._state = error._state._replace(is_announced=True)
+    _own_state(error).is_announced = True
 
 
 def is_seen(error: Error) -> bool:
@@ -261,7 +261,7 @@ def is_seen(error: Error) -> bool:
 
 
 def mark_seen(error: Error) -> None:
-    error._state = error._state._replace(is_seen=True)
+    _own_state(error).is_seen = True
 
 
 def is_injected(error: Error) -> bool:
@@ -269,15 +269,14 @@ def is_injected(error: Error) -> bool:
 
 
 def mark_injected(error: Error) -> None:
-    error._state = error._state._replace(is_injected=True)
+    _own_state(error).is_injected = True
 
 
 def share_history(error: Error, earlier: Error) -> None:
     """The two are one failure, which is announced and seen once."""
-    was = earlier._state
-    error._state = error._state._replace(
-        is_announced=was.is_announced, is_seen=was.is_seen, is_injected=was.is_injected
-    )
+    state, was = _own_state(error), earlier._state
+    state.is_announced, state.is_seen = was.is_announced, was.is_seen
+    state.is_injected = was.is_injected
 
 
 def copy_of(error: _E) -> _E:
@@ -285,6 +284,7 @@ def copy_of(error: _E) -> _E:
     twin: _E = restore(type(error), error.args)
     for name, value in (vars(error) | slot_values(error)).items():
         setattr(twin, name, value)
+    twin._state = error._state.copy()
     if hasattr(error, "__notes__"):
         twin.__notes__ = list(error.__notes__)
     return twin
@@ -295,7 +295,7 @@ def maker(error: Error) -> object:
 
 
 def set_maker(error: Error, reference: Callable[[], object]) -> None:
-    error._state = error._state._replace(maker=reference)
+    _own_state(error).maker = reference
 
 
 def labellings(error: Error) -> tuple[Labelling, ...]:
@@ -305,7 +305,7 @@ def labellings(error: Error) -> tuple[Labelling, ...]:
 def add_label(error: Error, label: str, inner: tuple[str, ...], labelling: Labelling) -> None:
     """`inner` is what is to stay of the labels that it has."""
     kept = error._state.labellings if inner == error.labels else ()
-    error._state = error._state._replace(labellings=(labelling, *kept))
+    _own_state(error).labellings = (labelling, *kept)
     amend(error, labels=(label, *inner))
 
 
@@ -320,17 +320,23 @@ def headline(error: Error) -> str:
     return f"{title(error)}: {error.summary}"
 
 
+def _own_state(error: Error) -> State:
+    if error._state is Error._state:
+        error._state = State()
+    return error._state
+
+
 def _reword(error: Error) -> None:
-    state = error._state
+    state = _own_state(error)
     if state.note is not None:
         others = [note for note in getattr(error, "__notes__", ()) if note != state.note]
         error.__notes__ = [*others, report(error)]
-        error._state = state._replace(note=error.__notes__[-1])
+        state.note = error.__notes__[-1]
     elif state.is_composed:
         error.args = (report(error),)
     else:
         given = str(error) if state.given_text is None else state.given_text
-        error._state = state._replace(given_text=given)
+        state.given_text = given
         error.args = ("\n".join([given, *_rows(error)]),)
 
 

@@ -12,7 +12,7 @@ class Labelling(NamedTuple):
     place: tuple[str, int] | None  # and its outermost function and instruction
 
 
-class State(NamedTuple):
+class State:
     is_composed: bool = False  # whether the message is made from the fields
     given_text: str | None = None  # the text, if someone else worded it
     note: str | None = None  # the note that holds an adopted error's rows
@@ -23,6 +23,15 @@ class State(NamedTuple):
     is_injected: bool = False
     maker: Callable[[], object] | None = None  # the task or thread that first raised it, weakly
     labellings: tuple[Labelling, ...] = ()  # the latest first, as the labels are
+
+    def copy(self) -> "State":
+        twin = State()
+        vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Some task queues pickle an exception's attributes themselves.
+        return take_stored, (to_stored(self),)
 
 
 # Format 1 of a pickle has each as an attribute of its own.
@@ -41,5 +50,8 @@ def to_stored(state: State) -> dict[str, Any]:
 
 def take_stored(attributes: dict[str, Any]) -> State:
     """The state in a pickle's attributes, which lose it."""
-    found = (each for each in _STORED_NAMES.items() if each[1] in attributes)
-    return State(**{name: attributes.pop(stored) for name, stored in found})
+    state = State()
+    for name, stored in _STORED_NAMES.items():
+        if stored in attributes:
+            setattr(state, name, attributes.pop(stored))
+    return state

@@ -18,20 +18,22 @@ from enforce._raising.call_site import caller, outside_frame
 _OneAllowed = str | SupportsIndex | Enum | type[Error]
 Allowed = _OneAllowed | Iterable[_OneAllowed]
 
+_NONE = ()
+
 
 def check(
     result: object,
     /,
     *,
     library: str | None = None,
-    allow: Allowed = (),
+    allow: Allowed = _NONE,
     detail: Callable[[], object] | None = None,
 ) -> Any:
     __tracebackhide__ = True
     if detail is not None and not callable(detail):
         raise TypeError("detail must be a function that returns the text, such as lambda: log")
     outcome = read(result, library)
-    allowed = _allowed_classes(allow, outcome.library.name)
+    allowed = () if allow is _NONE else _allowed_classes(allow, outcome.library.name)
     if outcome.succeeded and injection.injector is None:
         return outcome.unwrap()
     # A list that is emptied by the raise: a local would tie the error to its own traceback, and

@@ -52,11 +52,11 @@ def announce(error: _E, *, is_pinned: bool = False) -> _E:
 
 def circumstances(error: Error, is_pinned: bool = False) -> Fields:
     """The fields that only the process in which it happened can give."""
-    fields = Fields(
-        host=error.host or os.uname().nodename,
-        pid=error.pid or os.getpid(),
-        time=error.time or time.time(),
-    )
+    fields: Fields = {
+        "host": error.host or os.uname().nodename,
+        "pid": error.pid or os.getpid(),
+        "time": error.time or time.time(),
+    }
     if error.kind is Kind.kernel_fault and shows_hint(error) and not is_pinned:
         own = (error.hint or "").removesuffix(ASYNCHRONOUS_HINT).rstrip()
         fields["hint"] = join_present(" ", own, ASYNCHRONOUS_HINT)
@@ -68,7 +68,7 @@ def circumstances(error: Error, is_pinned: bool = False) -> Fields:
 
 def _from_the_runtime(error: GpuError) -> Fields:
     facts = LIBRARIES[error.library].facts if error.library in LIBRARIES else None
-    fields = Fields()
+    fields: Fields = {}
     if error.device is None and (facts is None or facts.uses_current_device):
         fields["device"] = context.current_device(facts.platform if facts else None)
     if facts and error.code in facts.ambiguous_codes and not is_injected(error):
