@@ -1,49 +1,20 @@
 """Failing together: when one rank of a `torch.distributed` job fails, every rank raises."""
 
-import sys
-from contextlib import suppress
 from types import TracebackType
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from enforce._base.text import text_of
 from enforce._checks.guard import guard as local_guard
+from enforce._errors import Error
 from enforce._raising.adoption import raise_instead
+from enforce._raising.announcing import announce
 from enforce._ranks import blame
-from enforce._ranks.exchange import Exchange, Verdict
-from enforce._recovery.arguments import seconds
+from enforce._ranks.groups import member_of
+from enforce._ranks.member import Member, StoreLostError
+from enforce._ranks.verdict import HEALTHY, Verdict
+from enforce._ranks.watcher import watch
+from enforce._recovery.arguments import Seconds, seconds
 
 __all__ = ["guard"]
-
-
-class _Group:
-    """What this process knows of one process group."""
-
-    def __init__(self, exchange: Exchange) -> None:
-        self.exchange = exchange
-        # What an inner guard raised. All ranks have it, so the outer guards need no round.
-        self.agreed: BaseException | None = None
-
-
-_groups: WeakKeyDictionary[Any, _Group] = WeakKeyDictionary()
-
-
-def _find_group(group: Any) -> _Group | None:
-    torch = sys.modules.get("torch.distributed")
-    if torch is None or not torch.is_available() or not torch.is_initialized():
-        if group is not None:
-            raise ValueError("a group was given, but torch.distributed is not initialised")
-        return None
-    group = torch.group.WORLD if group is None else group
-    if group == torch.GroupMember.NON_GROUP_MEMBER:
-        raise ValueError(f"rank {torch.get_rank()} is not a member of this group")
-    if not isinstance(group, torch.ProcessGroup):
-        raise TypeError(f"group must be a ProcessGroup, not {type(group).__name__}")
-    if group not in _groups:
-        store = torch.distributed_c10d._get_process_group_store(group)
-        ranks = sorted(torch.get_process_group_ranks(group))
-        _groups[group] = _Group(Exchange(store, torch.get_rank(), ranks))
-    return _groups[group]
 
 
 class guard:
@@ -51,21 +22,23 @@ class guard:
 
     Every rank must pass through the same guards in the same order. At the end of the block each
     waits up to `timeout` seconds for the others; by default, as long as the group's store would.
-    With no process group, this is a plain guard.
+    Nobody waits for a rank that is in a collective that the failed one will never join: that rank
+    is freed, and raises too. With no process group, this is a plain guard.
     """
 
     def __init__(
-        self, label: str | None = None, *, group: Any = None, timeout: float | None = None
+        self, label: str | None = None, *, group: Any = None, timeout: Seconds | None = None
     ) -> None:
         self._local = local_guard(label)
-        self._process_group = group
+        self._group = group
         self._timeout = None if timeout is None else seconds("timeout", timeout, positive=True)
 
     def __enter__(self) -> None:
         __tracebackhide__ = True
-        self._group = _find_group(self._process_group)
-        if self._group is not None:
-            self._group.exchange.depth += 1
+        self._member = member_of(self._group)
+        if self._member is not None:
+            watch(self._member)
+            self._member.enter()
         try:
             self._local.__enter__()
         except BaseException as exception:
@@ -89,38 +62,44 @@ class guard:
     def _conclude(self, exception: BaseException | None) -> None:
         """Raises what the ranks agree on, unless that is `exception` or nothing."""
         __tracebackhide__ = True
-        group = self._group
-        if group is None:
+        member = self._member
+        if member is None:
             return
         try:
-            if exception is None or exception is not group.agreed:
-                group.agreed = self._agree(group, exception)
-                if group.agreed is not None and group.agreed is not exception:
-                    group.agreed.__context__ = exception
-                    raise_instead(group.agreed)
+            agreed = self._agree(member, exception)
         finally:
-            group.exchange.depth -= 1
-            if not group.exchange.depth:
-                group.agreed = None
-
-    def _agree(self, group: _Group, exception: BaseException | None) -> BaseException | None:
-        exchange = group.exchange
-        own = None if exception is None else blame.describe(exception, exchange.rank)
-        if own is not None and not isinstance(exception, Exception):
-            # Ctrl-C and exit tell the others, and wait for no one.
-            with suppress(RuntimeError):
-                exchange.report_and_leave(own | {"in_collective": True})
-            return exception
-        timeout = self._timeout or exchange.default_timeout
+            member.exit()
+        if agreed is None:
+            return
+        agreed.__context__ = exception
         try:
-            verdict = exchange.share(own, timeout)
-        except RuntimeError as lost:
-            if own is None or own["is_symptom"]:
-                return blame.lost_contact("The process group's store is gone.", text_of(lost))
-            verdict = Verdict([own | {"in_collective": True}], [], is_level=True)
-        if not verdict.failures and not verdict.silent:
+            raise_instead(announce(agreed))
+        finally:
+            del agreed  # or this frame would tie it to its own traceback
+
+    def _agree(self, member: Member, exception: BaseException | None) -> Error | None:
+        """The error to raise in the place of `exception`, if any."""
+        own, rank = None, member.exchange.rank
+        if exception is not None:
+            # After an inner guard found the ranks out of step, they would not all come to a round.
+            if member.is_out_of_step:
+                return None
+            own = blame.describe(exception, rank, was_freed=member.was_freed)
+            if not isinstance(exception, Exception):  # Ctrl-C, exit, or a generator's end
+                member.report_and_leave(own)
+                return None
+            if not member.was_freed:
+                blame.log_own(exception, own, rank)
+        timeout = self._timeout or member.exchange.store.timeout.total_seconds()
+        try:
+            verdict = member.share(own, timeout)
+        except StoreLostError as lost:
+            if lost.root is None and (own is None or own.is_symptom):
+                return blame.lost_contact("The process group's store is gone.", lost.reason)
+            verdict = Verdict(lost.root, is_in_step=False)
+        if verdict == HEALTHY:
             return None
-        agreed = blame.agreed_error(verdict, own, timeout)
-        if exception is not None and blame.can_stand_for(exception, agreed, exchange.rank):
-            return exception
+        agreed = blame.agreed_error(verdict, own)
+        if exception is not None and blame.can_stand_for(exception, agreed, verdict, rank):
+            return None
         return agreed

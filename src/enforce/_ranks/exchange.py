@@ -1,89 +1,146 @@
-"""One round of reports over a torch.distributed store, which leaves no key behind."""
+"""Rounds of reports over a torch.distributed store. A finished round leaves no key behind."""
 
 import json
 import os
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
-Failure = dict[str, Any]
+from enforce._ranks.verdict import HEALTHY, Counts, Failure, Report, Verdict, judge, least
 
 # How long the store's host stays for the others to read, should one die just after reporting.
 _LONGEST_FAREWELL = 2.0
+# Every watcher reads the list of stops, so it is kept short.
+_MOST_STOPS = 256
+
+# One number in the store holds a round's three counts and a flag, so one request tells them all.
+_FIELD = 1 << 20
+_REPORTED, _FAILED, _LEFT, _HOST_WAITS = (_FIELD**place for place in range(4))
+
+_ABSENT = b"?"
 
 
-class Verdict(NamedTuple):
-    """What every rank learns of a round. It is written once, so no two ranks can disagree."""
+class Round:
+    """One rank's part in one round. A store's failure comes out as a RuntimeError."""
 
-    failures: list[Failure]  # in the order that they were reported
-    silent: list[int]  # ranks that had not reported when one gave up waiting
-    is_level: bool  # whether all were inside the same number of guards
+    def __init__(self, store: Any, key: str, rank: int, ranks: list[int]) -> None:
+        self._store, self._key, self._rank, self._ranks = store, key, rank, ranks
+
+    def post(self, failure: Failure, stopped_at: Counts | None = None) -> None:
+        """Offer a root cause. The store keeps only the heaviest, and the first of equals."""
+        if _count(self._add(_FAILED), _FAILED) <= _MOST_STOPS and stopped_at:
+            self._store.append(f"{self._key}/stops", json.dumps(stopped_at) + "\n")
+        ours = json.dumps(failure)
+        held = self._store.compare_set(f"{self._key}/root", "", ours)
+        while Failure(*json.loads(held)).weight < failure.weight:
+            held = self._store.compare_set(f"{self._key}/root", held, ours)
+
+    def posted_root(self) -> Failure | None:
+        text = self._peek("root")
+        return Failure(*json.loads(text)) if text else None
+
+    def limits(self) -> Counts:
+        return least(map(json.loads, self._peek("stops").splitlines()))
+
+    def verdict(self) -> Verdict | None:
+        # The libuv store wakes a key's waiters for any compare_set, even one that finds nothing.
+        is_there = self._store.check([f"{self._key}/verdict"])
+        return _read_verdict(text) if is_there and (text := self._peek("verdict")) else None
+
+    def report(self, report: Report) -> Verdict | None:
+        """Gives the verdict, if this was the last report."""
+        self._store.append(f"{self._key}/reports", json.dumps(report) + "\n")
+        tally = self._add(_REPORTED)
+        if _count(tally, _REPORTED) < len(self._ranks):
+            return None
+        return self.decide(self._judge(0.0) if _count(tally, _FAILED) else HEALTHY)
+
+    def wait(self, timeout: float) -> Verdict:
+        try:
+            self._store.wait([f"{self._key}/verdict"], _duration(timeout))
+        except RuntimeError:  # a time-out; if the store is lost, the next request says so
+            return self.decide(self._judge(timeout))
+        return _read_verdict(self._peek("verdict"))
+
+    def decide(self, verdict: Verdict) -> Verdict:
+        """Gives the verdict that stands. It is written once, so no two ranks can disagree."""
+        text = self._store.compare_set(f"{self._key}/verdict", "", json.dumps(verdict))
+        # The store of USE_LIBUV=0 wakes nobody for a compare_set.
+        self._store.set(f"{self._key}/verdict", text)
+        return _read_verdict(text)
+
+    def leave(self, *, absent: int = 0, patience: float = 0.0) -> None:
+        """The last to leave clears the round. `absent` ranks are not worth waiting for."""
+        # The first rank may host the store, which would go if it exited before the others read.
+        stays = bool(patience) and self._rank == self._ranks[0]
+        tally = self._add(_LEFT + stays * _HOST_WAITS)
+        expected, left = len(self._ranks) - absent, _count(tally, _LEFT)
+        if stays:
+            if left < expected:
+                with suppress(RuntimeError):
+                    duration = _duration(min(patience, _LONGEST_FAREWELL))
+                    self._store.wait([f"{self._key}/read"], duration)
+            if left < len(self._ranks):
+                tally = self._add(-_HOST_WAITS)
+                self._store.delete_key(f"{self._key}/read")
+        elif _count(tally, _HOST_WAITS):
+            if left == expected:
+                self._store.set(f"{self._key}/read", "1")
+            return
+        if _count(tally, _LEFT) == len(self._ranks):
+            of_failures = ("root", "stops") if _count(tally, _FAILED) else ()
+            for name in ("reports", "verdict", "tally", *of_failures):
+                self._store.delete_key(f"{self._key}/{name}")
+
+    def _judge(self, waited: float) -> Verdict:
+        # A rank posts before it reports, so the root is read second.
+        reports = [Report(*json.loads(line)) for line in self._peek("reports").splitlines()]
+        return judge(self.posted_root(), reports, self._ranks, waited)
+
+    def _add(self, amount: int) -> int:
+        return int(self._store.add(f"{self._key}/tally", amount))
+
+    def _peek(self, name: str) -> bytes:
+        # `get` would wait for a missing key, and takes two round trips. This changes nothing.
+        text = bytes(self._store.compare_set(f"{self._key}/{name}", _ABSENT, _ABSENT))
+        return b"" if text == _ABSENT else text
 
 
 class Exchange:
+    """The numbered rounds of one group."""
+
     def __init__(self, store: Any, rank: int, ranks: list[int]) -> None:
-        self._store, self.rank, self._ranks = store, rank, ranks
+        self.store, self.rank, self._ranks = store, rank, ranks
         self._prefix: str | None = None
-        self._rounds = 0
-        self.depth = 0
+        self._second_connection: Any = None
 
-    @property
-    def default_timeout(self) -> float:
-        return float(self._store.timeout.total_seconds())
-
-    def share(self, failure: Failure | None, timeout: float) -> Verdict:
-        """Report how this rank's block ended, and wait for the others' reports."""
-        key = self._report(failure)
-        try:
-            self._store.wait([f"{key}/verdict"], _duration(timeout))
-            text = self._store.get(f"{key}/verdict")
-        except RuntimeError:  # a time-out; if the store is lost, the next call says so
-            text = self._decide(key)
-        verdict = Verdict(*json.loads(text))
-        with suppress(RuntimeError):
-            self._leave(key, len(self._ranks) - len(verdict.silent))
-            # The first rank may host the store, which would go if it exited now.
-            if self.rank == self._ranks[0]:
-                self._store.wait([f"{key}/read"], _duration(min(timeout, _LONGEST_FAREWELL)))
-                self._store.delete_key(f"{key}/read")
-        return verdict
-
-    def report_and_leave(self, failure: Failure) -> None:
-        self._leave(self._report(failure), len(self._ranks))
-
-    def _report(self, failure: Failure | None) -> str:
-        self._rounds += 1
-        key = f"{self._key_prefix()}/{self._rounds}"
-        self._store.append(f"{key}/reports", json.dumps([self.rank, self.depth, failure]) + "\n")
-        if self._store.add(f"{key}/reporters", 1) == len(self._ranks):
-            self._decide(key)
-        return key
-
-    def _key_prefix(self) -> str:
+    def join(self) -> None:
+        """Learn the group's keys, which the watcher needs before the first round."""
         # torchrun's store outlives a restart and a new process group, with any unfinished round.
         if self._prefix is None:
             attempt = f"enforce/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}"
-            earlier_groups = (self._store.add(f"{attempt}/joined", 1) - 1) // len(self._ranks)
+            earlier_groups = (self.store.add(f"{attempt}/joined", 1) - 1) // len(self._ranks)
             self._prefix = f"{attempt}/{earlier_groups}"
-        return self._prefix
 
-    def _decide(self, key: str) -> bytes:
-        lines = self._store.get(f"{key}/reports").splitlines()
-        ranks, depths, failures = zip(*map(json.loads, lines), strict=True)
-        verdict = Verdict(
-            failures=list(filter(None, failures)),
-            silent=sorted(set(self._ranks) - set(ranks)),
-            is_level=len(set(depths)) == 1,
-        )
-        return bytes(self._store.compare_set(f"{key}/verdict", "", json.dumps(verdict)))
+    def round(self, number: int) -> Round:
+        self.join()
+        return Round(self.store, f"{self._prefix}/{number}", self.rank, self._ranks)
 
-    def _leave(self, key: str, expected: int) -> None:
-        readers = self._store.add(f"{key}/readers", 1)
-        if readers == len(self._ranks):
-            for name in ("reports", "reporters", "verdict", "readers"):
-                self._store.delete_key(f"{key}/{name}")
-        if readers == expected:
-            self._store.set(f"{key}/read", "1")
+    def round_from_aside(self, number: int) -> Round:
+        """For another thread: a connection serves one request at a time, even a long wait."""
+        if self._second_connection is None:
+            can_clone = hasattr(self.store, "clone")
+            self._second_connection = self.store.clone() if can_clone else self.store
+        return Round(self._second_connection, f"{self._prefix}/{number}", self.rank, self._ranks)
+
+
+def _count(tally: int, unit: int) -> int:
+    return tally // unit % _FIELD
+
+
+def _read_verdict(text: bytes) -> Verdict:
+    root, is_in_step, stuck, silent, *rest = json.loads(text)
+    return Verdict(root and Failure(*root), is_in_step, stuck, tuple(silent), *rest)
 
 
 def _duration(seconds: float) -> timedelta:

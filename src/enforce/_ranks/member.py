@@ -1,0 +1,147 @@
+"""This process as a member of a group: how far it has got, and its part in each round."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from enforce._base.text import text_of
+from enforce._ranks.channels import Channel, abort_all
+from enforce._ranks.exchange import Exchange
+from enforce._ranks.verdict import Counts, Failure, Report, Verdict
+
+# After a collective has failed nothing can be retried, and waiting only finds the rank to name.
+_LONGEST_INQUEST = 20.0
+
+
+class StoreLostError(Exception):
+    def __init__(self, reason: str, root: Failure | None) -> None:
+        self.reason, self.root = reason, root
+
+
+class Block:
+    """The stretch of work from the last point that all ranks shared to the next round."""
+
+    def __init__(self, number: int, base: Counts) -> None:
+        self.number, self.base = number, base
+        # The watcher's notes.
+        self.posted_root: Failure | None = None
+        self.aborted: set[str] = set()
+
+
+class Rounds:
+    """A group's guards are collectives too, in which a rank can wait for one that has failed."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self.begun = 0
+        self.is_waiting = False
+
+    def launched(self) -> int:
+        return self.begun
+
+    def may_be_waiting(self) -> bool:
+        return self.is_waiting
+
+    def abort(self, verdict: Verdict) -> None:
+        self._exchange.round_from_aside(self.begun).decide(verdict)
+
+
+class Member:
+    def __init__(self, exchange: Exchange, channels: Callable[[], dict[str, Channel]]) -> None:
+        """`channels` gives those of all this process's groups, by names that all ranks share."""
+        self.exchange, self.rounds = exchange, Rounds(exchange)
+        self._all_channels = channels
+        self.block: Block | None = None
+        self._depth = 0
+        self.is_out_of_step = False
+
+    @property
+    def was_freed(self) -> bool:
+        """Whether the watcher has broken off a collective of this block."""
+        return self.block is not None and bool(self.block.aborted)
+
+    def enter(self) -> None:
+        self.is_out_of_step = False
+        if not self._depth:
+            with suppress(RuntimeError):  # the round will find the store lost too
+                self.exchange.join()
+            self._begin_block(self._counts())
+        self._depth += 1
+
+    def exit(self) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self.block = None
+
+    def share(self, failure: Failure | None, timeout: float) -> Verdict:
+        """Report how this rank's block ended, and wait for the others' reports."""
+        block, counts = self.block, self._counts()
+        assert block is not None
+        report = self._report(block, counts, failure)
+        if failure is not None and failure.is_lost_contact:
+            timeout = min(timeout, _LONGEST_INQUEST)
+        self.rounds.begun += 1
+        self.rounds.is_waiting = self.is_out_of_step = True
+        try:
+            round = self.exchange.round(block.number)
+            if failure is not None:
+                round.post(failure, report.stopped_at)
+            verdict = round.report(report) or round.wait(timeout)
+        except RuntimeError as lost:
+            raise StoreLostError(text_of(lost), block.posted_root) from None
+        finally:
+            self.rounds.is_waiting = False
+            self._begin_block(counts)
+        self.is_out_of_step = not verdict.is_in_step
+        if verdict.stuck is not None:
+            self.abort(block, report.unfinished, verdict)
+        with suppress(RuntimeError):
+            round.leave(absent=verdict.silent_count, patience=timeout)
+        return verdict
+
+    def report_and_leave(self, failure: Failure) -> None:
+        """Tell the others, and wait for no one. It may yet join their collectives."""
+        self.rounds.begun += 1
+        self._begin_block(self._counts())
+        with suppress(RuntimeError):
+            round = self.exchange.round(self.rounds.begun)
+            round.post(failure)
+            round.report(Report(self.exchange.rank, self._depth, {}, in_collective=True))
+            round.leave()
+
+    def unfinished(self, block: Block) -> Counts:
+        """How much the block has launched on each channel where it may be waiting for others."""
+        return {
+            name: count
+            for name, channel in self._channels().items()
+            if (count := channel.launched() - block.base.get(name, 0)) and channel.may_be_waiting()
+        }
+
+    def abort(self, block: Block, unfinished: Counts, verdict: Verdict) -> None:
+        names = unfinished.keys() - block.aborted
+        block.aborted |= names
+        abort_all([each for name, each in self._channels().items() if name in names], verdict)
+
+    def _report(self, block: Block, counts: Counts, failure: Failure | None) -> Report:
+        unfinished = {} if counts == block.base else self.unfinished(block)
+        if failure is None:
+            return Report(self.exchange.rank, self._depth, unfinished)
+        # A rank that failed inside a collective has launched it, but will not finish it.
+        stopped_at = {
+            name: max(count - block.base.get(name, 0) - failure.in_collective, 0)
+            for name, count in counts.items()
+        }
+        unfinished = {} if failure.in_collective else unfinished
+        return Report(
+            self.exchange.rank, self._depth, unfinished, stopped_at, failure.in_collective
+        )
+
+    def _begin_block(self, counts: Counts) -> None:
+        self.block = Block(self.rounds.begun + 1, counts)
+
+    def _counts(self) -> Counts:
+        return {name: channel.launched() for name, channel in self._channels().items()}
+
+    def _channels(self) -> dict[str, Channel]:
+        return {
+            name: each for name, each in self._all_channels().items() if each is not self.rounds
+        }
