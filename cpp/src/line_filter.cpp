@@ -1,4 +1,4 @@
-// Picks the few lines of a log that could report a GPU failure, in one pass over its bytes.
+// Picks the few lines of a log that a pattern could match, in one pass over its bytes.
 #include <pybind11/stl.h>
 
 #include <algorithm>
@@ -6,10 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <queue>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "module.hpp"
@@ -18,183 +20,254 @@ namespace py = pybind11;
 
 namespace {
 
+using Id = std::uint32_t;
+using Ids = std::vector<Id>;
 using Keywords = std::vector<std::string>;
 
-std::size_t count_newlines(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find('\n'); at < text.size(); at = text.find('\n', at + 1)) ++count;
-  return count;
-}
-
-// Colour codes may stand inside a keyword. `opening` is raw, or as JSON writes it.
-std::string without_colours(std::string_view text, std::string_view opening) {
-  std::string plain;
-  plain.reserve(text.size());
-  for (std::size_t at = text.find(opening); at < text.size(); at = text.find(opening)) {
-    const std::size_t last = text.find_first_not_of("0123456789;", at + opening.size());
-    const bool is_colour = last < text.size() && (text[last] == 'm' || text[last] == 'K');
-    plain += text.substr(0, is_colour ? at : at + 1);
-    text.remove_prefix((is_colour ? last : at) + 1);
-  }
-  return plain.append(text);
-}
-
-// Without colour codes, and with plain spaces for the no-break ones that web pages put in.
-py::bytes plain_text(py::bytes text) {
-  if (std::string_view(text).find("\xc2\xa0") != std::string_view::npos) {
-    text = text.attr("replace")(py::bytes("\xc2\xa0"), py::bytes(" "));
-  }
-  for (const std::string_view opening : {"\x1b[", "\\u001b["}) {
-    const std::string_view view = text;
-    if (view.find(opening) != std::string_view::npos) text = without_colours(view, opening);
-  }
-  return text;
-}
-
-// An Aho-Corasick automaton that ignores letter case, and takes any digit for 0. A line passes if
-// it has a keyword that suffices alone, or both a subject and a complaint.
-class LineFilter {
+// An Aho-Corasick automaton that ignores letter case, and takes any digit for 0. Keywords come in
+// sets, and it says which sets a text has a keyword of.
+class Automaton {
  public:
-  LineFilter(const Keywords& sufficient, const Keywords& subjects, const Keywords& complaints) {
-    assign_symbols();
-    add_state();
-    for (const auto& keyword : sufficient) add(keyword, kPassed);
-    for (const auto& keyword : subjects) add(keyword, kSubject);
-    for (const auto& keyword : complaints) add(keyword, kComplaint);
-    link_failures();
-  }
+  // Where a state's row starts, with the top bit set if a keyword of a trigger set ends there.
+  using State = std::uint32_t;
+  static constexpr State kTriggered = State{1} << 31;
 
-  // (newlines before it, start, end) for each line that passes. A carriage return also ends a line.
-  py::list select(std::string_view text) const {
-    std::vector<std::size_t> hits = find_hits(text);
-    std::sort(hits.begin(), hits.end());
-    py::list lines;
-    std::size_t newlines = 0;
-    std::size_t end = 0;
-    for (const std::size_t hit : hits) {
-      if (hit < end) continue;
-      const std::size_t start = text.find_last_of(kLineEnds, hit) + 1;
-      newlines += count_newlines(text.substr(end, start - end));
-      end = std::min(text.find_first_of(kLineEnds, hit), text.size());
-      lines.append(py::make_tuple(newlines, start, end));
-    }
-    return lines;
-  }
-
- private:
-  using State = std::uint16_t;
-  static constexpr unsigned kSubject = 1;
-  static constexpr unsigned kComplaint = 2;
-  static constexpr unsigned kPassed = kSubject | kComplaint;
-  static constexpr std::size_t kSymbols = 64;
-  static constexpr std::uint8_t kLineEnd = kSymbols - 1;
-  static constexpr std::string_view kLineEnds = "\r\n";
-  static constexpr std::size_t kLanes = 4;
-
-  struct Lane {
-    State state = 0;
-    unsigned found = 0;
-  };
-
-  std::uint8_t symbol_of(char byte) const { return symbols_[static_cast<unsigned char>(byte)]; }
-
-  void assign_symbols() {
+  Automaton() {
     std::uint8_t next = 0;
     for (unsigned char letter = 'a'; letter <= 'z'; ++letter) {
       symbols_[letter] = symbols_[letter - 'a' + 'A'] = ++next;
     }
     std::fill(&symbols_['0'], &symbols_['9' + 1], ++next);
-    for (const unsigned char mark : std::string_view(" _-.,:;=()[]<>/'\"`#")) {
+    for (const unsigned char mark : std::string_view(" _-.,:=()[]<>/'\"`#!\n")) {
       symbols_[mark] = ++next;
     }
-    symbols_['\n'] = symbols_['\r'] = kLineEnd;
+    symbols_['\r'] = symbols_['\n'];
   }
+
+  void build(const std::vector<Keywords>& sets, const std::vector<bool>& is_trigger) {
+    std::size_t most_states = 1;
+    for (const Keywords& set : sets) {
+      for (const std::string& keyword : set) most_states += std::min(keyword.size(), kLongest);
+    }
+    if (most_states >= kTriggered / kSymbols) throw std::length_error("over 40 MB of keywords");
+    next_.reserve(most_states * kSymbols);
+    add_state();
+    for (Id set = 0; set < sets.size(); ++set) {
+      for (const std::string& keyword : sets[set]) ending_[add(keyword) / kSymbols].push_back(set);
+    }
+    link(is_trigger);
+  }
+
+  State step(State state, char byte) const { return next_[state + symbol_of(byte)]; }
+
+  Ids sets_in(std::string_view text) const {
+    Ids found;
+    State state = 0;
+    for (const char byte : text) {
+      state = step(state, byte) & ~kTriggered;
+      for (const Id set : ending_[state / kSymbols]) found.push_back(set);
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+  }
+
+ private:
+  static constexpr State kSymbols = 48;
+  // A text that has a keyword has its start too, and more of it would hardly narrow the choice.
+  static constexpr std::size_t kLongest = 20;
+
+  State symbol_of(char byte) const { return symbols_[static_cast<unsigned char>(byte)]; }
 
   State add_state() {
-    if (found_.size() > std::numeric_limits<State>::max()) throw std::length_error("keywords");
-    next_.emplace_back();
-    found_.push_back(0);
-    return static_cast<State>(found_.size() - 1);
+    next_.resize(next_.size() + kSymbols);
+    ending_.emplace_back();
+    return static_cast<State>(next_.size() - kSymbols);
   }
 
-  void add(const std::string& keyword, unsigned meaning) {
+  State add(std::string_view keyword) {
     State state = 0;
-    for (const char byte : keyword) {
-      if (next_[state][symbol_of(byte)] == 0) {
+    for (const char byte : keyword.substr(0, kLongest)) {
+      if (step(state, byte) == 0) {
         const State added = add_state();
-        next_[state][symbol_of(byte)] = added;
+        next_[state + symbol_of(byte)] = added;
       }
-      state = next_[state][symbol_of(byte)];
+      state = step(state, byte);
     }
-    found_[state] |= static_cast<std::uint8_t>(meaning);
+    return state;
   }
 
-  void link_failures() {
-    std::vector<State> fallback(found_.size());
-    std::queue<State> pending({0});
-    for (; !pending.empty(); pending.pop()) {
-      const State state = pending.front();
-      found_[state] |= found_[fallback[state]];
-      for (std::size_t symbol = 0; symbol < kSymbols; ++symbol) {
-        const State shorter = state == 0 ? 0 : next_[fallback[state]][symbol];
-        State& target = next_[state][symbol];
+  void link(const std::vector<bool>& is_trigger) {
+    std::vector<std::pair<State, State>> pending = {{0, 0}};  // a state, and its longest suffix
+    for (std::size_t done = 0; done < pending.size(); ++done) {
+      const auto [state, suffix] = pending[done];
+      for (State symbol = 0; symbol < kSymbols; ++symbol) {
+        const State shorter = state == 0 ? 0 : next_[suffix + symbol];
+        State& target = next_[state + symbol];
         if (target == 0) {
           target = shorter;
-        } else {
-          fallback[target] = shorter;
-          pending.push(target);
+          continue;
+        }
+        pending.emplace_back(target, shorter & ~kTriggered);
+        Ids& sets = ending_[target / kSymbols];
+        const Ids& inherited = ending_[pending.back().second / kSymbols];
+        sets.insert(sets.end(), inherited.begin(), inherited.end());
+        if (std::any_of(sets.begin(), sets.end(), [&](Id set) { return is_trigger[set]; })) {
+          target |= kTriggered;
         }
       }
     }
   }
 
-  // Whether the lane's line passes at this byte.
-  bool step(Lane& lane, char byte) const {
-    const std::uint8_t symbol = symbol_of(byte);
-    lane.state = next_[lane.state][symbol];
-    lane.found = (symbol == kLineEnd ? 0 : lane.found) | found_[lane.state];
-    if (lane.found != kPassed) return false;
-    lane.found = 0;
-    return true;
+  std::array<std::uint8_t, 256> symbols_{};
+  std::vector<State> next_;
+  std::vector<Ids> ending_;
+};
+
+class LineFilter {
+ public:
+  // A label, whether it is reason enough to pick a line, and its sets of keywords, the rarest
+  // first. A line gets the label if it has a keyword of each set.
+  using GivenTerm = std::tuple<Id, bool, std::vector<Keywords>>;
+
+  // `select` reports the labels below `watched` as bits.
+  LineFilter(const std::vector<GivenTerm>& terms, Id watched) : watched_(watched) {
+    if (watched > std::numeric_limits<std::uint64_t>::digits) {
+      throw std::length_error("over 64 watched patterns");
+    }
+    std::map<Keywords, Id> ids;
+    std::vector<Keywords> sets;
+    std::vector<bool> is_trigger;
+    for (const auto& [label, picks, needed] : terms) {
+      Term term{label, picks, {}};
+      for (const Keywords& set : needed) {
+        const auto [place, is_new] = ids.emplace(set, static_cast<Id>(sets.size()));
+        if (is_new) sets.push_back(set);
+        term.sets.push_back(place->second);
+      }
+      is_trigger.resize(sets.size());
+      by_rarest_.resize(sets.size());
+      if (needed.empty()) {
+        if (picks) throw std::invalid_argument("a term that picks lines needs a keyword");
+        unconditional_.push_back(label);
+      } else {
+        if (picks) is_trigger[term.sets[0]] = true;
+        by_rarest_[term.sets[0]].push_back(term);
+      }
+    }
+    automaton_.build(sets, is_trigger);
+  }
+
+  // In order. Empty unless the line would be picked, or `anyway` is given.
+  py::tuple labels(std::string_view line, bool anyway) const {
+    const auto [found, is_picked] = labels_of(line);
+    py::tuple result(is_picked || anyway ? found.size() : 0);
+    for (std::size_t at = 0; at < result.size(); ++at) result[at] = py::int_(found[at]);
+    return result;
+  }
+
+  // (newlines before it, start, end, watched labels) for each line that is picked. A carriage
+  // return also ends a line.
+  auto select(std::string_view text) const {
+    std::vector<std::size_t> hits = find_triggers(text);
+    std::sort(hits.begin(), hits.end());
+    std::vector<std::tuple<std::size_t, std::size_t, std::size_t, std::uint64_t>> lines;
+    std::size_t newlines = 0;
+    std::size_t counted = 0;
+    std::size_t end = 0;
+    for (const std::size_t hit : hits) {
+      if (hit < end || ends_line(text[hit])) continue;
+      std::size_t start = hit;
+      while (start > 0 && !ends_line(text[start - 1])) --start;
+      end = end_of_line(text, hit);
+      const auto [found, is_picked] = labels_of(text.substr(start, end - start));
+      if (!is_picked) continue;
+      std::uint64_t bits = 0;
+      for (const Id label : found) bits |= label < watched_ ? std::uint64_t{1} << label : 0;
+      newlines += count_newlines(text.substr(counted, start - counted));
+      counted = end;
+      lines.emplace_back(newlines, start, end, bits);
+    }
+    return lines;
+  }
+
+ private:
+  static constexpr std::size_t kLanes = 8;
+
+  struct Term {
+    Id label;
+    bool picks;
+    Ids sets;
+  };
+
+  static bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
+
+  static std::size_t end_of_line(std::string_view text, std::size_t at) {
+    while (at < text.size() && !ends_line(text[at])) ++at;
+    return at;
+  }
+
+  std::pair<Ids, bool> labels_of(std::string_view line) const {
+    const Ids sets = automaton_.sets_in(line);
+    const auto is_found = [&](Id set) { return std::binary_search(sets.begin(), sets.end(), set); };
+    Ids found = unconditional_;
+    bool is_picked = false;
+    for (const Id set : sets) {
+      for (const Term& term : by_rarest_[set]) {
+        if (!std::all_of(term.sets.begin() + 1, term.sets.end(), is_found)) continue;
+        found.push_back(term.label);
+        is_picked = is_picked || term.picks;
+      }
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return {std::move(found), is_picked};
   }
 
   // Each step waits for the last one's load, so several stretches of lines are read in turns.
-  std::vector<std::size_t> find_hits(std::string_view text) const {
+  std::vector<std::size_t> find_triggers(std::string_view text) const {
     std::array<std::size_t, kLanes + 1> bounds{};
     std::size_t shortest = text.size();
     for (std::size_t lane = 1; lane <= kLanes; ++lane) {
-      bounds[lane] =
-          std::min(text.find_first_of(kLineEnds, text.size() * lane / kLanes), text.size());
+      bounds[lane] = end_of_line(text, std::max(text.size() * lane / kLanes, bounds[lane - 1]));
       shortest = std::min(shortest, bounds[lane] - bounds[lane - 1]);
     }
     std::vector<std::size_t> hits;
-    std::array<Lane, kLanes> lanes{};
+    std::array<Automaton::State, kLanes> states{};
+    const auto step = [&](std::size_t lane, std::size_t at) {
+      states[lane] = automaton_.step(states[lane], text[at]);
+      if (__builtin_expect(states[lane] >= Automaton::kTriggered, 0)) {
+        states[lane] -= Automaton::kTriggered;
+        note(hits, at);
+      }
+    };
     for (std::size_t offset = 0; offset < shortest; ++offset) {
-#pragma GCC unroll 4
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        if (step(lanes[lane], text[bounds[lane] + offset])) hits.push_back(bounds[lane] + offset);
-      }
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < kLanes; ++lane) step(lane, bounds[lane] + offset);
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      for (std::size_t at = bounds[lane] + shortest; at < bounds[lane + 1]; ++at) {
-        if (step(lanes[lane], text[at])) hits.push_back(std::size_t{at});
-      }
+      for (std::size_t at = bounds[lane] + shortest; at < bounds[lane + 1]; ++at) step(lane, at);
     }
     return hits;
   }
 
-  std::array<std::uint8_t, 256> symbols_{};
-  std::vector<std::array<State, kSymbols>> next_;
-  std::vector<std::uint8_t> found_;
+  // Out of line, which leaves the registers to the lanes.
+  [[gnu::noinline, gnu::cold]] static void note(std::vector<std::size_t>& hits, std::size_t at) {
+    hits.push_back(at);
+  }
+
+  Automaton automaton_;
+  std::vector<std::vector<Term>> by_rarest_;
+  Ids unconditional_;
+  Id watched_;
 };
 
 }  // namespace
 
 void bind_line_filter(py::module_& module) {
   py::class_<LineFilter>(module, "LineFilter")
-      .def(py::init<const Keywords&, const Keywords&, const Keywords&>())
-      .def("select", &LineFilter::select);
-  module.def("count_newlines", count_newlines);
-  module.def("plain_text", plain_text);
+      .def(py::init<const std::vector<LineFilter::GivenTerm>&, Id>())
+      .def("labels", &LineFilter::labels)
+      .def("select", &LineFilter::select, py::call_guard<py::gil_scoped_release>());
 }

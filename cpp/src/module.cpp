@@ -3,4 +3,5 @@
 PYBIND11_MODULE(_native, module) {
   bind_success_path(module);
   bind_line_filter(module);
+  bind_log_text(module);
 }

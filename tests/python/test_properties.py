@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import enforce
 from enforce._catalog.registry import LIBRARIES
-from enforce._classify import mentions, wordings
+from enforce._classify import descriptions
+from enforce._classify.rule_files import our_rules
 from enforce._triage.root_cause import by_likelihood
 from enforce._triage.scan import Scan
 from support.processes import run_python
@@ -24,8 +25,8 @@ OBJECTS = st.recursive(
 )  # fmt: skip
 LIBRARY = st.sampled_from([None, *LIBRARIES]) | OBJECTS
 FRAGMENTS = st.one_of(
-    st.sampled_from(sorted([*mentions.KEYWORDS, *mentions.COMPLAINTS])),
-    st.sampled_from(wordings.KEYWORDS),
+    st.sampled_from(sorted(descriptions.vocabulary("cuda"))),
+    st.sampled_from([example for rule in our_rules() for example in rule.matches]),
     st.sampled_from(
         ["CUDA error: ", " (cuda ", "): ", " (enforce): ", "\n", "\r", "\x1b[", "\ud800"]
     ),

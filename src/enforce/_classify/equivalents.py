@@ -1,13 +1,17 @@
 """The same status in another library."""
 
+import re
 from functools import cache
 
 from enforce._base.taxonomy import Kind
-from enforce._catalog.registry import LIBRARIES, entry_of, table
+from enforce._catalog.registry import LIBRARIES, entry_of, is_collective, table
+from enforce._classify.reports import Directness, Report, meaning_of_status
 from enforce._errors import GpuError
 
 # What each NVIDIA library is called on AMD.
 ON_AMD = {name: each.name for each in LIBRARIES.values() for name in each.facts.counterpart_of}
+
+_AMD_WORD = r"(?ai)\b(?:hip(?![a-z])|(?-i:hip[A-Z])|hipblas|rocm|rccl|miopen|rocblas|amdgpu)"
 
 
 def _origin(cls: type[GpuError]) -> type[GpuError]:
@@ -37,3 +41,36 @@ def _only_one_of_its_kind(cls: type[GpuError], library: str) -> type[GpuError] |
         return None
     alike = [each for each in table(library).classes if each.kind is cls.kind]
     return alike[0] if len(alike) == 1 else None
+
+
+def mentions_amd(line: str) -> bool:
+    return re.search(_AMD_WORD, line) is not None
+
+
+def as_on_amd(report: Report) -> Report:
+    """The report as it is meant by a build for ROCm, which keeps the words of the one for CUDA."""
+    meaning = report.meaning
+    if report.directness >= Directness.OWN_MESSAGE:
+        return report
+    if meaning.kind is Kind.out_of_memory and meaning.summary == "CUDA out of memory.":
+        meaning = meaning._replace(summary="HIP out of memory.")
+    library = ON_AMD.get(meaning.library or "")
+    if library is None or meaning.library is None:
+        return report._replace(meaning=meaning)
+    if meaning.code is None:
+        return report._replace(meaning=meaning._replace(library=library))
+    cls = table(meaning.library).by_code.get(meaning.code)
+    twin = cls and (
+        equivalent(cls, library) or table(library).by_name.get(str(cls.status_name).lower())
+    )
+    if twin is None or (
+        report.directness is Directness.NAME and twin.status_name != meaning.status_name
+    ):
+        return report
+    return report._replace(meaning=meaning_of_status(twin)._replace(rule=meaning.rule))
+
+
+def with_platform(report: Report, line: str) -> Report:
+    """Rules and NCCL's statuses serve both vendors, so the rest of the line tells which it is."""
+    is_shared = report.directness is Directness.WORDING or is_collective(report.meaning.library)
+    return as_on_amd(report) if is_shared and mentions_amd(line) else report

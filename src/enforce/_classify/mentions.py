@@ -1,15 +1,18 @@
 """Knowing a status in a line by its name, its vendor's description or its number."""
 
-import json
 import re
+import string
 from bisect import bisect_right
-from collections.abc import Iterator
-from importlib.resources import files
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
-from enforce._catalog.registry import LIBRARIES, table
-from enforce._classify.equivalents import ON_AMD, equivalent
-from enforce._classify.sources import Source, mentions_amd
+from enforce._catalog.registry import table
+from enforce._classify import descriptions, sources
+from enforce._classify.equivalents import mentions_amd
+from enforce._classify.keywords import Term, terms_of
+from enforce._classify.names import Names
+from enforce._classify.reports import Clue, Directness, Probe, Report, meaning_of_status
+from enforce._classify.sources import Source
 from enforce._errors import GpuError
 
 # How far before a description or a number its library may be named.
@@ -21,192 +24,157 @@ _OLD_CUDA_CODES = {
     71: 801, 72: 714, 73: 715, 74: 716, 75: 717, 76: 718, 77: 700, 78: 218,
 }  # fmt: skip
 
-# Wordings of releases and wrappers whose to-string functions the collecting tool cannot call.
-_OTHER_DESCRIPTIONS = {
-    "cuda": {
-        "all cuda-capable devices are busy or unavailable": 46,
-        "illegal memory access": 700,
-        "device-side assert": 710,
-        "no kernel image is available": 209,
-        "cuda unknown error": 999,
-    },
-    "hip": {"unable to find code object for all current devices": 209},
-    "nvml": {
-        "nvml shared library not found": 12,
-        "rm has detected an nvml/rm version mismatch": 18,
-    },
-}
-# Short descriptions that only a GPU library prints. Long ones of the runtimes are all such.
-_UNMISTAKABLE = (
-    *(key for keys in _OTHER_DESCRIPTIONS.values() for key in keys),
-    "device-side assert triggered",
-    "driver/library version mismatch",
-    "gpu is lost",
-    "invalid configuration argument",
-    "invalid device context",
-    "invalid device function",
-    "invalid device ordinal",
-    "invalid device symbol",
-    "invalid resource handle",
-    "uncorrectable ecc error encountered",
-    "unhandled cuda error",
-    "unhandled system error",
-    "unspecified launch failure",
+# Unlike str.lower, this keeps every character in its place.
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+_SET_APART = (
+    r"(?:[-:;,.!=>(\[\]'\"`)]|\d|error|err|failure|failed|returned|with|status|because|reason)"
+    r"\s{0,4}$"
 )
-_LONG_BUT_COMMON = ("the operation cannot be performed in the present state",)
-_WORDS_IN_A_LONG_ONE = 5
-
-
-class Match(NamedTuple):
-    position: int
-    library: str
-    code: int
-
-
-def _load_descriptions() -> dict[str, dict[str, type[GpuError]]]:
-    """For each description, its status in each library that uses it."""
-    collected = json.loads(files(__package__).joinpath("descriptions.json").read_bytes())
-    found: dict[str, dict[str, type[GpuError]]] = {}
-    for name, library in LIBRARIES.items():
-        codes = collected.get(name, {}) | _OTHER_DESCRIPTIONS.get(name, {})
-        statuses = {key: table(name).by_code[code] for key, code in codes.items()}
-        if library.facts.prefix.upper().endswith("_STATUS_") or name.endswith("fft"):
-            # JAX and others print such a library's statuses as the words of their names.
-            for cls in table(name).classes:
-                words = (
-                    str(cls.status_name)
-                    .removeprefix(library.facts.prefix)
-                    .lower()
-                    .replace("_", " ")
-                )
-                longer = words.replace("alloc ", "allocation ").replace(
-                    "not init", "has not been init"
-                )
-                statuses = {words: cls, longer: cls} | statuses
-        for key, cls in statuses.items():
-            found.setdefault(key, {})[name] = cls
-    return found
-
-
-def _any_of(keys: list[str]) -> str:
-    """A pattern for the longest of these at a place, branching by letter so that it is quick."""
-    if len(keys) == 1:
-        return re.escape(keys[0])
-    branches: dict[str, list[str]] = {}
-    for key in filter(None, keys):
-        branches.setdefault(key[0], []).append(key[1:])
-    choice = "|".join(re.escape(letter) + _any_of(rest) for letter, rest in branches.items())
-    return f"(?:{choice})" + "?" * ("" in keys)
-
-
-_BY_NAME = {
-    name: cls for library in reversed(LIBRARIES) for name, cls in table(library).by_name.items()
-}
-# TensorFlow writes hipErrorNoDevice as HIP_ERROR_NoDevice.
-_BY_NAME |= {
-    name.replace("hiperror", "hip_error_"): cls for name, cls in table("hip").by_name.items()
-}
-_DESCRIPTIONS = _load_descriptions()
-_STANDS_ALONE = {
-    key
-    for key, statuses in _DESCRIPTIONS.items()
-    if key in _UNMISTAKABLE
-    or (
-        len(key.split()) >= _WORDS_IN_A_LONG_ONE
-        and key not in _LONG_BUT_COMMON
-        and statuses.keys() & {"cuda", "hip", "nccl"}
-    )
-}
-
-KEYWORDS = (*_BY_NAME, *_STANDS_ALONE, "nvmlerror_", "] call to cu")
-COMPLAINTS = (
-    *_DESCRIPTIONS.keys() - _STANDS_ALONE,
-    *(
-        f"{word}{gap}0"
-        for word in ("error", "code", "status", "returned")
-        for gap in (" ", ": ", " (", "(")
-    ),
-    *("error=00", "error = 0", "code=0", "code = 0", "code #0", "status=0", "status = 0", "fail"),
-)
-
-_NAME = re.compile(r"\b(?:cu|nv|nccl|hip|rocblas|miopen)\w{6,80}")
-_QUOTED_IN_CODE = re.compile(r"(?:[=!]= ?|\bcase |\breturn )[\w.:]{0,60}$")
-_DESCRIPTION = re.compile(rf"(?<![\w/-]){_any_of(list(_DESCRIPTIONS))}(?!\w)")
-_SET_APART = re.compile(r"(?:[-:;,=>(\[\]'\"`)]|\d|error|failure|failed|returned|with)\s{0,4}$")
-NUMBER = re.compile(
-    r"""(?: (?<!exit\ )(?<!exit)(?:error|failure|code|status|result|err|failed\ with)
-            [ :=\#(]{1,4}(\d{1,6})
-          | returned:?\ (\d{1,6})(?!\ [a-z]) | \(0\ vs\.\ (\d{1,6}) | \((\d{1,6})\ vs\.\ 0
-        )(?:(?![\w%]|\.\d)|(?=at\ ))""",
-    re.VERBOSE,
+_RUNS_ON = r"(?ai) (?:is|are|was|were|will|has|have|means|handling|handler|checks?|errors)\b"
+_NUMBER = (
+    r"(?a)(?:(?<!exit )(?<!exit)(?<!exit_)(?<!http )"
+    r"(?:error|failure|code|status|result|err|failed with|error_t|error (?:id|no\.?|number))"
+    r"(?: is| was)?[ :=#(\['\"]{1,4}(-?\d{1,6})"
+    r"|(?:returned|failed):? (\d{1,6})(?! [a-z])|(?:failed|returned) \((\d{1,6})(?=\))"
+    r"|\(0 vs\. (\d{1,6})|\((\d{1,6}) vs\. 0"
+    r")(?:(?![\w%/]|[.:]\d)|(?=at ))"
 )
 # Numba puts the driver's number before the call, and CUDA.jl drops the prefix of its name.
-_OF_THE_DRIVER = re.compile(r"\[(\d{1,4})\] call to cu\w|\(code #?(\d{1,4}), error_\w")
+_OF_THE_DRIVER = r"\[(\d{1,4})\] call to cu\w|\(code #?(\d{1,4}), error_\w"
+
+_compiled = cache(re.compile)
 
 
-def by_name(line: str) -> Iterator[Match]:
-    """`line` is in lower case, as in the functions below."""
-    for match in _NAME.finditer(line):
-        cls = _BY_NAME.get(match[0]) or _pynvml_status(match[0])
-        if cls and not _QUOTED_IN_CODE.search(line, max(match.start() - 70, 0), match.start()):
-            yield _match(match.start(), cls)
-    for match in _OF_THE_DRIVER.finditer(line):
-        if cls := table("cuda_driver").by_code.get(int(match[1] or match[2])):
-            yield _match(match.start(), cls)
+class Mentions:
+    def __init__(self) -> None:
+        self._names = Names()
 
+    def terms(self) -> list[Term]:
+        return [
+            *self._names.terms(),
+            [list(descriptions.unmistakable())],
+            *terms_of(_OF_THE_DRIVER),
+            *sources.terms(),
+        ]
 
-def _pynvml_status(word: str) -> type[GpuError] | None:
-    if not word.startswith("nvmlerror_"):
-        return None
-    name = word.removeprefix("nvmlerror_") + "error"
-    return next((cls for cls in table("nvml").classes if cls.__name__.lower() == name), None)
-
-
-def by_description(line: str, sources: list[Source]) -> Iterator[Match]:
-    unnamed = "hip" if mentions_amd(line) else "cuda"
-    for match in _DESCRIPTION.finditer(line):
-        key, start = match[0], match.start()
-        source = _source_before(sources, start)
-        if key in _STANDS_ALONE:
-            statuses = _DESCRIPTIONS[key]
-            cls = (source and _resolve(key, source.library)) or _resolve(key, unnamed)
-            yield _match(start, cls or next(iter(statuses.values())))
-        elif (
-            source
-            and (start - source.end < 2 or _SET_APART.search(line, max(start - 12, 0), start))
-            and (cls := _resolve(key, source.library))
+    def find(self, line: str, probes: list[Probe]) -> Iterator[Clue]:
+        """Adds to `probes` what the line's numbers decide."""
+        lower = _lowered(line)
+        words = list(self._names.find(line))
+        if self._names.any_has_digits() or any(
+            re.search(r"\d", line[a:b]) for a, b, cls in words if cls
         ):
-            yield _match(start, cls)
+            probes.append(self._statuses_named)
+        yield from (_clue(start, cls, Directness.NAME) for start, _, cls in words if cls)
+        names = {end for _, end, cls in words if cls}
+        named = [each for each in sources.find_sources(line, lower) if each.end not in names]
+        yield from _by_description(line, lower, named)
+        if numbers := list(_numbers(lower, named)):
+            probes.append(partial(_statuses_numbered, [library for _, library, _ in numbers]))
+        for start, library, code in numbers:
+            if cls := _status(library, code):
+                yield _clue(start, cls, Directness.NUMBER)
+        for match in _compiled(_OF_THE_DRIVER).finditer(lower):
+            probes.append(_drivers_numbers)
+            if cls := _status("cuda_driver", match[1] or match[2]):
+                yield _clue(match.start(), cls, Directness.NAME)
+
+    def _statuses_named(self, line: str) -> object:
+        return tuple(cls for _, _, cls in self._names.find(line))
 
 
-def _resolve(key: str, library: str) -> type[GpuError] | None:
-    statuses = _DESCRIPTIONS[key]
-    if library in statuses:
-        return statuses[library]
-    # Libraries borrow each other's words, and programs print cuBLAS's as a "CUDA error".
-    for cls in statuses.values():
-        if found := equivalent(cls, library):
-            return found
-    blas = statuses.get("cublas")
-    if blas and key.startswith(("the ", "an ")) and library in ("cuda", "hip"):
-        return equivalent(blas, "cublas" if library == "cuda" else ON_AMD["cublas"])
-    return None
+def _lowered(line: str) -> str:
+    return line.lower() if line.isascii() else line.translate(_ASCII_LOWER)
 
 
-def by_number(line: str, sources: list[Source]) -> Iterator[Match]:
-    for match in NUMBER.finditer(line):
+def _clue(position: int, cls: type[GpuError], directness: Directness) -> Clue:
+    return Clue(position, Report(meaning_of_status(cls), directness))
+
+
+def _by_description(line: str, lower: str, named: list[Source]) -> Iterator[Clue]:
+    alone = descriptions.unmistakable()
+    keys = {
+        key
+        for each in {source.library for source in named}
+        for key in descriptions.vocabulary(each)
+        if key in lower
+    }
+    keys.update(key for key in alone if key in lower)
+    leading = [source for source in named if not source.follows_description]
+    trailing = {source.start: source for source in named if source.follows_description}
+    covered = 0
+    for start, end in _places(lower, keys):
+        if end <= covered:
+            continue
+        key = lower[start:end]
+        before = _sources_before(leading, start)
+        if end in trailing:
+            before = [trailing[end]]
+        elif key not in alone and not _is_set_apart(lower, start, end, leading):
+            continue
+        libraries = [source.library for source in before]
+        if key in alone:
+            libraries += ["hip" if mentions_amd(line) else "cuda", alone[key]]
+        known = (descriptions.vocabulary(library).get(key) for library in libraries)
+        if cls := next(filter(None, known), None):
+            covered = end
+            yield _clue(start, cls, Directness.DESCRIPTION)
+
+
+def _places(lower: str, keys: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each stands as whole words. Of those that start together, the longest is first."""
+    places = []
+    for key in keys:
+        start = lower.find(key)
+        while start >= 0:
+            end = start + len(key)
+            before, after = lower[start - 1 : start], lower[end : end + 1]
+            if not (
+                before.isalnum() or before in ("_", "/", "-") or after.isalnum() or after == "_"
+            ):
+                places.append((start, end))
+            start = lower.find(key, end)
+    return sorted(places, key=lambda place: (place[0], -place[1]))
+
+
+def _is_set_apart(lower: str, start: int, end: int, named: list[Source]) -> bool:
+    """Whether these common words are quoted as a status, and are no part of a sentence."""
+    if _compiled(_RUNS_ON).match(lower, end):
+        return False
+    is_adjacent = any(0 <= start - source.end < 2 for source in _sources_before(named, start))
+    return is_adjacent or _compiled(_SET_APART).search(lower, max(start - 12, 0), start) is not None
+
+
+def _sources_before(named: list[Source], position: int) -> list[Source]:
+    """The nearest few, the nearest first."""
+    index = bisect_right(named, position, key=lambda source: source.end)
+    return [each for each in named[max(index - 3, 0) : index] if position - each.end <= _REACH][
+        ::-1
+    ]
+
+
+def _numbers(lower: str, named: list[Source]) -> Iterator[tuple[int, str | None, str]]:
+    for match in _compiled(_NUMBER).finditer(lower) if named else ():
         assert match.lastindex
-        start, code = match.start(match.lastindex), int(match[match.lastindex])
-        if source := _source_before(sources, start):
-            code = _OLD_CUDA_CODES.get(code, code) if source.library == "cuda" else code
-            if code in table(source.library).by_code:
-                yield Match(start, source.library, code)
+        start = match.start(match.lastindex)
+        nearest = next(iter(_sources_before(named, start)), None)
+        yield start, nearest and nearest.library, match[match.lastindex]
 
 
-def _source_before(sources: list[Source], position: int) -> Source | None:
-    index = bisect_right(sources, position, key=lambda source: source.end)
-    return sources[index - 1] if index and position - sources[index - 1].end <= _REACH else None
+def _status(library: str | None, digits: str) -> type[GpuError] | None:
+    if library is None:
+        return None
+    code = int(digits)
+    return table(library).by_code.get(
+        _OLD_CUDA_CODES.get(code, code) if library == "cuda" else code
+    )
 
 
-def _match(position: int, cls: type[GpuError]) -> Match:
-    return Match(position, cls.library or "", cls.code or 0)
+def _statuses_numbered(libraries: list[str | None], line: str) -> object:
+    numbers = map("".join, _compiled(_NUMBER).findall(line.lower()))
+    return tuple(map(_status, libraries, numbers))
+
+
+def _drivers_numbers(line: str) -> object:
+    return tuple(_compiled(_OF_THE_DRIVER).findall(line.lower()))

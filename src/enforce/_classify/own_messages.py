@@ -1,48 +1,65 @@
 """Reading our own messages back, as they come from an extension with no bridge, or in a log."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from enforce._base.message import ADVICE, UNLISTED_NAME
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES
+from enforce._catalog.registry import LIBRARIES, table, user_declarations
+from enforce._classify.keywords import Term
+from enforce._classify.reports import Directness, Meaning, Report, meaning_of
 from enforce._errors import Error, Location, amend
 
-KEYWORDS = (
-    " (enforce): ",
-    *(f" ({library}): " for library in LIBRARIES),
-    f"{UNLISTED_NAME} (",
-)
-
-_HEADLINE = re.compile(rf"\b({UNLISTED_NAME}|\w{{4,80}}) \((\w{{3,12}})(?: (-?\d{{1,19}}))?\): ")
+# It starts at the bracket, which is quick to find. The name is read backwards from there.
+_LIBRARY_AND_CODE = re.compile(r" \(([A-Za-z][\w-]{0,39})(?: (-?\d{1,19}))?\): ", re.ASCII)
+_LONGEST_NAME = 100
+_REVERSED_NAME = re.compile(rf"{UNLISTED_NAME[::-1]}|\w+")
 _RANK = re.compile(r" \[rank (\d{1,9})\]$")
 _RANK_IN_LINE = re.compile(r"(?<=\S) \[rank \d{1,9}\](?=\s*$|\\n|\")")
 # These rows may quote other errors, which they do not report.
 ROW = re.compile(r"  (call|at|kernel|on|during|attempts|follows|recovery|hint|stack): ")
-_PLACE = re.compile(r"(.+):(\d{1,9})(?: in (.+))?")
+_PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
+_DEVICE = r"device (\d{1,9})(?: of (\S+))?"
 _LONGEST_PLACE = 1000
 _RECOVERIES = {advice: recovery for recovery, advice in ADVICE.items()}
 
 
-def read_headline(line: str) -> Error | None:
-    for match in _HEADLINE.finditer(line):
-        name, library, code = match.groups()
-        if library not in LIBRARIES and (library != "enforce" or code):
-            continue
-        if code:
-            error: Error = error_for_code(library, int(code))
-            if name not in (error.status_name, UNLISTED_NAME) and error.status_name:
-                continue
-        elif name in Kind.__members__:
-            error = error_of_kind(Kind(name), library if library in LIBRARIES else None)
-        else:
+def terms() -> list[Term]:
+    openings = [f" ({name}{mark}" for name in LIBRARIES for mark in (" 0", " -0", "): ")]
+    return [[[" (enforce): ", *openings], ["): "]]]
+
+
+def read_headline(line: str) -> Report | None:
+    for match in _LIBRARY_AND_CODE.finditer(line):
+        before = line[max(match.start() - _LONGEST_NAME, 0) : match.start()]
+        name = _REVERSED_NAME.match(before[::-1])
+        meaning = name and _meaning(name[0][::-1], *match.groups(), len(user_declarations))
+        if meaning is None or ROW.search(line, 0, match.start()):
             continue
         summary = line[match.end() :].rstrip()
         rank = _RANK.search(summary)
-        amend(error, summary=summary[: rank and rank.start()], rank=rank and int(rank[1]))
-        return error
+        groups = {"summary": summary[: rank.start()], "rank": rank[1]} if rank else None
+        return Report(meaning, Directness.OWN_MESSAGE, groups or {"summary": summary})
     return None
+
+
+@lru_cache(maxsize=256)
+def _meaning(name: str, library: str, code: str | None, declarations: int) -> Meaning | None:
+    """`declarations` only keeps what is cached from outliving the catalog that it came from."""
+    if library not in LIBRARIES and (library != "enforce" or code):
+        return None
+    if code is None:
+        if name not in Kind.__members__:
+            return None
+        return meaning_of(error_of_kind(Kind(name), library if library in LIBRARIES else None))
+    error = error_for_code(library, int(code))
+    if name == UNLISTED_NAME or (error.status_name or "").endswith(name):
+        return meaning_of(error)
+    # A newer release of ours, or the C++ side of a user's library, may know more statuses.
+    is_newer = error.status_name is None and name.lower() not in table(library).by_name
+    return meaning_of(error) if is_newer and not LIBRARIES[library].succeeded(int(code)) else None
 
 
 def without_origin(line: str) -> str:
@@ -59,12 +76,15 @@ def read_rows(error: Error, lines: list[str]) -> None:
             if "  " not in line:
                 break
             continue
-        value = line[row.end() :].strip()
-        if row[1] == "call":
-            fields.setdefault("call", value)
-        elif row[1] == "at" and (place := _PLACE.fullmatch(value[:_LONGEST_PLACE])):
+        name, value = row[1], line[row.end() :].strip()
+        if name in ("call", "kernel"):
+            fields.setdefault(name, value)
+        elif name == "at" and (place := re.fullmatch(_PLACE, value[:_LONGEST_PLACE])):
             fields.setdefault("location", Location(place[1], int(place[2]), place[3] or ""))
-        elif row[1] == "recovery" and value in _RECOVERIES:
+        elif name == "on" and (device := re.fullmatch(_DEVICE, value)):
+            fields.setdefault("device", int(device[1]))
+            fields.setdefault("host", device[2])
+        elif name == "recovery" and value in _RECOVERIES:
             fields["recovery"] = _RECOVERIES[value]
             break
     amend(error, **fields)

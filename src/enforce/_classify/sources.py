@@ -1,71 +1,132 @@
 """Finding where a line says which library has failed."""
 
 import re
+import string
+from functools import cache
 from typing import NamedTuple
 
 from enforce._catalog.registry import LIBRARIES
+from enforce._classify.keywords import Term, terms_of
 
-_SPELLINGS = {name: name for name in LIBRARIES if name != "cuda_driver"} | {
-    "cu": "cuda_driver",
+# A user's library is left out: its name may be a common word, and its numbers mean little.
+_SPELLINGS = {name: name for name, each in LIBRARIES.items() if each.is_built_in} | {
     "rocm": "hip",
+    "cudart": "cuda",
     "cublaslt": "cublas",
     "hipblaslt": "hipblas",
+    "gpusolver": "cusolver",
+    "gpublas": "cublas",
+    "gpusparse": "cusparse",
 }
-_NAMES = "|".join(sorted(_SPELLINGS.keys() - {"cu"}, key=len, reverse=True))
-_FILLER = "runtime|driver|api|call|kernel|launch|initiali[sz]ation|init|check"
-_COMPLAINT = "error|failure|failed|exception|fault|assert|status|err\\b"
-
-SUBJECTS = (
-    *_SPELLINGS.keys() - {"cu"},
-    "gpu",
-    ".cu",
-    "parallel_for",
-    "thrust",
-    *(f"cu{part}" for part in ("init", "mem", "ctx", "device", "launch", "module", "stream")),
-    *(f"cu{part}" for part in ("event", "link", "graph", "func", "ipc", "library", "pointer")),
+_NAMES = "|".join(sorted(_SPELLINGS, key=len, reverse=True))
+_DRIVER_FAMILIES = (
+    "Init|Mem|Ctx|Device|Launch|Module|Stream|Event|Link|Graph|Func|Ipc|Library|Pointer|Array|Tex"
+    "|Occupancy|Driver|Multicast|TensorMap|Kernel|GL|Surf"
 )
+_FILLER = "runtime|driver|api|call|kernel|launch|initiali[sz]ation|init|check|rt|function|library"
+_COMPLAINT = r"error|failure|failed|exception|fault|assert|status|result|warn(?:ing)?:|err\b"
 
-# A bare name is not enough: it is in paths, host names and device strings.
-_SOURCE = re.compile(
-    rf"""
-      (?P<driver>triton\ error\ \[cuda\] | cudaapierror | cuda[ _]?driver[ _]?(?:api\ )?error)
-    | (?<![a-z/])(?P<before>{_NAMES})
-      (?: [ _]?(?:(?:{_FILLER})[ _]?){{0,3}}
-          (?:{_COMPLAINT})
-        | \ runtime(?=\ \() | \ ?:(?=\ ) )
-    | (?:error|initiali[sz]e|initiali[sz]ing|failed)\ (?:in\ |from\ )?\[?(?P<after>{_NAMES})\b
-    | (?P<runtime>gpu\ ?assert | gpu\ api\ call | gpu\ error | checkcudaerrors
-        | parallel_for\ failed | thrust::system | \berror(?=\ [^/]{{4,80}}\ at\ .{{1,200}}\.cu\b))
-    | \b(?P<function>(?-i:{_NAMES}|cu))(?-i:_?[A-Z])\w{{2,80}}
-    | \b(?P<snake>rocblas)_\w{{2,80}}
-    """,
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
+# A bare name is not enough: it is in paths, host names and device strings. Each pattern has the
+# library that it stands for, or else a group with the library's name.
+_PHRASES = {
+    r"triton error \[cuda\]|cudaapierror|cuda[ _]?driver[ _]?(?:api )?(?:error|call|fail)"
+    r"|\bcu(?:result|error)\b|drivererror\(": "cuda_driver",
+    r"triton error \[hip\]": "hip",
+    r"gpu ?assert|gpu api call|gpu ?(?:runtime )?error|checkcudaerrors|cudasafecall|thcudacheck"
+    r"|parallel_for failed|thrust::system|\berror(?= [^/]{4,80} at .{1,200}\.cu\b)"
+    r"|kernel (?:launch|execution) fail|(?:error launching|failed to launch)"
+    r" (?:\w{1,40} )?kernel": "cuda",
+}
+_NAME_THEN_COMPLAINT = (
+    rf"(?<![a-z/])({_NAMES})"
+    rf"(?:[ _-]?(?:(?:{_FILLER})[ _]?){{0,3}}(?:{_COMPLAINT})| runtime(?= \()| ?:(?= )|\](?= ))"
 )
-_FAILURE_WORD = re.compile(r"error|fail|assert|exception|return|abort|fatal", re.IGNORECASE)
-_AMD_WORD = re.compile(r"\b(?:hip|rocm|rccl|miopen|rocblas|amdgpu)", re.IGNORECASE)
-_LIBRARY_IN_CAMEL_CASE = re.compile(_NAMES, re.IGNORECASE | re.ASCII)
+_COMPLAINT_THEN_NAME = (
+    r"(?:error|failure|failed|initiali[sz]e|initiali[sz]ing|init)"
+    rf":? (?:(?:in|from|to|with|on|during|while) )?(?:[a-z]{{1,20}} ){{0,2}}"
+    rf"\[?({_NAMES})\b(?![:/.]\w)"
+)
+# Such as cudaMalloc, rocblas_sgemm, CUDA_CHECK and cuMemAlloc.
+_FUNCTION = (
+    rf"(?<![a-z/])(?-i:({_NAMES})(?:[A-Z]|(?<=roc[a-z]{{4}})_[a-z]|(?<=rocsparse)_[a-z])"
+    rf"|cu(?:{_DRIVER_FAMILIES}))\w{{0,80}}(?![\w/]|\.[ch])"
+    rf"|\b(?:check_({_NAMES})|({_NAMES})_(?:safe_)?(?:check|call|try))\w{{0,20}}(?=[ (:])"
+)
+_FAILURE_WORDS = [
+    "err",
+    "fail",
+    "assert",
+    "exception",
+    "return",
+    "abort",
+    "fatal",
+    "cannot",
+    "unable",
+]
+_FAILURE_WORDS += ["could not", "couldn't", "panic", "critical"]
+# Cycles puts the description first, and has no word for failure.
+_AFTER_ITS_DESCRIPTION = (
+    rf" in (?-i:cu(?:{_DRIVER_FAMILIES})\w{{0,60}}\(|(hip)[A-Z]\w{{2,60}}\()"
+    r"| in cuda queue | in (hip) queue "
+)
 
 
 class Source(NamedTuple):
     start: int
     end: int
     library: str
+    follows_description: bool = False
 
 
-def find_sources(line: str) -> list[Source]:
-    if not _FAILURE_WORD.search(line):
-        return []
-    return [Source(*match.span(), _library(match)) for match in _SOURCE.finditer(line)]
+def terms() -> list[Term]:
+    # Spelled out, since a name alone would have the filter look twice at every "cuda:0".
+    joined = [name + after for name in _SPELLINGS if len(name) <= 4 for after in _AFTER_A_NAME]
+    joined += [name for name in _SPELLINGS if len(name) > 4]
+    joined += [f"cu{family}" for family in _DRIVER_FAMILIES.split("|")]
+    joined += [f"check_{name}" for name in _SPELLINGS if len(name) <= 4]
+    spaced = [f"{name} {word}" for name in _SPELLINGS if len(name) <= 4 for word in _NEXT_WORDS]
+    phrases = (
+        term for pattern in (*_PHRASES, _AFTER_ITS_DESCRIPTION) for term in terms_of(pattern)
+    )
+    return [
+        [joined + spaced, _FAILURE_WORDS],
+        [_COMPLAINTS_BEFORE, list(_SPELLINGS), _FAILURE_WORDS],
+        *phrases,
+    ]
+
+
+_AFTER_A_NAME = [*string.ascii_lowercase, "_", "-", ": ", " :", "] "]
+_NEXT_WORDS = [word[:3] for word in f"{_FILLER}|{_COMPLAINT}".split("|")]
+_COMPLAINTS_BEFORE = [
+    word + gap
+    for word in ("error", "failure", "failed", "initialize", "initialise", "izing", "ising", "init")
+    for gap in (" ", ": ")
+]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.ASCII)
+
+
+def find_sources(line: str, lower: str) -> list[Source]:
+    """In the order of their ends."""
+    found = [
+        Source(*match.span(), _library(match), follows_description=True)
+        for match in (_compiled(_AFTER_ITS_DESCRIPTION).finditer(line) if " in " in lower else ())
+    ]
+    if any(word in lower for word in _FAILURE_WORDS):
+        for pattern, library in _PHRASES.items():
+            found += [Source(*match.span(), library) for match in _compiled(pattern).finditer(line)]
+        taken = {place for source in found for place in range(source.start, source.end)}
+        for pattern in (_FUNCTION, _NAME_THEN_COMPLAINT, _COMPLAINT_THEN_NAME):
+            found += [
+                Source(*match.span(), _library(match))
+                for match in _compiled(pattern).finditer(line)
+                if match.end() - 1 not in taken
+            ]
+    return sorted(found, key=lambda source: source.end)
 
 
 def _library(match: re.Match[str]) -> str:
-    if match["driver"] or match["runtime"]:
-        return "cuda_driver" if match["driver"] else "cuda"
-    # "cuBLAS" and "cuSolver" look like functions of the driver.
-    named = match["function"] == "cu" and _LIBRARY_IN_CAMEL_CASE.match(match[0])
-    name = named[0] if named else next(filter(None, match.groups()))
-    return _SPELLINGS[name.lower()]
-
-
-def mentions_amd(line: str) -> bool:
-    return _AMD_WORD.search(line) is not None
+    return _SPELLINGS[match[match.lastindex].lower()] if match.lastindex else "cuda_driver"

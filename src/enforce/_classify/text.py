@@ -1,49 +1,77 @@
 """What a piece of text reports, over all its lines."""
 
+import os
 import re
+from functools import lru_cache
 
-from enforce._catalog.lookup import error_for_code
-from enforce._catalog.registry import table
+from enforce._base.log import log
+from enforce._catalog.registry import table, user_declarations
 from enforce._classify import own_messages
-from enforce._classify.causes import Standing, standing
-from enforce._classify.lines import (
-    FILTER,
-    Directness,
-    Report,
-    as_plain,
-    best,
-    read_line,
-)
+from enforce._classify.causes import Standing
+from enforce._classify.equivalents import as_on_amd, with_platform
+from enforce._classify.reader import Reader
+from enforce._classify.reports import Directness, Report, best, meaning_of_status
+from enforce._classify.rule_files import VARIABLE, RuleError, load_rules, our_rules
 from enforce._errors import Error
+from enforce._native import plain_text
 
 # After a warning, NCCL logs the status that each of its functions passes up.
-_NCCL_TRACE = re.compile(r"NCCL INFO \S{1,200}:\d{1,6} -> (\d)\b")
+_NCCL_TRACE = rb"NCCL INFO \S{1,200}:\d{1,6} -> (\d)\b"
 _MOST_ROWS = 40
+_ROWS_REACH = 2**16
+_LINES_WITH_FIELDS = 8
 
 
-def classify_text(text: str) -> Error | None:
-    text = as_plain(text)
-    found: dict[tuple[object, ...], tuple[int, Report]] = {}
-    encoded = text.encode(errors="replace")
-    for number, start, end in FILTER.select(encoded):
-        if report := read_line(encoded[start:end].decode()):
-            key = (type(report.error), report.directness)
-            found.setdefault(key, (number, report))
-    reports = [report for _, report in found.values()]
-    if any(_says_more_than_a_number(report) for report in reports):
+def classify_text(text: str, *, on_amd: bool = False) -> Error | None:
+    """`on_amd` says that the text is known to come from a build for ROCm."""
+    reader = _reader(os.environ.get(VARIABLE), len(user_declarations))
+    plain = plain_text(text.encode(errors="replace"))
+    found: dict[object, tuple[Report, int]] = {}
+    for _, start, end, _ in reader.select(plain):
+        report = reader.read(plain[start:end].decode())
+        if report is not None and report.meaning.kind is not None:
+            found.setdefault(report[:2], (report, end))
+    reports = [report for report, _ in found.values()]
+    if any(map(_says_more_than_a_number, reports)):
         reports = [report for report in reports if report.directness is not Directness.NUMBER]
-    trace = _NCCL_TRACE.search(text) if "NCCL WARN" in text else None
-    if trace and int(trace[1]) in table("nccl").by_code:
-        reports.append(Report(error_for_code("nccl", int(trace[1])), Directness.NUMBER))
-    chosen = best(reports)
+    chosen = best([*reports, *_traced_by_nccl(plain)])
     if chosen is None:
         return None
-    if chosen.directness is Directness.OWN_MESSAGE:
-        number, _ = found[type(chosen.error), chosen.directness]
-        below = text.split("\n", number + 1 + _MOST_ROWS)[number + 1 : number + 1 + _MOST_ROWS]
-        own_messages.read_rows(chosen.error, below)
-    return chosen.error
+    _, end = found.get(chosen[:2], (chosen, len(plain)))
+    below = plain[end : end + _ROWS_REACH].decode(errors="replace").splitlines()[1:]
+    is_own = chosen.directness is Directness.OWN_MESSAGE
+    groups = dict(chosen.groups)
+    if not is_own:
+        # One line may give the status, and another the kernel or the device.
+        alike = [each.groups for each in reports if each.meaning.kind is chosen.meaning.kind]
+        for more in (*alike, *map(reader.fields_in, below[:_LINES_WITH_FIELDS])):
+            groups = {**more, **groups}
+    error = (as_on_amd(chosen) if on_amd else chosen)._replace(groups=groups).error()
+    if error is not None and is_own:
+        own_messages.read_rows(error, below[:_MOST_ROWS])
+    return error
+
+
+@lru_cache(maxsize=1)
+def _reader(rule_files: str | None, declarations: int) -> Reader:
+    """The arguments are what it depends on. Threads that race here each build their own."""
+    try:
+        return Reader(load_rules())
+    except RuleError as problem:
+        # This is the error path, where a second error would hide the first.
+        log("warning", "%s is ignored: %s", VARIABLE, problem)
+        return Reader(our_rules())
 
 
 def _says_more_than_a_number(report: Report) -> bool:
-    return report.directness >= Directness.DESCRIPTION and standing(report.error) > Standing.SYMPTOM
+    return (
+        report.directness >= Directness.DESCRIPTION and report.meaning.standing > Standing.SYMPTOM
+    )
+
+
+def _traced_by_nccl(plain: bytes) -> list[Report]:
+    trace = re.search(_NCCL_TRACE, plain) if b"NCCL WARN" in plain else None
+    if trace is None or (cls := table("nccl").by_code.get(int(trace[1]))) is None:
+        return []
+    report = Report(meaning_of_status(cls), Directness.NUMBER)
+    return [with_platform(report, plain[:_ROWS_REACH].decode(errors="replace"))]

@@ -12,7 +12,7 @@ from enforce._catalog.lookup import error_for_code, find_library, lookup, sugges
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._classify import classify
 from enforce._classify.equivalents import on_other_vendor
-from enforce._classify.lines import as_plain
+from enforce._classify.terminal import as_plain
 from enforce._errors import Error, GpuError, compose, headline, title
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 

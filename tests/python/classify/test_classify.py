@@ -102,7 +102,7 @@ def test_what_is_no_gpu_failure_gives_none(text):
         (31, "kernel_fault", "index"),
         (48, "hardware", "ECC"),
         (79, "hardware", "power"),
-        (109, "timed_out", "never ends"),
+        (8, "timed_out", "never ends"),
     ],
 )
 def test_an_xid_line_says_what_its_number_means(number, kind, advice):

@@ -1,0 +1,148 @@
+"""The literal text that every match of a pattern has, which is what the line filter looks for.
+
+A construct that is not understood here asks for no text. So the filter may pass a line that the
+pattern does not match, but never drops one that it does.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# A line that has a keyword of each set may match. The rarest set comes first.
+Term = list[list[str]]
+
+SHORTEST_KEYWORD = 3
+
+_MOST_SPELLINGS = 48
+_LONG_ENOUGH = 12  # to be rare, so that spelling out what follows gains nothing
+
+# One character stands alone before a repeat, which binds to it only.
+_TOKEN = re.compile(
+    r"""(?: (?P<text>(?:[^\\()\[|.^$?*+{]|\\[^0-9A-Za-z])+(?![?*+{])
+                    |   [^\\()\[|.^$?*+{]|\\[^0-9A-Za-z])
+          | (?P<open>\((?:\?(?:P<\w+>|<?[=!]|[-a-zA-Z]*:|>)|(?!\?)))
+          | (?P<bar>\|)
+          | (?P<close>\))
+          | (?P<set>\[\^?\]?(?:[^\\\]]|\\.)*\])
+          | (?P<place>[\^$]|\\[bBAZ]|\(\?[aims]+\))
+          | (?P<any>\.|\\[dDsSwWtrnfva]|\(\?P=\w+\))
+        )(?:(?P<repeat>[?*+]|\{(?=[\d,])\d*(?:,\d*)?\})[?+]?)?
+        | (?P<strange>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_PLAIN_SET = re.compile(r"\[-?(?:[^\\^-]|\\[^0-9A-Za-z]){1,8}-?\]")
+_SPACE_IN_VERBOSE = re.compile(r"(\\.|\[\^?\]?(?:[^\\\]]|\\.)*\])|\s+|#.*")
+_ABOUT_VALUES = re.compile(r"\\x|\\.|0-9|\{[01]?(?:,\d*)?\}|\(\?P<\w+>|(\d)")
+
+
+class _NotUnderstoodError(Exception): ...
+
+
+class _Piece(NamedTuple):
+    spellings: list[str] | None  # all that it can match, if that is little
+    sets: Term  # or else what it needs
+
+
+_EMPTY = _Piece([""], [])
+_ANYTHING = _Piece(None, [])
+
+
+def terms_of(pattern: str | re.Pattern[str]) -> list[Term]:
+    """A term for each alternative. An empty term says that the alternative needs no keyword."""
+    if not isinstance(pattern, str):
+        is_verbose = pattern.flags & re.VERBOSE
+        pattern = _SPACE_IN_VERBOSE.sub(r"\1", pattern.pattern) if is_verbose else pattern.pattern
+    try:
+        branches, _ = _branches(_TOKEN.finditer(pattern))
+    except (_NotUnderstoodError, RecursionError):
+        return [[]]
+    return [sorted(_needs(branch), key=_rarity, reverse=True) for branch in branches]
+
+
+def turns_on_numbers(pattern: str) -> bool:
+    """Whether it may tell apart two lines that differ only in their numbers."""
+    return any(_ABOUT_VALUES.findall(pattern))
+
+
+def _rarity(keywords: list[str]) -> int:
+    return min(map(len, keywords))
+
+
+def _needs(piece: _Piece) -> Term:
+    sets = piece.sets if piece.spellings is None else [piece.spellings]
+    return [each for each in sets if _rarity(each) >= SHORTEST_KEYWORD]
+
+
+def _branches(tokens: Iterator[re.Match[str]]) -> tuple[list[_Piece], str | None]:
+    """The alternatives up to the end of a group, and the repeat that follows it."""
+    branches: list[_Piece] = []
+    run: list[str] = [""]  # the spellings of the text since the last gap
+    sets: Term = []
+    closing = None
+    for token in tokens:
+        text, opening, bar, close, members, place, other, repeat, _ = token.groups()
+        if close:
+            closing = repeat
+            break
+        if bar:
+            branches.append(_Piece(None, [*sets, run]) if sets else _Piece(run, []))
+            run, sets = [""], []
+            continue
+        if text:
+            piece = _Piece([_ESCAPE.sub(r"\1", text) if "\\" in text else text], [])
+        elif opening:
+            piece, repeat = _group(opening, tokens)
+        elif members:
+            piece = _set(members)
+        elif place:
+            piece = _EMPTY
+        elif other:
+            piece = _Piece(["0"], []) if other == r"\d" else _ANYTHING
+        else:
+            raise _NotUnderstoodError
+        run = _append(run, sets, piece, repeat)
+    return [*branches, _Piece(None, [*sets, run]) if sets else _Piece(run, [])], closing
+
+
+def _append(run: list[str], sets: Term, piece: _Piece, repeat: str | None) -> list[str]:
+    """The run that goes on after the piece. One that it ends is added to `sets`."""
+    if repeat == "?" and piece.spellings is not None:
+        piece, repeat = _Piece([*piece.spellings, ""], []), None
+    elif repeat is not None and repeat != "+" and not repeat[1:-1].partition(",")[0].strip("0"):
+        piece = _ANYTHING
+    after = piece.spellings
+    if after is None:
+        sets += (run, *piece.sets)
+        return [""]
+    if len(after) > 1 and (len(run) * len(after) > _MOST_SPELLINGS or len(run[0]) >= _LONG_ENOUGH):
+        sets.append(run)
+        run = after
+    else:
+        run = [start + end for start in run for end in after]
+    if repeat is None:
+        return run
+    sets.append(run)
+    return after
+
+
+def _group(opening: str, tokens: Iterator[re.Match[str]]) -> tuple[_Piece, str | None]:
+    if opening.endswith(":") and opening.strip("(?:-aims"):
+        raise _NotUnderstoodError
+    branches, repeat = _branches(tokens)
+    if opening.endswith(("=", "!")):
+        return _EMPTY, repeat
+    if len(branches) == 1:
+        return branches[0], repeat
+    if all(branch.spellings is not None for branch in branches):
+        return _Piece([each for branch in branches for each in branch.spellings or ()], []), repeat
+    rarest = [max(_needs(branch), key=_rarity, default=[""]) for branch in branches]
+    return _Piece(None, [[each for keywords in rarest for each in keywords]]), repeat
+
+
+def _set(members: str) -> _Piece:
+    if members == "[0-9]":
+        return _Piece(["0"], [])
+    if _PLAIN_SET.fullmatch(members):
+        return _Piece(list(_ESCAPE.sub(r"\1", members[1:-1])), [])
+    return _ANYTHING
