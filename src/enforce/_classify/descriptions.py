@@ -45,6 +45,13 @@ _UNMISTAKABLE = (
 )
 _LONG_BUT_COMMON = ("the operation cannot be performed in the present state",)
 _WORDS_IN_A_LONG_ONE = 5
+_RUNTIMES = ("hip", "cuda_driver", "cuda")
+_SPELLED_OUT = (
+    ("alloc failed", "allocation failed"),
+    ("alloc failed", "allocation failure"),
+    ("not init", "has not been init"),
+    ("memory allocation", "memory allocation failed"),
+)
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
@@ -69,45 +76,44 @@ def unmistakable() -> dict[str, str]:
 
 
 @cache
-def vocabulary(library: str) -> dict[str, type[GpuError]]:
-    """Each description, in lower case, that may follow this library's name."""
-    found: dict[str, type[GpuError]] = {}
-    for other in _lenders(library):
-        for key, cls in _printed_by(other).items():
-            found[key] = equivalent(cls, library) or cls
-    if library in ("cuda", "hip"):
-        # ggml prints cuBLAS's as a "CUDA error", and PyTorch on ROCm prints HIP's so.
-        blas = "cublas" if library == "cuda" else ON_AMD["cublas"]
-        found |= {key: equivalent(cls, blas) or cls for key, cls in _printed_by("cublas").items()}
-        found |= {
-            key: cls for key, cls in _printed_by("hip").items() if key not in _printed_by("cuda")
-        }
-    return _words_of_names(library) | found | _printed_by(library)
+def vocabulary(library: str) -> dict[str, tuple[str, int]]:
+    """Each description that may follow this library's name, with its owner and number there."""
+    lenders = LIBRARIES[library].facts.counterpart_of
+    if library in _RUNTIMES:
+        # Hipified code says "CUDA error" before HIP's words, and ggml says it before cuBLAS's.
+        lenders = ("cublas", *_RUNTIMES)
+    printed = {
+        key: (owner, code)
+        for owner in (*lenders, library)
+        for key, code in _collected().get(owner, {}).items()
+    }
+    return _words_of_names(library) | printed
 
 
-def _lenders(library: str) -> tuple[str, ...]:
-    facts = LIBRARIES[library].facts
-    runtimes = ("cuda_driver", "cuda") if library in ("cuda", "cuda_driver") else ()
-    return (*facts.counterpart_of, *runtimes)
+def status_described(key: str, library: str) -> type[GpuError] | None:
+    """Libraries borrow each other's words, so this one's own status is given where it has one."""
+    if key not in vocabulary(library):
+        return None
+    owner, code = vocabulary(library)[key]
+    cls = table(owner).by_code.get(code)
+    if library in _RUNTIMES and owner == "cublas":
+        library = ON_AMD[owner] if LIBRARIES[library].facts.platform == "HIP" else owner
+    return cls and (equivalent(cls, library) or cls)
 
 
-@cache
-def _printed_by(library: str) -> dict[str, type[GpuError]]:
-    codes = _collected().get(library, {})
-    by_code = table(library).by_code if codes else {}
-    return {key: by_code[code] for key, code in codes.items() if code in by_code}
-
-
-def _words_of_names(library: str) -> dict[str, type[GpuError]]:
+def _words_of_names(library: str) -> dict[str, tuple[str, int]]:
     """JAX, Cycles, CUTLASS and Rust's bindings print a status as the words of its name."""
-    found: dict[str, type[GpuError]] = {}
+    found: dict[str, tuple[str, int]] = {}
     prefix = LIBRARIES[library].facts.prefix
-    for cls in table(library).classes:
+    for code, cls in table(library).by_code.items():
         words = " ".join(re.findall(_WORD, str(cls.status_name).removeprefix(prefix))).lower()
+        spellings = [f"error {words}", f"error_{words.replace(' ', '_')}"]
         if " " in words:
-            longer = words.replace("alloc ", "allocation ").replace("not init", "has not been init")
-            spellings = (words, longer, f"error {words}", words.replace(" ", ""))
-            found |= dict.fromkeys((*spellings, words.replace(" ", "_")), cls)
-        elif words:
-            found[f"error {words}"] = found[f"{words} error"] = cls
+            spellings += [words, words.replace(" ", ""), words.replace(" ", "_")]
+            spellings += [
+                words.replace(short, long) for short, long in _SPELLED_OUT if short in words
+            ]
+        if words not in ("", "error"):
+            for spelling in (*spellings, f"{words} error"):
+                found.setdefault(spelling, (library, code))
     return found

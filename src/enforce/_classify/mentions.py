@@ -3,7 +3,7 @@
 import re
 import string
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, partial
 
 from enforce._catalog.registry import table
@@ -14,6 +14,7 @@ from enforce._classify.names import Names
 from enforce._classify.reports import Clue, Directness, Probe, Report, meaning_of_status
 from enforce._classify.sources import Source
 from enforce._errors import GpuError
+from enforce._native import shape_of
 
 # How far before a description or a number its library may be named.
 _REACH = 300
@@ -33,10 +34,10 @@ _SET_APART = (
 )
 _RUNS_ON = r"(?ai) (?:is|are|was|were|will|has|have|means|handling|handler|checks?|errors)\b"
 _NUMBER = (
-    r"(?a)(?:(?<!exit )(?<!exit)(?<!exit_)(?<!http )"
-    r"(?:error|failure|code|status|result|err|failed with|error_t|error (?:id|no\.?|number))"
+    r"(?a)(?:(?:error(?:_t| id| no\.?| number)?|failure|code|status|result|err|failed with)"
+    r"(?<!exit.code)(?<!exitcode)(?<!exit.status)(?<!http.status)(?<!http.error)"
     r"(?: is| was)?[ :=#(\['\"]{1,4}(-?\d{1,6})"
-    r"|(?:returned|failed):? (\d{1,6})(?! [a-z])|(?:failed|returned) \((\d{1,6})(?=\))"
+    r"|returned:? (\d{1,6})(?! [a-z])|failed(?: ?: | \(| )(\d{1,6})(?! [a-z])"
     r"|\(0 vs\. (\d{1,6})|\((\d{1,6}) vs\. 0"
     r")(?:(?![\w%/]|[.:]\d)|(?=at ))"
 )
@@ -70,11 +71,9 @@ class Mentions:
         names = {end for _, end, cls in words if cls}
         named = [each for each in sources.find_sources(line, lower) if each.end not in names]
         yield from _by_description(line, lower, named)
-        if numbers := list(_numbers(lower, named)):
-            probes.append(partial(_statuses_numbered, [library for _, library, _ in numbers]))
-        for start, library, code in numbers:
-            if cls := _status(library, code):
-                yield _clue(start, cls, Directness.NUMBER)
+        if named and _compiled(_NUMBER).search(shape_of(lower)):
+            probes.append(partial(_statuses_numbered, _codes_of(named)))
+        yield from _by_number(lower, named)
         for match in _compiled(_OF_THE_DRIVER).finditer(lower):
             probes.append(_drivers_numbers)
             if cls := _status("cuda_driver", match[1] or match[2]):
@@ -116,7 +115,7 @@ def _by_description(line: str, lower: str, named: list[Source]) -> Iterator[Clue
         libraries = [source.library for source in before]
         if key in alone:
             libraries += ["hip" if mentions_amd(line) else "cuda", alone[key]]
-        known = (descriptions.vocabulary(library).get(key) for library in libraries)
+        known = (descriptions.status_described(key, library) for library in libraries)
         if cls := next(filter(None, known), None):
             covered = end
             yield _clue(start, cls, Directness.DESCRIPTION)
@@ -154,26 +153,36 @@ def _sources_before(named: list[Source], position: int) -> list[Source]:
     ]
 
 
-def _numbers(lower: str, named: list[Source]) -> Iterator[tuple[int, str | None, str]]:
+def _by_number(lower: str, named: list[Source]) -> Iterator[Clue]:
     for match in _compiled(_NUMBER).finditer(lower) if named else ():
         assert match.lastindex
         start = match.start(match.lastindex)
-        nearest = next(iter(_sources_before(named, start)), None)
-        yield start, nearest and nearest.library, match[match.lastindex]
+        for nearest in _sources_before(named, start)[:1]:
+            if cls := _status(nearest.library, match[match.lastindex]):
+                yield _clue(start, cls, Directness.NUMBER)
 
 
-def _status(library: str | None, digits: str) -> type[GpuError] | None:
-    if library is None:
-        return None
+def _status(library: str, digits: str) -> type[GpuError] | None:
     code = int(digits)
     return table(library).by_code.get(
         _OLD_CUDA_CODES.get(code, code) if library == "cuda" else code
     )
 
 
-def _statuses_numbered(libraries: list[str | None], line: str) -> object:
-    numbers = map("".join, _compiled(_NUMBER).findall(line.lower()))
-    return tuple(map(_status, libraries, numbers))
+def _codes_of(named: list[Source]) -> list[Container[int]]:
+    return [
+        _OLD_CUDA_CODES,
+        *(table(library).by_code for library in {each.library for each in named}),
+    ]
+
+
+def _statuses_numbered(known: list[Container[int]], line: str) -> object:
+    """The numbers that the line gives as statuses. All that no library has are alike."""
+    found = []
+    for groups in _compiled(_NUMBER).findall(line.lower()):
+        code = int("".join(groups))
+        found.append(code if any(code in codes for codes in known) else None)
+    return tuple(found)
 
 
 def _drivers_numbers(line: str) -> object:

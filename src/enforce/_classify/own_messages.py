@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from enforce._base.message import ADVICE, UNLISTED_NAME
+from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES, table, user_declarations
+from enforce._catalog.registry import LIBRARIES, user_declarations
 from enforce._classify.keywords import Term
 from enforce._classify.reports import Directness, Meaning, Report, meaning_of
 from enforce._errors import Error, Location, amend
@@ -19,7 +19,21 @@ _REVERSED_NAME = re.compile(rf"{UNLISTED_NAME[::-1]}|\w+")
 _RANK = re.compile(r" \[rank (\d{1,9})\]$")
 _RANK_IN_LINE = re.compile(r"(?<=\S) \[rank \d{1,9}\](?=\s*$|\\n|\")")
 # These rows may quote other errors, which they do not report.
-ROW = re.compile(r"  (call|at|kernel|on|during|attempts|follows|recovery|hint|stack): ")
+_ROW_NAMES = (
+    "call",
+    "at",
+    "kernel",
+    "on",
+    "during",
+    "attempts",
+    "follows",
+    "recovery",
+    "hint",
+    "stack",
+)
+ROW = re.compile(
+    "  ({}) ".format("|".join(row[2:-2] for row in format_rows((name, "_") for name in _ROW_NAMES)))
+)
 _PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
 _DEVICE = r"device (\d{1,9})(?: of (\S+))?"
 _LONGEST_PLACE = 1000
@@ -55,11 +69,18 @@ def _meaning(name: str, library: str, code: str | None, declarations: int) -> Me
             return None
         return meaning_of(error_of_kind(Kind(name), library if library in LIBRARIES else None))
     error = error_for_code(library, int(code))
-    if name == UNLISTED_NAME or (error.status_name or "").endswith(name):
-        return meaning_of(error)
+    if LIBRARIES[library].succeeded(int(code)):
+        return None
+    if error.status_name is not None:
+        return (
+            meaning_of(error)
+            if name in (UNLISTED_NAME, error.status_name.rpartition("::")[2])
+            else None
+        )
     # A newer release of ours, or the C++ side of a user's library, may know more statuses.
-    is_newer = error.status_name is None and name.lower() not in table(library).by_name
-    return meaning_of(error) if is_newer and not LIBRARIES[library].succeeded(int(code)) else None
+    start = LIBRARIES[library].facts.prefix or f"{library}_"
+    is_ours = name == UNLISTED_NAME or name.lower().startswith(start.lower())
+    return meaning_of(error) if is_ours else None
 
 
 def without_origin(line: str) -> str:
@@ -76,7 +97,7 @@ def read_rows(error: Error, lines: list[str]) -> None:
             if "  " not in line:
                 break
             continue
-        name, value = row[1], line[row.end() :].strip()
+        name, value = row[1].rstrip(": "), line[row.end() :].strip()
         if name in ("call", "kernel"):
             fields.setdefault(name, value)
         elif name == "at" and (place := re.fullmatch(_PLACE, value[:_LONGEST_PLACE])):

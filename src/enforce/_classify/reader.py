@@ -163,10 +163,11 @@ def _by_users_rules(matches: _Matches) -> _Reading | None:
 
 
 def _by_our_rules(line: str, matches: _Matches, clues: list[Clue]) -> _Reading:
-    if own_messages.ROW.search(line):
-        return _Reading(None)
+    harmless = [match.span() for rule, match in matches if rule.is_harmless]
+    if row := own_messages.ROW.search(line):
+        harmless.append((row.start(), len(line)))
     silenced = bytearray(len(line) + 1)
-    for start, end in (match.span() for rule, match in matches if rule.is_harmless):
+    for start, end in harmless:
         silenced[start:end] = b"\1" * (end - start)
     worded = [each for each in matches if each[0].is_failure and not silenced[each[1].start()]]
     reports = [report for position, report in clues if not silenced[position]]

@@ -13,7 +13,7 @@ from enforce._catalog.lookup import error_of_kind, find_library, lookup
 from enforce._classify.causes import Action, Cause, Standing
 from enforce._classify.keywords import SHORTEST_KEYWORD, Term, terms_of, turns_on_numbers
 from enforce._classify.reports import Meaning, meaning_of
-from enforce._errors import Fields, compose
+from enforce._errors import compose
 
 VARIABLE = "ENFORCE_RULES"
 
@@ -85,7 +85,7 @@ class Rule:
         fields: Any = words | self._chosen("recovery")
         library = find_library(given["library"]).name if "library" in given else None
         if "status" in given:
-            meaning = meaning_of(compose(lookup(given["status"], library), **Fields(**fields)))
+            meaning = meaning_of(compose(lookup(given["status"], library), **fields))
         elif "kind" in given:
             meaning = meaning_of(error_of_kind(Kind(given["kind"]), library, **fields))
         else:

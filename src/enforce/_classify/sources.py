@@ -33,7 +33,7 @@ _PHRASES = {
     r"|\bcu(?:result|error)\b|drivererror\(": "cuda_driver",
     r"triton error \[hip\]": "hip",
     r"gpu ?assert|gpu api call|gpu ?(?:runtime )?error|checkcudaerrors|cudasafecall|thcudacheck"
-    r"|parallel_for failed|thrust::system|\berror(?= [^/]{4,80} at .{1,200}\.cu\b)"
+    r"|parallel_for failed|thrust::system"
     r"|kernel (?:launch|execution) fail|(?:error launching|failed to launch)"
     r" (?:\w{1,40} )?kernel": "cuda",
 }
@@ -64,6 +64,8 @@ _FAILURE_WORDS = [
     "unable",
 ]
 _FAILURE_WORDS += ["could not", "couldn't", "panic", "critical"]
+# bitsandbytes and others name no library, but the file is CUDA's.
+_BEFORE_A_CUDA_FILE = r"\b(error) [^/]{4,80} at .{1,200}\.cu\b"
 # Cycles puts the description first, and has no word for failure.
 _AFTER_ITS_DESCRIPTION = (
     rf" in (?-i:cu(?:{_DRIVER_FAMILIES})\w{{0,60}}\(|(hip)[A-Z]\w{{2,60}}\()"
@@ -86,7 +88,9 @@ def terms() -> list[Term]:
     joined += [f"check_{name}" for name in _SPELLINGS if len(name) <= 4]
     spaced = [f"{name} {word}" for name in _SPELLINGS if len(name) <= 4 for word in _NEXT_WORDS]
     phrases = (
-        term for pattern in (*_PHRASES, _AFTER_ITS_DESCRIPTION) for term in terms_of(pattern)
+        term
+        for pattern in (*_PHRASES, _BEFORE_A_CUDA_FILE, _AFTER_ITS_DESCRIPTION)
+        for term in terms_of(pattern)
     )
     return [
         [joined + spaced, _FAILURE_WORDS],
@@ -118,6 +122,8 @@ def find_sources(line: str, lower: str) -> list[Source]:
     if any(word in lower for word in _FAILURE_WORDS):
         for pattern, library in _PHRASES.items():
             found += [Source(*match.span(), library) for match in _compiled(pattern).finditer(line)]
+        if ".cu" in lower and (match := _compiled(_BEFORE_A_CUDA_FILE).search(line)):
+            found.append(Source(*match.span(1), "cuda"))
         taken = {place for source in found for place in range(source.start, source.end)}
         for pattern in (_FUNCTION, _NAME_THEN_COMPLAINT, _COMPLAINT_THEN_NAME):
             found += [
