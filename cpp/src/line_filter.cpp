@@ -28,7 +28,8 @@ using Keywords = std::vector<std::string>;
 // sets, and it says which sets a text has a keyword of.
 class Automaton {
  public:
-  // Where a state's row starts, with the top bit set if a keyword of a trigger set ends there.
+  // Where a state's row starts, with the top bit set if a keyword of a trigger set ends there. The
+  // row's last cell says whether any keyword does.
   using State = std::uint32_t;
   static constexpr State kTriggered = State{1} << 31;
 
@@ -38,7 +39,7 @@ class Automaton {
       symbols_[letter] = symbols_[letter - 'a' + 'A'] = ++next;
     }
     std::fill(&symbols_['0'], &symbols_['9' + 1], ++next);
-    for (const unsigned char mark : std::string_view(" _-.,:=()[]<>/'\"`#!\n")) {
+    for (const unsigned char mark : std::string_view(" _-.,:=()[]<>/'\"`#\n")) {
       symbols_[mark] = ++next;
     }
     symbols_['\r'] = symbols_['\n'];
@@ -62,9 +63,11 @@ class Automaton {
 
   Ids sets_in(std::string_view text) const {
     Ids found;
+    found.reserve(kUsualSets);
     State state = 0;
     for (const char byte : text) {
       state = step(state, byte) & ~kTriggered;
+      if (next_[state + kEndsKeyword] == 0) continue;
       for (const Id set : ending_[state / kSymbols]) found.push_back(set);
     }
     std::sort(found.begin(), found.end());
@@ -74,6 +77,8 @@ class Automaton {
 
  private:
   static constexpr State kSymbols = 48;
+  static constexpr State kEndsKeyword = kSymbols - 1;
+  static constexpr std::size_t kUsualSets = 32;
   // A text that has a keyword has its start too, and more of it would hardly narrow the choice.
   static constexpr std::size_t kLongest = 20;
 
@@ -101,7 +106,7 @@ class Automaton {
     std::vector<std::pair<State, State>> pending = {{0, 0}};  // a state, and its longest suffix
     for (std::size_t done = 0; done < pending.size(); ++done) {
       const auto [state, suffix] = pending[done];
-      for (State symbol = 0; symbol < kSymbols; ++symbol) {
+      for (State symbol = 0; symbol < kEndsKeyword; ++symbol) {
         const State shorter = state == 0 ? 0 : next_[suffix + symbol];
         State& target = next_[state + symbol];
         if (target == 0) {
@@ -112,6 +117,7 @@ class Automaton {
         Ids& sets = ending_[target / kSymbols];
         const Ids& inherited = ending_[pending.back().second / kSymbols];
         sets.insert(sets.end(), inherited.begin(), inherited.end());
+        next_[target + kEndsKeyword] = sets.empty() ? 0 : 1;
         if (std::any_of(sets.begin(), sets.end(), [&](Id set) { return is_trigger[set]; })) {
           target |= kTriggered;
         }

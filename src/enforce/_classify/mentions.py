@@ -42,7 +42,7 @@ _NUMBER = (
     r")(?:(?![\w%/]|[.:]\d)|(?=at ))"
 )
 # Numba puts the driver's number before the call, and CUDA.jl drops the prefix of its name.
-_OF_THE_DRIVER = r"\[(\d{1,4})\] call to cu\w|\(code #?(\d{1,4}), error_\w"
+_OF_THE_DRIVER = r"\[(\d{1,4})\] call to cu\w|\(code #?(\d{1,4})(?=, error_\w)"
 
 _compiled = cache(re.compile)
 

@@ -20,8 +20,9 @@ _SPELLINGS = {name: name for name, each in LIBRARIES.items() if each.is_built_in
 }
 _NAMES = "|".join(sorted(_SPELLINGS, key=len, reverse=True))
 _DRIVER_FAMILIES = (
-    "Init|Mem|Ctx|Device|Launch|Module|Stream|Event|Link|Graph|Func|Ipc|Library|Pointer|Array|Tex"
-    "|Occupancy|Driver|Multicast|TensorMap|Kernel|GL|Surf"
+    "Init|Ctx|Device|Launch|Module|Stream|Event|Link|Graph|Func|Ipc|Library|Pointer|Array|TexO|TexR"
+    "|Occupancy|Driver|Multicast|TensorMap|Kernel|SurfO|Memcpy|Memset|MemA|MemCreate|MemExport"
+    "|MemFree|MemGet|MemHost|MemImport|MemMap|MemP|MemRe|MemSet|MemUnmap"
 )
 _FILLER = "runtime|driver|api|call|kernel|launch|initiali[sz]ation|init|check|rt|function|library"
 _COMPLAINT = r"error|failure|failed|exception|fault|assert|status|result|warn(?:ing)?:|err\b"
@@ -68,7 +69,7 @@ _FAILURE_WORDS += ["could not", "couldn't", "panic", "critical"]
 _BEFORE_A_CUDA_FILE = r"\b(error) [^/]{4,80} at .{1,200}\.cu\b"
 # Cycles puts the description first, and has no word for failure.
 _AFTER_ITS_DESCRIPTION = (
-    rf" in (?-i:cu(?:{_DRIVER_FAMILIES})\w{{0,60}}\(|(hip)[A-Z]\w{{2,60}}\()"
+    r" in cu(?-i:[A-Z])\w{2,60}\(| in (hip)(?-i:[A-Z])\w{2,60}\("
     r"| in cuda queue | in (hip) queue "
 )
 
