@@ -16,7 +16,10 @@ _OTHERS = {
         "device-side assert": 710,
         "no kernel image is available": 209,
         "cuda unknown error": 999,
-        "driver version is insufficient": 35,
+        "cuda driver version is insufficient": 35,
+        "no cuda-capable device": 100,
+        "ptx jit compilation failed": 218,
+        "launch timed out and was terminated": 702,
     },
     "hip": {"unable to find code object for all current devices": 209},
     "nvml": {
@@ -26,7 +29,7 @@ _OTHERS = {
 }
 # Short descriptions that only a GPU library prints. Long ones of the runtimes are all such.
 _UNMISTAKABLE = (
-    *(key for keys in _OTHERS.values() for key in keys if not key.startswith("driver")),
+    *(key for keys in _OTHERS.values() for key in keys),
     "device-side assert triggered",
     "driver/library version mismatch",
     "gpu is lost",
@@ -37,13 +40,25 @@ _UNMISTAKABLE = (
     "invalid device ordinal",
     "invalid device pointer",
     "invalid device symbol",
+    "invalid kernel file",
+    "invalid pitch argument",
     "invalid resource handle",
+    "invalid texture reference",
+    "named symbol not found",
+    "shared object initialization failed",
     "uncorrectable ecc error encountered",
     "unhandled cuda error",
     "unhandled system error",
     "unspecified launch failure",
 )
 _LONG_BUT_COMMON = ("the operation cannot be performed in the present state",)
+_OF_ANY_PROGRAM = (
+    "file not found",
+    "operation not permitted",
+    "operation not supported",
+    "device not ready",
+    "feature not yet implemented",
+)
 _WORDS_IN_A_LONG_ONE = 5
 _RUNTIMES = ("hip", "cuda_driver", "cuda")
 _SPELLED_OUT = (
@@ -73,6 +88,12 @@ def unmistakable() -> dict[str, str]:
         or (library != "nvml" and key.count(" ") + 1 >= _WORDS_IN_A_LONG_ONE)
         if key not in _LONG_BUT_COMMON
     }
+
+
+@cache
+def of_the_runtime() -> list[str]:
+    """CUDA's own words, but for those that other programs put in lower case too."""
+    return [key for key in _collected()["cuda"] if key not in _OF_ANY_PROGRAM]
 
 
 @cache

@@ -32,12 +32,14 @@ _SET_APART = (
     r"(?:[-:;,.!=>(\[\]'\"`)]|\d|error|err|failure|failed|returned|with|status|because|reason)"
     r"\s{0,4}$"
 )
+_ENDS_A_QUOTATION = r" ?(?:$|[.,;!)\]'\"(]|\\n| (?:at|in) )"
 _RUNS_ON = r"(?ai) (?:is|are|was|were|will|has|have|means|handling|handler|checks?|errors)\b"
 _NUMBER = (
-    r"(?a)(?:(?:error(?:_t| id| no\.?| number)?|failure|code|status|result|err|failed with)"
+    r"(?a)(?:(?:error(?:_t|-code| id| no\.?| number)?|failure|code|status|result|err|failed with)"
     r"(?<!exit.code)(?<!exitcode)(?<!exit.status)(?<!http.status)(?<!http.error)"
     r"(?: is| was)?[ :=#(\['\"]{1,4}(-?\d{1,6})"
     r"|returned:? (\d{1,6})(?! [a-z])|failed(?: ?: | \(| )(\d{1,6})(?! [a-z])"
+    r"|error (?:in|at|from) [^ ]{1,200}: (\d{1,4})(?= ?$| \()"
     r"|\(0 vs\. (\d{1,6})|\((\d{1,6}) vs\. 0"
     r")(?:(?![\w%/]|[.:]\d)|(?=at ))"
 )
@@ -55,6 +57,7 @@ class Mentions:
         return [
             *self._names.terms(),
             [list(descriptions.unmistakable())],
+            [descriptions.of_the_runtime(), sources.GPU_WORDS],
             *terms_of(_OF_THE_DRIVER),
             *sources.terms(),
         ]
@@ -70,7 +73,9 @@ class Mentions:
         yield from (_clue(start, cls, Directness.NAME) for start, _, cls in words if cls)
         names = {end for _, end, cls in words if cls}
         named = [each for each in sources.find_sources(line, lower) if each.end not in names]
-        yield from _by_description(line, lower, named)
+        described = list(_by_description(line, lower, named))
+        yield from described or _by_description_alone(line, lower)
+        named = [source for source in named if not source.is_name_alone]
         if named and _compiled(_NUMBER).search(shape_of(lower)):
             probes.append(partial(_statuses_numbered, _codes_of(named)))
         yield from _by_number(lower, named)
@@ -107,10 +112,14 @@ def _by_description(line: str, lower: str, named: list[Source]) -> Iterator[Clue
         if end <= covered:
             continue
         key = lower[start:end]
-        before = _sources_before(leading, start)
+        before = [
+            source
+            for source in _sources_before(leading, start)
+            if not source.is_name_alone or source.end + 1 == start
+        ]
         if end in trailing:
             before = [trailing[end]]
-        elif key not in alone and not _is_set_apart(lower, start, end, leading):
+        elif key not in alone and not _is_set_apart(lower, start, end, before):
             continue
         libraries = [source.library for source in before]
         if key in alone:
@@ -118,6 +127,20 @@ def _by_description(line: str, lower: str, named: list[Source]) -> Iterator[Clue
         known = (descriptions.status_described(key, library) for library in libraries)
         if cls := next(filter(None, known), None):
             covered = end
+            yield _clue(start, cls, Directness.DESCRIPTION)
+
+
+def _by_description_alone(line: str, lower: str) -> Iterator[Clue]:
+    """The runtime's words are in lower case, where the system's "Invalid argument" is not."""
+    keys = [key for key in descriptions.of_the_runtime() if key in line]
+    if not keys or not sources.is_about_a_gpu_failure(line, lower):
+        return
+    library = "hip" if mentions_amd(line) else "cuda"
+    for start, end in _places(line, keys):
+        is_whole = _compiled(_ENDS_A_QUOTATION).match(lower, end) and _is_set_apart(
+            lower, start, end, []
+        )
+        if is_whole and (cls := descriptions.status_described(line[start:end], library)):
             yield _clue(start, cls, Directness.DESCRIPTION)
 
 
@@ -141,7 +164,7 @@ def _is_set_apart(lower: str, start: int, end: int, named: list[Source]) -> bool
     """Whether these common words are quoted as a status, and are no part of a sentence."""
     if _compiled(_RUNS_ON).match(lower, end):
         return False
-    is_adjacent = any(0 <= start - source.end < 2 for source in _sources_before(named, start))
+    is_adjacent = any(0 <= start - source.end < 2 for source in named)
     return is_adjacent or _compiled(_SET_APART).search(lower, max(start - 12, 0), start) is not None
 
 

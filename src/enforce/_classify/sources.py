@@ -65,8 +65,18 @@ _FAILURE_WORDS = [
     "unable",
 ]
 _FAILURE_WORDS += ["could not", "couldn't", "panic", "critical"]
-# bitsandbytes and others name no library, but the file is CUDA's.
-_BEFORE_A_CUDA_FILE = r"\b(error) [^/]{4,80} at .{1,200}\.cu\b"
+# Many programs name no library, but the file is CUDA's.
+_BEFORE_A_CUDA_FILE = r"\b(error)[ :][^/]{3,80} (?:at|in) .{1,200}\.cuh?\b"
+# JAX says "cuSolver internal error". The runtimes' names are too common to count like this.
+_LIBRARIES = "|".join(
+    name for name, library in _SPELLINGS.items() if library not in ("cuda", "hip", "cuda_driver")
+)
+_NAME_ALONE = rf"(?<![\w/.-])({_LIBRARIES})(?= [a-z])"
+# These tell only that the line is about a GPU.
+GPU_WORDS = ["cuda", "gpu", "hip", "rocm", ".cu"]
+_GPU_WORD = (
+    r"(?<![a-z/-])(?:cuda|gpu|hip|rocm)(?!(?-i:[a-z])|[\w.-]{0,60}/|-?\d)|\w\.(?:cuh?|hip)\b"
+)
 # Cycles puts the description first, and has no word for failure.
 _AFTER_ITS_DESCRIPTION = (
     r" in cu(?-i:[A-Z])\w{2,60}\(| in (hip)(?-i:[A-Z])\w{2,60}\("
@@ -79,6 +89,7 @@ class Source(NamedTuple):
     end: int
     library: str
     follows_description: bool = False
+    is_name_alone: bool = False  # it vouches only for the words right after it
 
 
 def terms() -> list[Term]:
@@ -87,7 +98,10 @@ def terms() -> list[Term]:
     joined += [name for name in _SPELLINGS if len(name) > 4]
     joined += [f"cu{family}" for family in _DRIVER_FAMILIES.split("|")]
     joined += [f"check_{name}" for name in _SPELLINGS if len(name) <= 4]
-    spaced = [f"{name} {word}" for name in _SPELLINGS if len(name) <= 4 for word in _NEXT_WORDS]
+    spaced = [f"{name} " for name in _SPELLINGS if len(name) <= 4 and name != "nccl"]
+    # But not "NCCL INFO".
+    spaced += [f"nccl {letter}" for letter in string.ascii_lowercase if letter != "i"]
+    spaced += ["nccl ini", "nccl int", "nccl inv", "nccl in_", "nccl inp", "nccl in "]
     phrases = (
         term
         for pattern in (*_PHRASES, _BEFORE_A_CUDA_FILE, _AFTER_ITS_DESCRIPTION)
@@ -101,7 +115,6 @@ def terms() -> list[Term]:
 
 
 _AFTER_A_NAME = [*string.ascii_lowercase, "_", "-", ": ", " :", "] "]
-_NEXT_WORDS = [word[:3] for word in f"{_FILLER}|{_COMPLAINT}".split("|")]
 _COMPLAINTS_BEFORE = [
     word + gap
     for word in ("error", "failure", "failed", "initialize", "initialise", "izing", "ising", "init")
@@ -132,7 +145,16 @@ def find_sources(line: str, lower: str) -> list[Source]:
                 for match in _compiled(pattern).finditer(line)
                 if match.end() - 1 not in taken
             ]
+        found += [
+            Source(*match.span(), _library(match), is_name_alone=True)
+            for match in _compiled(_NAME_ALONE).finditer(line)
+        ]
     return sorted(found, key=lambda source: source.end)
+
+
+def is_about_a_gpu_failure(line: str, lower: str) -> bool:
+    has_failure_word = any(word in lower for word in _FAILURE_WORDS)
+    return has_failure_word and _compiled(_GPU_WORD).search(line) is not None
 
 
 def _library(match: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ from enforce._native import plain_text
 _NCCL_TRACE = rb"NCCL INFO \S{1,200}:\d{1,6} -> (\d)\b"
 _MOST_ROWS = 40
 _ROWS_REACH = 2**16
+_NEXT_LINE_REACH = 300
 _LINES_WITH_FIELDS = 8
 
 
@@ -28,7 +29,7 @@ def classify_text(text: str, *, on_amd: bool = False) -> Error | None:
     plain = plain_text(text.encode(errors="replace"))
     found: dict[object, tuple[Report, int]] = {}
     for _, start, end, _ in reader.select(plain):
-        report = reader.read(plain[start:end].decode())
+        report = _read(reader, plain, start, end)
         if report is not None and report.meaning.kind is not None:
             found.setdefault(report[:2], (report, end))
     reports = [report for report, _ in found.values()]
@@ -50,6 +51,18 @@ def classify_text(text: str, *, on_amd: bool = False) -> Error | None:
     if error is not None and is_own:
         own_messages.read_rows(error, below[:_MOST_ROWS])
     return error
+
+
+def _read(reader: Reader, plain: bytes, start: int, end: int) -> Report | None:
+    line = plain[start:end].decode()
+    report = reader.read(line)
+    if report is None or report.meaning.standing is not Standing.WRAPPER:
+        return report
+    # Some programs say that a library failed, and how on the next line.
+    below = plain[end : end + _NEXT_LINE_REACH].decode(errors="replace").strip().splitlines()
+    joined = reader.read(f"{line.rstrip(': ')}: {below[0]}") if below else None
+    is_described = joined is not None and joined.directness is Directness.DESCRIPTION
+    return joined if is_described else report
 
 
 @lru_cache(maxsize=1)
