@@ -1,0 +1,1 @@
+"""Finding the GPU calls that nobody checks, in source files, and fixing them."""

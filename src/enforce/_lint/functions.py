@@ -1,0 +1,65 @@
+"""The vendors' functions that return a status, and what is special about some of them."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from enforce._catalog.registry import LIBRARIES
+
+LIST = Path(__file__).with_name("functions.txt")
+
+LAST_ERROR = frozenset(
+    f"{runtime}{verb}LastError"
+    for runtime in ("cuda", "hip", "hipExt")
+    for verb in ("Get", "PeekAt")
+)
+
+_CLEANUP = re.compile(
+    r"Free(?!ze|Node)|Destroy|Release|Unregister|Deregister|Unload|Unbind|MemUnmap|Shutdown"
+    r"|CloseMemHandle|DriverClose|(Comm|cupti)Finalize|CommAbort|DeviceReset$|ThreadExit"
+    r"|_(free|destroy|shut_down)(_|$)"
+)
+_POLL = re.compile(r"(Stream|Event)Query$|PeekAtLastError$")
+# A probe, a second enabling of a peer, or a build whose log is read next.
+_MAY_FAIL_BY_DESIGN = re.compile(
+    r"GetDeviceCount$|DeviceGetCount|EnablePeerAccess$|PointerGetAttribute|CompileProgram$"
+)
+_DESCRIBES_A_FAILURE = re.compile(r"GetError(Name|String)$|GetResultString$|status_string$")
+
+
+@cache
+def status_types() -> dict[str, str]:
+    """The status type of each function, by name."""
+    types: dict[str, str] = {}
+    for section in LIST.read_text("ascii").split("\n\n")[1:]:
+        heading, *names = section.split()
+        types |= dict.fromkeys(names, heading.removesuffix(":"))
+    return types
+
+
+@cache
+def status_type_names() -> frozenset[str]:
+    return frozenset(status_types().values()) | {"cudaError", "cufftResult_t"}
+
+
+def is_cleanup(function: str) -> bool:
+    """Whether it frees something, or clears the last error when its status is dropped."""
+    return bool(_CLEANUP.search(function)) or function.endswith("GetLastError")
+
+
+def is_poll(function: str) -> bool:
+    """Whether a call does nothing but give a status."""
+    return bool(_POLL.search(function))
+
+
+def needs_warning_form(function: str) -> bool:
+    """Whether a throw from this call's check could hide an earlier failure."""
+    return is_cleanup(function) or bool(_DESCRIBES_A_FAILURE.search(function))
+
+
+def can_be_wrapped(function: str) -> bool:
+    """Whether our checks take its status, and a failure is surely not what the author expects."""
+    if function in LAST_ERROR or is_poll(function) or _MAY_FAIL_BY_DESIGN.search(function):
+        return False
+    status = status_types().get(function)
+    return any(status in each.status_types for each in LIBRARIES.values() if each.is_built_in)
