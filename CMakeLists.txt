@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18...4.0)
-project(enforce VERSION 0.1.0 LANGUAGES CXX)
+project(enforce VERSION 0.2.0 LANGUAGES CXX)
 
 add_library(enforce INTERFACE)
 add_library(enforce::enforce ALIAS enforce)
@@ -7,18 +7,27 @@ target_compile_features(enforce INTERFACE cxx_std_17)
 target_include_directories(enforce INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cpp/include>
   $<INSTALL_INTERFACE:include>)
+include(cpp/cmake/enforceSetUp.cmake)
+enforce_set_up(enforce)
 
-# A project that takes us by add_subdirectory or FetchContent installs only its own files.
+# A project that takes us by add_subdirectory or FetchContent installs only its own files, unless it
+# asks for the component. It needs our export all the same, to export a target that links ours.
+set(only_if_asked COMPONENT enforce EXCLUDE_FROM_ALL)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  include(CMakePackageConfigHelpers)
-  write_basic_package_version_file(enforceConfigVersion.cmake
-    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-  install(DIRECTORY cpp/include/ DESTINATION include)
-  install(TARGETS enforce EXPORT enforce)
-  install(EXPORT enforce FILE enforceConfig.cmake NAMESPACE enforce::
-    DESTINATION share/cmake/enforce)
-  install(FILES ${PROJECT_BINARY_DIR}/enforceConfigVersion.cmake DESTINATION share/cmake/enforce)
+  set(only_if_asked "")
+endif()
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(enforceConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(TARGETS enforce EXPORT enforce)
+install(EXPORT enforce FILE enforceTargets.cmake NAMESPACE enforce::
+  DESTINATION share/cmake/enforce ${only_if_asked})
+install(DIRECTORY cpp/include/ DESTINATION include ${only_if_asked})
+install(DIRECTORY cpp/cmake/ DESTINATION share/cmake/enforce ${only_if_asked})
+install(FILES ${PROJECT_BINARY_DIR}/enforceConfigVersion.cmake
+  DESTINATION share/cmake/enforce ${only_if_asked})
 
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   if(SKBUILD)
     find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
     find_package(pybind11 CONFIG REQUIRED)

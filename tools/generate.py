@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from enforce._catalog.registry import LIBRARIES
-from generators.cpp_libraries import library_header
-from generators.cpp_taxonomy import taxonomy_header
+from generators.cpp_libraries import library_header, recognisers_header
+from generators.cpp_taxonomy import kinds_header, taxonomy_header
 from generators.cpp_text import header
 from generators.status_pages import index_page, library_page
 
@@ -15,7 +15,9 @@ def generated_files() -> dict[Path, str]:
     headers, pages = ROOT / "cpp/include/enforce", ROOT / "docs/statuses"
     files = {
         headers / "detail/catalog/taxonomy.hpp": taxonomy_header(),
-        headers / "detail/catalog/libraries.hpp": header(
+        headers / "kinds.hpp": kinds_header(),
+        headers / "detail/catalog/libraries.hpp": recognisers_header([*LIBRARIES.values()]),
+        headers / "detail/catalog/tables.hpp": header(
             f'"../../backends/{name}.hpp"' for name in LIBRARIES
         ),
         pages / "README.md": index_page(),

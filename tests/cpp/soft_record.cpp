@@ -10,11 +10,12 @@ namespace {
 
 namespace detail = enforce::detail;
 
-#define RECORD(condition, ...) record_of(ENFORCE_DETAIL_SITE(#condition), {__VA_ARGS__})
+#define RECORD(condition, ...) \
+  record_of(ENFORCE_DETAIL_SITE(#condition), detail::parts_of({__VA_ARGS__}))
 
-detail::SoftRecord record_of(detail::Site site, detail::PartList parts) {
+detail::SoftRecord record_of(detail::Site site, detail::Parts parts) {
   detail::SoftRecord record{};
-  record.write(site, detail::parts_of(parts));
+  record.write(site, parts);
   record.failures = record.ready = 1;
   return record;
 }
@@ -32,8 +33,23 @@ struct HostUnit {
   }
 };
 
-constexpr detail::Runtime kIdle{&detail::Cuda::kLibrary, [](void*) { return 0; }, [] { return 0; },
+constexpr detail::Runtime kIdle{detail::Cuda::facts, [](void*) { return 0; }, [] { return 0; },
                                 [](void*) { return false; }, [](int mode) { return mode; }};
+
+enforce::Error error_of(const detail::SoftRecord& record) {
+  const detail::SoftUnit unit(kIdle, HostUnit<0>::copy);
+  HostUnit<0>::device = record;
+  detail::Waited waited;
+  detail::wait_for(kIdle, nullptr, false, waited);
+  return waited.soft_failure.value();
+}
+
+std::string collected() {
+  detail::Waited waited;
+  detail::wait_for(kIdle, nullptr, false, waited);
+  EXPECT(waited.code == 0);
+  return waited.soft_failure ? waited.soft_failure->summary() : "";
+}
 
 }  // namespace
 
@@ -43,7 +59,7 @@ CASE(a_record_keeps_kind_values_place_and_count) {
   record.block[0] = 3;
   record.thread[2] = 9;
   record.failures = 12;
-  const enforce::Error error = detail::soft_error({record});
+  const enforce::Error error = error_of(record);
   EXPECT(error.kind() == enforce::Kind::out_of_range && error.location().line == __LINE__ - 5);
   EXPECT_TEXT(error.summary(), "Expected i < n: at -7 2.5 true 18446744073709551615");
   EXPECT_TEXT(error.detail(), "block (3, 0, 0), thread (0, 0, 9), the first of 12 failures");
@@ -51,15 +67,14 @@ CASE(a_record_keeps_kind_values_place_and_count) {
 }
 
 CASE(a_soft_failure_is_never_fatal) {
-  EXPECT(!detail::soft_error({RECORD(false, enforce::Kind::kernel_fault)}).fatal());
+  EXPECT(!error_of(RECORD(false, enforce::Kind::kernel_fault)).fatal());
   EXPECT(enforce::first_fatal() == nullptr);
 }
 
 CASE(a_long_message_is_cut_and_says_so) {
   const std::string long_text(5000, 'x');
   const char* text = long_text.c_str();
-  const std::string summary =
-      detail::soft_error({RECORD(false, text, text, text, text, text)}).summary();
+  const std::string summary = error_of(RECORD(false, text, text, text, text, text)).summary();
   EXPECT(summary.size() < 1024 && summary.substr(summary.size() - 3) == "...");
 }
 
@@ -69,7 +84,7 @@ CASE(a_record_that_a_stray_write_has_hit_is_still_read_within_bounds) {
     auto record = RECORD(i < n, "index ", 7);
     for (char& byte : record.entries) byte = static_cast<char>(random() % 12);
     record.size = static_cast<std::uint32_t>(random() % 2000);
-    EXPECT_IN("Expected", detail::soft_error({record}).what());
+    EXPECT_IN("Expected", error_of(record).what());
   }
 }
 
@@ -78,11 +93,11 @@ CASE(units_are_collected_when_ready_and_only_while_loaded) {
   auto second = std::make_unique<detail::SoftUnit>(kIdle, HostUnit<2>::copy);
   HostUnit<2>::device = RECORD(in_second, 2);
   HostUnit<2>::device.ready = 0;
-  EXPECT(detail::wait_for(kIdle, nullptr) == 0);
+  EXPECT(collected().empty());
   HostUnit<2>::device.ready = 1;
-  EXPECT_IN("in_second", THROWN(PreconditionError, detail::wait_for(kIdle, nullptr)).what());
-  EXPECT(HostUnit<2>::device.failures == 0 && detail::wait_for(kIdle, nullptr) == 0);
+  EXPECT_TEXT(collected(), "Expected in_second: 2");
+  EXPECT(HostUnit<2>::device.failures == 0 && collected().empty());
   HostUnit<2>::device = RECORD(in_second, 2);
   second.reset();
-  EXPECT(detail::wait_for(kIdle, nullptr) == 0);
+  EXPECT(collected().empty());
 }

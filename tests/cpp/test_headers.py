@@ -40,7 +40,7 @@ def test_host_checks_compile_without_warnings_in_device_compilers(compiler, tmp_
     ("statement", "words"),
     [
         ("ENFORCE_GPU_SUCCESS(0)", "takes the status that a GPU library returns"),
-        ("ENFORCE_GPU_WARN(true)", "Check a condition with ENFORCE"),
+        ("ENFORCE_GPU_WARN(true)", "specialise enforce::StatusTraits"),
         ("ENFORCE(call())", "check it with ENFORCE_GPU_SUCCESS"),
         ("ENFORCE_GPU_ALLOW(call(), 2)", "of the type that the call returns"),
     ],
@@ -82,16 +82,21 @@ def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_pa
     run(program, returncode=2)
 
 
+def enumerators(library):
+    named = {cls.status_name: cls.code for cls in table(library.name).classes}
+    return ", ".join(f"{name} = {code}" for name, code in {**library.successes, **named}.items())
+
+
 def test_cpp_and_python_agree_on_every_status(tmp_path):
     """The enums are declared here, since several of AMD's libraries cannot be installed."""
     source, wanted = [], []
     # RCCL has NCCL's type, and is known by a macro, so it comes last.
     for library in sorted(LIBRARIES.values(), key=lambda each: each.name == "rccl"):
-        codes = [*table(library.name).by_code, 31337]
+        codes = [*table(library.name).by_code, 31337, -31337]
         source.append(
             f"""{"#define RCCL_BFLOAT16 1" if library.name == "rccl" else ""}
             namespace {library.name} {{
-            enum Status : int {{ {next(iter(library.successes))} }};
+            enum Status : int {{ {enumerators(library)} }};
             void check(Status status) {{
             #line 7 "place.cpp"
               ENFORCE_GPU_SUCCESS(status);
@@ -104,6 +109,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
     )
     source.append(
         f"""#include <sys/wait.h>
+        #include <cstdio>
         void show(void (*check)()) {{
           // A process for each, so that none follows a fatal one.
           if (fork() != 0) return static_cast<void>(wait(nullptr));
@@ -119,7 +125,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
     shown = run(tmp_path / "all", env={"ENFORCE_SYNC": 1}).stdout.split("\f")[:-1]
 
     for (name, code), text in zip(wanted, shown, strict=True):
-        if code in LIBRARIES[name].successes.values():
+        if LIBRARIES[name].succeeded(code):
             assert text == ""
             continue
         error = error_for_code(

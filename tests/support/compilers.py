@@ -11,7 +11,7 @@ from support.vendors import NVIDIA_INCLUDES, WHEELS, amd_header, nvidia_library
 
 INCLUDE = ROOT / "cpp/include"
 CPP_TESTS = ROOT / "tests/cpp"
-WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wformat=2", "-Werror"]
 NVIDIA_HEADERS = [f"-isystem{folder}" for folder in NVIDIA_INCLUDES]
 SHARED = ["-shared", "-fPIC", "-fvisibility=hidden"]
 

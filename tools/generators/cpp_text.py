@@ -17,3 +17,7 @@ def private(*lines: str) -> list[str]:
 
 def camel(name: str) -> str:
     return name.title().replace("_", "")
+
+
+def any_of(variable: str, values: Iterable[object]) -> str:
+    return " || ".join(f"{variable} == {value}" for value in values) or "false"

@@ -57,7 +57,7 @@ def index_page() -> str:
 
 def library_page(library: Library) -> str:
     def row(cls: type[GpuError]) -> list[str]:
-        old_code = f" ({entry_of(cls).old_code} in cuDNN 8)" if entry_of(cls).old_code else ""
+        old_code = f" (once {entry_of(cls).old_code})" if entry_of(cls).old_code else ""
         meaning = f"{cls.summary} {cls.hint or ''}".strip().replace("__", r"\_\_")
         return [
             f"{cls.code}{old_code}",
@@ -72,7 +72,9 @@ def library_page(library: Library) -> str:
     return page(
         f"Statuses of {library.facts.title}",
         f"The classes are in `enforce.backends.{library.name}`, and each is an "
-        f"`enforce.{library.error.__name__}`. Success is {successes}.",
+        f"`enforce.{library.error.__name__}`. Success is {successes}."
+        + " A positive status is a warning, and passes."
+        * library.facts.positive_is_warning,
         "",
         *markdown_table(
             ["Code", "Name", "Class", "Kind", "Recovery", "Meaning, and what to try"],

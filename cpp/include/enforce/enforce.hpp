@@ -1,102 +1,38 @@
-// All of enforce: the status checks of gpu.hpp, and preconditions for host and device.
-//
-// Checks stay on under NDEBUG. Each operand is evaluated once. `parts` are values to print,
-// evaluated only on failure, and the first may be an enforce::Kind to throw in place of the usual.
+// All of enforce: the status checks of gpu.hpp, the preconditions of device.hpp, and two more that
+// are only for the host.
 #pragma once
 
-#include "detail/checks/checks.hpp"
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED
+
+#include "device.hpp"
 #include "gpu.hpp"
-
-/// Throws PreconditionError unless the condition holds. In a kernel, prints and stops it.
-///
-///   ENFORCE(rows % 4 == 0, "rows is ", rows);
-#define ENFORCE(...)                                                                   \
-  ENFORCE_DETAIL_UNLESS(is_false, precondition, "", ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
-                        __VA_ARGS__, )
-
-/// Throw InvalidArgumentError, with both values, unless the comparison holds. Integers compare by
-/// their true values, whatever their signs. In a kernel, these print and stop it.
-///
-///   ENFORCE_LT(index, size, enforce::Kind::out_of_range);
-#define ENFORCE_EQ(...) ENFORCE_DETAIL_COMPARE(Equal, #__VA_ARGS__, __VA_ARGS__, )
-#define ENFORCE_NE(...) ENFORCE_DETAIL_COMPARE(NotEqual, #__VA_ARGS__, __VA_ARGS__, )
-#define ENFORCE_LT(...) ENFORCE_DETAIL_COMPARE(Less, #__VA_ARGS__, __VA_ARGS__, )
-#define ENFORCE_LE(...) ENFORCE_DETAIL_COMPARE(LessOrEqual, #__VA_ARGS__, __VA_ARGS__, )
-#define ENFORCE_GT(...) ENFORCE_DETAIL_COMPARE(Greater, #__VA_ARGS__, __VA_ARGS__, )
-#define ENFORCE_GE(...) ENFORCE_DETAIL_COMPARE(GreaterOrEqual, #__VA_ARGS__, __VA_ARGS__, )
-
-/// Throws NotFoundError if a raw or smart pointer is null.
-///
-///   ENFORCE_NOT_NULL(weights, "call load() first");
-#define ENFORCE_NOT_NULL(...)                                             \
-  ENFORCE_DETAIL_UNLESS(is_null, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, \
-                        ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
 
 /// Whether a pointer is not null. A null one goes to the warning handler. Never throws.
 ///
 ///   if (ENFORCE_WARN_NOT_NULL(pool_)) pool_->release(block_);
-#define ENFORCE_WARN_NOT_NULL(...)                                                      \
-  ENFORCE_DETAIL_WARN_NOT_NULL(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
-                               __VA_ARGS__, )
-
-/// A reference to what a pointer or std::optional holds. Throws NotFoundError if it holds nothing.
-///
-///   Plan& plan = ENFORCE_DEREF(find_plan(shape), "for shape ", shape);
-#define ENFORCE_DEREF(...) ENFORCE_DETAIL_DEREF(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_WARN_NOT_NULL(...)                                         \
+  ENFORCE_DETAIL_WARN_NOT_NULL(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_LOCAL, \
+                               ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
 
 /// std::get<Type>(variant), but throws InvalidTypeError, naming both types.
 ///
 ///   const float scale = ENFORCE_GET(float, attribute);
 #define ENFORCE_GET(Type, ...) \
-  ::enforce::detail::get_held<Type>(ENFORCE_DETAIL_SITE("," #__VA_ARGS__), __VA_ARGS__)
+  ENFORCE_DETAIL_ON_HOST(      \
+      ::enforce::detail::get_held<Type>(ENFORCE_DETAIL_SITE("," #__VA_ARGS__), __VA_ARGS__))
 
-/// Throws the error of any kind.
-///
-///   ENFORCE_THROW(enforce::Kind::out_of_memory, "the pool has no block of ", bytes, " bytes");
-#define ENFORCE_THROW(...) ENFORCE_DETAIL_THROW(ENFORCE_DETAIL_SITE(""), __VA_ARGS__, )
-
-/// In a kernel: whether the condition holds. A failure is recorded and the kernel goes on, to be
-/// thrown by the next ENFORCE_STREAM_SUCCESS. On the host it throws at once, as ENFORCE does.
-///
-///   if (!ENFORCE_SOFT(i < n, enforce::Kind::out_of_range, "index ", i)) return;
-#define ENFORCE_SOFT(...) ENFORCE_DETAIL_SOFT(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
-
-#define ENFORCE_DETAIL_UNLESS(test, kind, ending, site, value, ...)                \
-  do {                                                                             \
-    if (::enforce::detail::test(::enforce::detail::operand(value))) {              \
-      ::enforce::detail::fail(site, ::enforce::Kind::kind, ending, {__VA_ARGS__}); \
-    }                                                                              \
-  } while (false)
-
-#define ENFORCE_DETAIL_COMPARE(Relation, text, ...) \
-  ENFORCE_DETAIL_COMPARE_AS(ENFORCE_DETAIL_LOCAL, Relation, ENFORCE_DETAIL_SITE(text), __VA_ARGS__)
-
-#define ENFORCE_DETAIL_COMPARE_AS(outcome, Relation, site, a, b, ...)              \
-  do {                                                                             \
-    const auto outcome = ::enforce::detail::compare<::enforce::detail::Relation>(  \
-        ::enforce::detail::operand(a), ::enforce::detail::operand(b));             \
-    if (outcome.has_failed) ::enforce::detail::fail(site, outcome, {__VA_ARGS__}); \
-  } while (false)
-
-#define ENFORCE_DETAIL_WARN_NOT_NULL(missing, site, pointer, ...)                         \
-  __extension__({                                                                         \
-    const bool missing = ::enforce::detail::is_null(::enforce::detail::operand(pointer)); \
-    if (missing) {                                                                        \
-      ENFORCE_DETAIL_WARN(::enforce::detail::NullPointer{}, site, __VA_ARGS__)            \
-    }                                                                                     \
-    ::enforce::detail::as_result(!(missing));                                             \
+#define ENFORCE_DETAIL_WARN_NOT_NULL(missing, warning, site, pointer, ...)                       \
+  __extension__({                                                                                \
+    const bool missing =                                                                         \
+        ENFORCE_DETAIL_ON_HOST(::enforce::detail::is_null(::enforce::detail::operand(pointer))); \
+    if (missing) {                                                                               \
+      ::enforce::detail::NullWarning warning;                                                    \
+      ENFORCE_DETAIL_PARTS_IN_EXPRESSION(warning, __VA_ARGS__)                                   \
+      ::enforce::detail::warn_of_null(site, (warning).kind, (warning).message);                  \
+    }                                                                                            \
+    ::enforce::detail::as_result(!(missing));                                                    \
   })
 
-// `a ?: b` evaluates the pointer once and the parts lazily, and keeps a temporary alive.
-#define ENFORCE_DETAIL_DEREF(site, pointer, ...)          \
-  ::enforce::detail::referent(                            \
-      __extension__(::enforce::detail::target_of(pointer) \
-                        ?: ::enforce::detail::MissingTarget{site, {__VA_ARGS__}}))
-
-#define ENFORCE_DETAIL_THROW(site, kind, ...) \
-  ::enforce::detail::throw_kind(site, kind, {__VA_ARGS__})
-
-#define ENFORCE_DETAIL_SOFT(site, condition, ...)                            \
-  ::enforce::detail::as_result(                                              \
-      !::enforce::detail::is_false(::enforce::detail::operand(condition)) || \
-      ::enforce::detail::fail_softly<ENFORCE_DETAIL_THIS_UNIT>(site, {__VA_ARGS__}))
+#endif

@@ -1,20 +1,23 @@
 // The exception types.
 #pragma once
 
-#include <array>
-#include <memory>
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED
+
+#include <iosfwd>
 #include <stdexcept>
 #include <string>
-#include <utility>
 
-#include "detail/base/config.hpp"
-#include "detail/catalog/library.hpp"
+#include "detail/catalog/facts.hpp"
+#include "kinds.hpp"
 
-namespace enforce {
-namespace detail {
+namespace enforce::detail {
 struct ErrorAccess;
 }
-inline namespace v1 {
+
+namespace enforce {
+inline namespace v2 {
 
 /// A failed GPU call or precondition. What is unknown is empty, or 0.
 class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
@@ -28,67 +31,106 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
   explicit Error(const std::string& message) : Error(Kind::internal, message) {}
 
   // Out of line, or each of the two dozen classes below would compile its own copy.
-  ENFORCE_DETAIL_COLD Error(const Error&) = default;
-  ENFORCE_DETAIL_COLD ~Error() override = default;
-  Error& operator=(const Error&) = default;
+  __attribute__((cold, noinline)) Error(const Error& other) noexcept
+      : std::runtime_error(other), facts_(other.facts_), text_(other.share_text()) {}
+  __attribute__((cold, noinline)) ~Error() override { drop_text(); }
 
-  const char* what() const noexcept override {
-    return text_ ? text_->message.c_str() : headline_.data();
+  Error& operator=(const Error& other) noexcept {
+    if (this != &other) {
+      drop_text();
+      facts_ = other.facts_;
+      text_ = other.share_text();
+    }
+    return *this;
   }
 
-  Kind kind() const noexcept { return kind_; }
-  Recovery recovery() const noexcept { return recovery_; }
-  bool retryable() const noexcept { return enforce::detail::is_retryable(recovery_); }
-  bool fatal() const noexcept { return enforce::detail::is_fatal(recovery_); }
-  const std::string& library() const noexcept { return library_; }
+  const char* what() const noexcept override {
+    return text_ == nullptr ? facts_.headline : text_->message.c_str();
+  }
+
+  Kind kind() const noexcept { return facts_.kind; }
+  Recovery recovery() const noexcept { return facts_.recovery; }
+  bool retryable() const noexcept { return enforce::detail::is_retryable(recovery()); }
+  bool fatal() const noexcept { return enforce::detail::is_fatal(recovery()); }
+  const std::string& library() const noexcept {
+    return text_ == nullptr ? facts_.short_library : text_->library;
+  }
   const std::string& status_name() const noexcept { return text().status_name; }
-  int code() const noexcept { return code_; }
+  int code() const noexcept { return facts_.code; }
   const std::string& summary() const noexcept { return text().summary; }
   const std::string& hint() const noexcept { return text().hint; }
   const std::string& call() const noexcept { return text().call; }
   const Location& location() const noexcept { return text().location; }
   const std::string& detail() const noexcept { return text().detail; }
-  int attempts() const noexcept { return attempts_; }
+  int attempts() const noexcept { return facts_.attempts; }
   const std::string& backtrace() const noexcept { return text().backtrace; }
+  const std::string& host() const noexcept { return text().host; }
+  int pid() const noexcept { return facts_.pid; }
+  /// Seconds since the epoch.
+  double time() const noexcept { return facts_.time; }
+  /// The failing thread's current device, or -1.
+  int device() const noexcept { return facts_.device; }
+  const std::string& kernel() const noexcept { return text().kernel; }
 
  protected:
   Error(Kind of_kind, const std::string& message) : Error(of_kind) {
-    auto given = std::make_shared<Text>();
-    given->summary = given->message = message;
-    text_ = std::move(given);
+    text_ = new Text;
+    text_->summary = text_->message = message;
   }
 
  private:
   friend struct enforce::detail::ErrorAccess;
 
-  struct Text {
-    std::string status_name, summary, hint, call, detail, follows, backtrace, message;
-    Location location;
+  // None of this allocates, so with no memory an error still says what happened.
+  struct Facts {
+    Kind kind;
+    Recovery recovery;
+    int code = 0;
+    int attempts = 0;
+    int pid = 0;
+    int device = -1;
+    double time = 0;
+    std::string short_library{};
+    char headline[200] = {};
+  };
 
-    ENFORCE_DETAIL_COLD Text() = default;
-    ENFORCE_DETAIL_COLD ~Text() = default;
+  struct Words {
+    std::string library, status_name, summary, hint, call, detail, follows, backtrace, host, kernel;
+    Location location;
+  };
+
+  struct Text : Words {
+    std::string message;
+    int references = 1;
+
+    __attribute__((cold, noinline)) Text() = default;
+    __attribute__((cold, noinline)) ~Text() = default;
   };
 
   explicit Error(Kind of_kind)
-      : std::runtime_error(""),
-        kind_(of_kind),
-        recovery_(enforce::detail::facts_of(of_kind).recovery) {}
+      : std::runtime_error(""), facts_{of_kind, enforce::detail::facts_of(of_kind).recovery} {}
 
-  const Text& text() const noexcept { return text_ ? *text_ : no_text(); }
+  const Text& text() const noexcept { return text_ == nullptr ? no_text() : *text_; }
 
   ENFORCE_DETAIL_HIDDEN static const Text& no_text() noexcept {
     static const Text empty;
     return empty;
   }
 
-  // Only `text_` allocates. With no memory for it, the rest still says what happened.
-  Kind kind_;
-  Recovery recovery_;
-  int code_ = 0;
-  int attempts_ = 0;
-  std::string library_;
-  std::array<char, 200> headline_{};
-  std::shared_ptr<const Text> text_;
+  Text* share_text() const noexcept {
+    if (text_ != nullptr) __atomic_add_fetch(&text_->references, 1, __ATOMIC_RELAXED);
+    return text_;
+  }
+
+  void drop_text() noexcept {
+    if (text_ != nullptr && __atomic_sub_fetch(&text_->references, 1, __ATOMIC_ACQ_REL) == 0) {
+      delete text_;
+    }
+    text_ = nullptr;
+  }
+
+  Facts facts_;
+  Text* text_ = nullptr;
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
@@ -99,7 +141,7 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
                                                                                \
    protected:                                                                  \
     friend struct enforce::detail::ErrorAccess;                                \
-    explicit Name(const Error& built) : Base(built) {}                         \
+    explicit Name(const Error& built) noexcept : Base(built) {}                \
     Name(Kind of_kind, const std::string& message) : Base(of_kind, message) {} \
   };
 // NOLINTEND(bugprone-macro-parentheses)
@@ -113,42 +155,71 @@ ENFORCE_DETAIL_EACH_KIND(ENFORCE_DETAIL_ERROR_CLASS)
 
 #undef ENFORCE_DETAIL_ERROR_CLASS
 
-}  // namespace v1
+#pragma GCC visibility push(hidden)
+
+/// The first fatal error that a check in this shared object has met, or null.
+ENFORCE_DETAIL_WARM_API const GpuError* first_fatal() noexcept;
+
+/// The enumerator's own name, such as "out_of_memory".
+constexpr const char* name(Kind kind) noexcept { return detail::facts_of(kind).name; }
+constexpr const char* name(Recovery recovery) noexcept { return detail::facts_of(recovery).name; }
+
+#pragma GCC visibility pop
+
+}  // namespace v2
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, Kind kind) {
+  return stream << name(kind);
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             Recovery recovery) {
+  return stream << name(recovery);
+}
+
 }  // namespace enforce
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
+// The error path's way into an error.
 struct ErrorAccess {
+  using Facts = Error::Facts;
+  using Words = Error::Words;
   using Text = Error::Text;
 
-  static Error blank(const char* library, const Status& status, int attempts) {
-    Error error(status.kind);
-    error.recovery_ = status.recovery;
-    error.code_ = status.code;
-    error.attempts_ = attempts;
-    error.library_ = library;  // short enough to be kept in place
-    return error;
-  }
-
-  static auto& headline(Error& error) { return error.headline_; }
+  static Error blank(Kind kind) { return Error(kind); }
+  static Facts& facts(Error& error) { return error.facts_; }
   static const Text& text(const Error& error) { return error.text(); }
   static bool has_text(const Error& error) { return error.text_ != nullptr; }
-  static void set_text(Error& error, std::shared_ptr<Text> text) { error.text_ = std::move(text); }
+  ENFORCE_DETAIL_INLINE static Text& add_text(Error& error) { return *(error.text_ = new Text); }
+  static void drop_text(Error& error) { error.drop_text(); }
 
-  static GpuError as_gpu_error(const Error& error) { return GpuError(error); }
-
-  [[noreturn]] ENFORCE_DETAIL_COLD static void throw_by_kind(const Error& error) {
-    switch (error.kind()) {
-#define ENFORCE_DETAIL_THROW_CASE(kind, Name, Base) \
-  case Kind::kind:                                  \
-    throw Name(error);
-      ENFORCE_DETAIL_EACH_KIND(ENFORCE_DETAIL_THROW_CASE)
-#undef ENFORCE_DETAIL_THROW_CASE
-    }
-    throw Error(error);
+  template <class Class>
+  ENFORCE_DETAIL_INLINE static Class as(const Error& error) noexcept {
+    return Class(error);
   }
 };
 
+struct FatalRecord {
+  GpuError error;
+  long long order;      // nanoseconds of the steady clock
+  int process;          // a forked child inherits the record, but not the failure
+  const bool* is_live;  // for an injected error: whether its Inject still exists
+  const FatalRecord* replaced;
+};
+
+// Null, or a failure that was not injected.
+ENFORCE_DETAIL_WARM_API const FatalRecord* real_fatal_record() noexcept;
+ENFORCE_DETAIL_API void remember_if_first(const Error& error, const bool* is_live) noexcept;
+
 }  // namespace enforce::detail
 #pragma GCC visibility pop
+
+#if ENFORCE_DETAIL_DEFINES
+#include "detail/report/first_fatal_impl.hpp"
+#endif
+
+#endif

@@ -1,43 +1,54 @@
 // Checks of GPU statuses. This header defines no macro named ENFORCE, for projects that have one.
 //
 // A call is evaluated once. `parts` are values to print, evaluated only on failure. Put a call that
-// has a comma between angle brackets in parentheses.
+// has a comma between angle brackets in parentheses. Where a macro throws, it first calls the
+// failure handler, and under -fno-exceptions it then prints and aborts.
 #pragma once
 
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED
+
+#include "detail/checks/injection.hpp"
 #include "detail/checks/status_checks.hpp"
 #include "detail/checks/stream_checks.hpp"
-#include "retry.hpp"
 
 /// Throws the GpuError of the status's kind, unless the call succeeds.
 ///
 ///   ENFORCE_GPU_SUCCESS(cudaMalloc(&data, bytes), "for layer ", index);
 #define ENFORCE_GPU_SUCCESS(...) \
-  ENFORCE_DETAIL_GPU_SUCCESS(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, )
+  ENFORCE_DETAIL_CHECK(ENFORCE_DETAIL_GPU_SUCCESS, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
 /// Whether the call succeeded. A failure goes to the warning handler. Never throws.
 ///
 ///   ~Buffer() { ENFORCE_GPU_WARN(cudaFree(data_)); }
 #define ENFORCE_GPU_WARN(...) \
-  ENFORCE_DETAIL_GPU_WARN(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+  ENFORCE_DETAIL_USE_OUTCOME(succeeds_or_warns, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
+
+/// The call's error, as a std::optional<enforce::GpuError>. Calls no handler, and never throws.
+///
+///   if (auto error = ENFORCE_GPU_ERROR(cudaMalloc(&data, bytes))) log(error->what());
+#define ENFORCE_GPU_ERROR(...) \
+  ENFORCE_DETAIL_USE_OUTCOME(error_if_failed, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
+
+/// On a failure, warns and returns from this function: the value if one is given, and the status if
+/// not. Never throws.
+///
+///   ENFORCE_GPU_RETURN_IF_ERROR(cudaMalloc(&data, bytes), nullptr);
+#define ENFORCE_GPU_RETURN_IF_ERROR(...) \
+  ENFORCE_DETAIL_CHECK(ENFORCE_DETAIL_RETURN, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
 /// True when the work is done, false while it runs. Throws a GpuError on any other status.
 ///
 ///   while (!ENFORCE_GPU_READY(cudaEventQuery(event))) do_other_work();
 #define ENFORCE_GPU_READY(...) \
-  ::enforce::detail::is_ready(ENFORCE_DETAIL_SITE(#__VA_ARGS__), (__VA_ARGS__))
+  ENFORCE_DETAIL_GPU_READY(ENFORCE_DETAIL_PACK(#__VA_ARGS__), (__VA_ARGS__))
 
 /// True on success, false for one of the statuses given. Throws a GpuError on any other.
 ///
 ///   ENFORCE_GPU_ALLOW(cudaDeviceEnablePeerAccess(peer, 0), cudaErrorPeerAccessAlreadyEnabled);
 #define ENFORCE_GPU_ALLOW(...) \
-  ::enforce::detail::allow(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__)
-
-/// Repeats the call while its failure is retryable, as an optional RetryPolicy says. Then throws
-/// the last GpuError.
-///
-///   ENFORCE_GPU_RETRY(cudaMalloc(&data, bytes), policy);
-#define ENFORCE_GPU_RETRY(...) \
-  ENFORCE_DETAIL_GPU_RETRY(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+  ENFORCE_DETAIL_CHECK(ENFORCE_DETAIL_GPU_ALLOW, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
 /// Throws a GpuError if the launch before it was refused. With ENFORCE_SYNC=1 it then acts as
 /// ENFORCE_STREAM_SUCCESS, on the stream if one is given and on the default stream if not.
@@ -45,67 +56,122 @@
 ///   scale<<<blocks, threads, 0, stream>>>(data);
 ///   ENFORCE_LAUNCH_SUCCESS("scale", stream);
 #define ENFORCE_LAUNCH_SUCCESS(...) \
-  ENFORCE_DETAIL_LAUNCH(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+  ENFORCE_DETAIL_LAUNCH(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, )
 
 /// Waits for the stream, then throws a fault or a failed ENFORCE_SOFT. Does nothing while the
 /// stream is being captured.
 ///
 ///   ENFORCE_STREAM_SUCCESS(stream);
-#define ENFORCE_STREAM_SUCCESS(...)                                                          \
-  ::enforce::detail::check_stream<ENFORCE_DETAIL_RUNTIME>(ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
-                                                          __VA_ARGS__)
+#define ENFORCE_STREAM_SUCCESS(...)                                                \
+  ENFORCE_DETAIL_ON_HOST(::enforce::detail::check_stream<ENFORCE_DETAIL_RUNTIME>(  \
+      ENFORCE_DETAIL_INJECTED_CODE(ENFORCE_DETAIL_PACK("ENFORCE_STREAM_SUCCESS")), \
+      ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__))
 
-// Each macro above adds a comma, so that `...` below is never missing. Braces accept it.
+namespace enforce {
+inline namespace v2 {
+
+/// A place in the source. As a default argument, `{}` is the caller's.
+struct Location {
+  constexpr Location(const char* in_file = __builtin_FILE(), int at_line = __builtin_LINE(),
+                     const char* in_function = __builtin_FUNCTION()) noexcept
+      : file(in_file), line(at_line), function(in_function) {}
+
+  const char* file;
+  int line;
+  const char* function;
+};
+
+/// ENFORCE_GPU_SUCCESS as a function, for a helper that passes on its caller's place. Gives the
+/// status.
+///
+///   void release(void* data, enforce::Location caller = {}) { enforce::check(cudaFree(data),
+///   caller); }
+template <class Status>
+ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_INLINE Status check(Status status, Location caller = {}) {
+  if (detail::has_failed(status)) {
+    detail::fail_at(status, {ENFORCE_DETAIL_PACK(""), caller.function}, caller.file, caller.line);
+  }
+  return status;
+}
+
+}  // namespace v2
+}  // namespace enforce
+
+#define ENFORCE_DETAIL_CHECK(form, packed, ...) \
+  ENFORCE_DETAIL_BY_COUNT(form, __VA_ARGS__)(ENFORCE_DETAIL_LOCAL, packed, __VA_ARGS__)
 
 // The commonest site has no parts. It gets the plainest call, which is the quickest to compile.
-#define ENFORCE_DETAIL_GPU_SUCCESS(status, packed, call, ...)                                     \
-  do {                                                                                            \
-    const auto status = (call);                                                                   \
-    if constexpr (sizeof(#__VA_ARGS__) == 1) {                                                    \
-      if (::enforce::detail::code_of(status) != 0) {                                              \
-        ::enforce::detail::throw_if_failed(status, packed, __builtin_FUNCTION());                 \
-      }                                                                                           \
-    } else if (::enforce::detail::has_failed(status)) {                                           \
-      ::enforce::detail::failure_of(status).raise({packed, __builtin_FUNCTION()}, {__VA_ARGS__}); \
-    }                                                                                             \
+#define ENFORCE_DETAIL_GPU_SUCCESS_ALONE(status, packed, call)                 \
+  do {                                                                         \
+    const auto status = ENFORCE_DETAIL_CALL(packed, call);                     \
+    if (::enforce::detail::may_have_failed(status)) {                          \
+      ::enforce::detail::fail_if_failed(status, packed, __builtin_FUNCTION()); \
+    }                                                                          \
   } while (false)
 
-#define ENFORCE_DETAIL_GPU_WARN(status, site, call, ...)                            \
+#define ENFORCE_DETAIL_GPU_SUCCESS_WITH_MORE(status, packed, call, ...)              \
+  do {                                                                               \
+    const auto status = ENFORCE_DETAIL_CALL(packed, call);                           \
+    if (ENFORCE_DETAIL_UNLIKELY(::enforce::detail::has_failed(status))) {            \
+      auto ENFORCE_DETAIL_PASTE(status, _message) = ::enforce::detail::no_message(); \
+      ENFORCE_DETAIL_TRY_PARTS(ENFORCE_DETAIL_PASTE(status, _message), __VA_ARGS__)  \
+      ::enforce::detail::fail_status(status, ENFORCE_DETAIL_SITE_OF(packed),         \
+                                     ENFORCE_DETAIL_PASTE(status, _message));        \
+    }                                                                                \
+  } while (false)
+
+#define ENFORCE_DETAIL_USE_OUTCOME(use, packed, ...)     \
+  ::enforce::detail::use(ENFORCE_DETAIL_SITE_OF(packed), \
+                         ENFORCE_DETAIL_CHECK(ENFORCE_DETAIL_OUTCOME, packed, __VA_ARGS__))
+
+#define ENFORCE_DETAIL_OUTCOME_ALONE(outcome, packed, call) \
+  ::enforce::detail::outcome_of(ENFORCE_DETAIL_CALL(packed, call))
+
+#define ENFORCE_DETAIL_OUTCOME_WITH_MORE(outcome, packed, call, ...)                \
   __extension__({                                                                   \
-    const auto status = (call);                                                     \
-    if (::enforce::detail::has_failed(status)) {                                    \
-      ENFORCE_DETAIL_WARN(::enforce::detail::failure_of(status), site, __VA_ARGS__) \
+    auto outcome = ENFORCE_DETAIL_OUTCOME_ALONE(outcome, packed, call);             \
+    if (ENFORCE_DETAIL_UNLIKELY(::enforce::detail::has_failed((outcome).status))) { \
+      ENFORCE_DETAIL_PARTS_IN_EXPRESSION((outcome).message, __VA_ARGS__)            \
     }                                                                               \
-    ::enforce::detail::as_result(!::enforce::detail::has_failed(status));           \
+    outcome;                                                                        \
   })
 
-// Evaluating a part may throw, and the warning is then given without the parts.
-#define ENFORCE_DETAIL_TRY_WARN(failure, site, ...) \
-  try {                                             \
-    (failure).warn(site, {__VA_ARGS__});            \
-  } catch (...) {                                   \
-    (failure).warn(site, {});                       \
-  }
+#define ENFORCE_DETAIL_RETURN_ALONE(status, packed, call) \
+  ENFORCE_DETAIL_RETURN_WITH_MORE(status, packed, call, status)
 
-// nvcc allows no try block in a statement expression, and clang no structured binding in a lambda.
-#ifdef __NVCC__
-#define ENFORCE_DETAIL_WARN(failure, site, ...)                                       \
-  [&](auto enforce_detail_failure, auto enforce_detail_site) {                        \
-    ENFORCE_DETAIL_TRY_WARN(enforce_detail_failure, enforce_detail_site, __VA_ARGS__) \
-  }(failure, site);
-#else
-#define ENFORCE_DETAIL_WARN ENFORCE_DETAIL_TRY_WARN
+#define ENFORCE_DETAIL_RETURN_WITH_MORE(status, packed, call, ...)              \
+  do {                                                                          \
+    const auto status = ENFORCE_DETAIL_CALL(packed, call);                      \
+    if (::enforce::detail::has_failed(status)) {                                \
+      ::enforce::detail::warn_of_status(status, ENFORCE_DETAIL_SITE_OF(packed), \
+                                        ::enforce::detail::no_message());       \
+      return __VA_ARGS__;                                                       \
+    }                                                                           \
+  } while (false)
+
+#define ENFORCE_DETAIL_GPU_READY(packed, call) \
+  ::enforce::detail::is_ready(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call))
+
+#define ENFORCE_DETAIL_GPU_ALLOW_ALONE(status, packed, call) \
+  ::enforce::detail::allow(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call))
+
+#define ENFORCE_DETAIL_GPU_ALLOW_WITH_MORE(status, packed, call, ...)                         \
+  ::enforce::detail::allow(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call), \
+                           __VA_ARGS__)
+
+#define ENFORCE_DETAIL_LAUNCH(launch, packed, name, ...)                            \
+  do {                                                                              \
+    const ::enforce::detail::Launch<ENFORCE_DETAIL_RUNTIME> launch{                 \
+        ENFORCE_DETAIL_ON_HOST(ENFORCE_DETAIL_INJECTED_CODE(packed)), __VA_ARGS__}; \
+    if ((launch).has_failed()) {                                                    \
+      (launch).put_the_name_of_a_template_or_overloaded_kernel_in_quotes(           \
+          ENFORCE_DETAIL_SITE_OF(packed), name);                                    \
+    }                                                                               \
+  } while (false)
+
+// It needs <chrono>, which would be most of what is left to compile.
+#ifndef ENFORCE_SEPARATE_COMPILATION
+#include "retry.hpp"
 #endif
 
-#define ENFORCE_DETAIL_GPU_RETRY(retrier, site, call, ...) \
-  do {                                                     \
-    ::enforce::detail::Retrier retrier{site, __VA_ARGS__}; \
-    while (retrier.goes_on(call)) {                        \
-    }                                                      \
-  } while (false)
-
-#define ENFORCE_DETAIL_LAUNCH(launch, site, name, ...)                           \
-  do {                                                                           \
-    const ::enforce::detail::Launch<ENFORCE_DETAIL_RUNTIME> launch{__VA_ARGS__}; \
-    if (launch.has_failed()) launch.raise(site, name);                           \
-  } while (false)
+#endif

@@ -1,57 +1,70 @@
-// Where warnings go.
+// Where failures and warnings go.
 #pragma once
 
-#include <atomic>
-#include <cstdio>
-#include <utility>
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED
 
 #include "detail/base/callback.hpp"
-#include "detail/base/lock.hpp"
 #include "error.hpp"
 
 #pragma GCC visibility push(hidden)
+namespace enforce {
+inline namespace v2 {
+
+/// Calls `handler`, any callable that takes a const Error&, before each throw of this shared
+/// object. It may return, end the program, or throw a type of its own. Null restores the default,
+/// which does nothing. A check that fails inside the handler does not call it again.
+///
+///   enforce::set_failure_handler([](const enforce::Error& error) { throw MyError(error.what());
+///   });
+ENFORCE_DETAIL_API void set_failure_handler(detail::Callback<const Error&> handler) noexcept;
+
+/// A failure handler that prints the error to stderr and aborts.
+[[noreturn]] ENFORCE_DETAIL_API void abort_on_failure(const Error& error) noexcept;
+
+/// Sends this shared object's warnings to `handler`, any callable that takes a const Error&. Null
+/// restores the default, which writes to stderr. A warning also goes there if the handler throws,
+/// or if it is the handler's own.
+ENFORCE_DETAIL_API void set_warning_handler(detail::Callback<const Error&> handler) noexcept;
+
+}  // namespace v2
+}  // namespace enforce
+
 namespace enforce::detail {
 
-using WarningHandler = Callback<const Error&>;
+// What a bridge to Python sets.
+struct PythonHooks {
+  bool (*warn)(const Error&);     // says whether Python took the warning
+  void (*run_signal_handlers)();  // so that Ctrl-C ends a wait; it may throw
+};
 
-inline pthread_mutex_t handler_mutex = PTHREAD_MUTEX_INITIALIZER;
-// Never destroyed, since the destructors of globals warn too.
-inline WarningHandler* user_handler = nullptr;
-// Set by the bridge. Says whether Python took the warning.
-inline std::atomic<bool (*)(const Error&)> python_handler{nullptr};
+ENFORCE_DETAIL_API const PythonHooks*& python_hooks() noexcept;
+ENFORCE_DETAIL_API void print_warning(const Error& error) noexcept;
+ENFORCE_DETAIL_API void emit_warning(const Error& error) noexcept;
+ENFORCE_DETAIL_API void call_failure_handler(const Error& error);
 
-inline WarningHandler current_handler() {
-  const Lock lock(handler_mutex);
-  return user_handler == nullptr ? nullptr : *user_handler;
-}
+#ifdef __cpp_exceptions
+// If the linker misses this, the file with implementation.hpp was built with -fno-exceptions.
+[[noreturn]] ENFORCE_DETAIL_API void throw_by_kind(const Error& error);
+#endif
 
-inline void print_warning(const Error& error) noexcept {
-  std::fprintf(stderr, "enforce warning: %s\n", error.what());
-}
-
-inline void emit_warning(const Error& error) noexcept {
-  try {
-    if (const auto handler = current_handler()) {
-      handler(error);
-    } else if (const auto python = python_handler.load(); python == nullptr || !python(error)) {
-      print_warning(error);
-    }
-  } catch (...) {
-    print_warning(error);
-  }
+// Every check that throws ends here. The calling file decides, and not the one with the
+// definitions.
+[[noreturn]] ENFORCE_DETAIL_COLD inline void fail_with(const Error& error) {
+  call_failure_handler(error);
+#ifdef __cpp_exceptions
+  throw_by_kind(error);
+#else
+  abort_on_failure(error);
+#endif
 }
 
 }  // namespace enforce::detail
-
-namespace enforce {
-
-/// Sends this shared object's warnings to `handler`, any callable that takes a const Error&. Null
-/// restores the default, which writes to stderr. If the handler throws, the warning goes there too.
-inline void set_warning_handler(detail::WarningHandler handler) {
-  const detail::Lock lock(detail::handler_mutex);
-  if (detail::user_handler == nullptr) detail::user_handler = new detail::WarningHandler;
-  std::swap(*detail::user_handler, handler);
-}
-
-}  // namespace enforce
 #pragma GCC visibility pop
+
+#if ENFORCE_DETAIL_DEFINES
+#include "detail/report/handlers_impl.hpp"
+#endif
+
+#endif

@@ -1,33 +1,45 @@
-// RetryPolicy, and the loop behind ENFORCE_GPU_RETRY.
+// Repeating a call whose failure may pass.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED
+
 #include <cerrno>
 #include <chrono>
-#include <cstdint>
 #include <ctime>
-#include <limits>
-#include <utility>
 
-#include "detail/base/callback.hpp"
-#include "detail/checks/status_checks.hpp"
+#include "detail/checks/host_checks.hpp"
+#include "detail/checks/injection.hpp"
+
+/// Repeats the call while its failure is retryable, as an optional RetryPolicy says. Then throws
+/// the last GpuError.
+///
+///   ENFORCE_GPU_RETRY(cudaMalloc(&data, bytes), policy);
+#define ENFORCE_GPU_RETRY(...) \
+  ENFORCE_DETAIL_GPU_RETRY(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, )
+
+#define ENFORCE_DETAIL_GPU_RETRY(retrier, packed, call, ...)                                   \
+  do {                                                                                         \
+    ::enforce::detail::Retrier retrier{ENFORCE_DETAIL_ON_HOST(ENFORCE_DETAIL_SITE_OF(packed)), \
+                                       __VA_ARGS__};                                           \
+    while ((retrier).goes_on(ENFORCE_DETAIL_CALL(packed, call))) {                             \
+    }                                                                                          \
+  } while (false)
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
 [[noreturn]] ENFORCE_DETAIL_COLD inline void refuse_policy(const char* rule, double value) {
-  ErrorAccess::throw_by_kind(
-      build_error("", status_of(Kind::invalid_argument), no_site(), 0, [&](Text& text) {
-        text.summary = join(parts_of({"Expected a RetryPolicy with ", rule, ", got ", value}));
-      }));
+  fail_unmet(no_site(), Kind::invalid_argument, nullptr,
+             parts_of({"Expected a RetryPolicy with ", rule, ", got ", value}));
 }
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop
 
 namespace enforce {
-inline namespace v1 {
+inline namespace v2 {
 
 /// How ENFORCE_GPU_RETRY repeats a call. Setting a bad value throws InvalidArgumentError.
 ///
@@ -38,7 +50,7 @@ struct RetryPolicy {
  private:
   class Count {
    public:
-    Count(int count) : count_(count) {
+    ENFORCE_DETAIL_INLINE Count(int count) : count_(count) {
       if (count < 1) detail::refuse_policy("at least 1 attempt", count);
     }
     operator int() const { return count_; }
@@ -50,7 +62,8 @@ struct RetryPolicy {
   template <bool kIsTimeout>
   struct Seconds : std::chrono::duration<double> {
     template <class Rep, class Period>
-    Seconds(std::chrono::duration<Rep, Period> time) : std::chrono::duration<double>(time) {
+    ENFORCE_DETAIL_INLINE Seconds(std::chrono::duration<Rep, Period> time)
+        : std::chrono::duration<double>(time) {
       if (kIsTimeout ? !(count() > 0) : !(count() >= 0 && *this <= (duration::max)())) {
         detail::refuse_policy(kIsTimeout ? "a timeout above 0" : "finite waits of at least 0",
                               count());
@@ -69,80 +82,98 @@ struct RetryPolicy {
   detail::Callback<const Error&, int> before_retry = nullptr;
 };
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace enforce
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-// Set by the bridge, so that Ctrl-C ends a wait. It may throw.
-inline std::atomic<void (*)()> on_signal{nullptr};
-
-inline void sleep_for(double seconds) {
+ENFORCE_DETAIL_COLD inline void sleep_for(double seconds) {
   constexpr double kLongest = 1e9;
-  const auto nanoseconds = static_cast<long long>((std::min)(seconds, kLongest) * 1e9);
+  const auto nanoseconds = static_cast<long long>((seconds < kLongest ? seconds : kLongest) * 1e9);
   timespec rest{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
   do {
-    if (const auto handle = on_signal.load()) handle();
+    const PythonHooks* python = __atomic_load_n(&python_hooks(), __ATOMIC_ACQUIRE);
+    if (python != nullptr) python->run_signal_handlers();
   } while (nanosleep(&rest, &rest) != 0 && errno == EINTR);
 }
 
+inline long long steady_nanoseconds() noexcept {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000'000LL + now.tv_nsec;
+}
+
 // Between 0.5 and 1. The clock's low bits keep processes apart, and touch no generator's state.
-inline double jitter() {
-  const auto ticks = std::chrono::steady_clock::now().time_since_epoch().count();
-  const std::uint64_t mixed = static_cast<std::uint64_t>(ticks) * 0x9E3779B97F4A7C15U;
+inline double jitter() noexcept {
+  const Bits mixed = static_cast<Bits>(steady_nanoseconds()) * 0x9E3779B97F4A7C15U;
   return 0.5 + static_cast<double>(mixed >> 12U) / 0x1p53;
 }
 
 class Retrier {
-  using Clock = std::chrono::steady_clock;
-
  public:
-  explicit Retrier(Site site) : site_(site) {}
-  Retrier(Site site, const RetryPolicy& policy) : site_(site), policy_(&policy) { start_clock(); }
-  Retrier(Site site, RetryPolicy&& policy) : site_(site), own_(std::move(policy)) { start_clock(); }
+  ENFORCE_DETAIL_INLINE explicit Retrier(Site site) : site_(site) {}
+  ENFORCE_DETAIL_INLINE Retrier(Site site, const RetryPolicy& policy)
+      : site_(site), policy_(&policy) {
+    start_clock();
+  }
+  ENFORCE_DETAIL_INLINE Retrier(Site site, RetryPolicy&& policy) : site_(site), own_(policy) {
+    start_clock();
+  }
   Retrier(const Retrier&) = delete;
   Retrier& operator=(const Retrier&) = delete;
 
   template <class T>
   ENFORCE_DETAIL_INLINE bool goes_on(T status) {
     if (!has_failed(status)) return false;
-    wait_or_throw(failed_call<LibraryOf<T>>(code_of(status), site_));
+    const Message message = no_message();
+    wait_or_fail({describe(status, site_), site_, message});
     return true;
   }
 
  private:
-  bool has_timeout() const { return policy_->timeout < (std::chrono::duration<double>::max)(); }
+  bool has_timeout() const { return policy_->timeout.count() < __DBL_MAX__; }
 
   void start_clock() {
-    if (has_timeout()) start_ = Clock::now();
+    if (has_timeout()) start_ = steady_nanoseconds();
   }
 
-  ENFORCE_DETAIL_COLD void wait_or_throw(const FailedCall& call) {
+  bool is_too_late_after(double delay) const {
+    const double elapsed = static_cast<double>(steady_nanoseconds() - start_) * 1e-9;
+    return has_timeout() && elapsed + delay >= policy_->timeout.count();
+  }
+
+  ENFORCE_DETAIL_COLD void wait_or_fail(FailedCall call) {
     const RetryPolicy& policy = *policy_;
     ++made_;
-    if (!is_retryable(call.library->find(call.code).recovery)) {
-      ErrorAccess::throw_by_kind(call.error({}, made_ > 1 ? made_ : 0));
+    if (!is_retryable(call.status.info.recovery)) {
+      call.attempts = made_ > 1 ? made_ : 0;
+      fail_with(error_of(call));
     }
-    ceiling_ = (std::min)(made_ == 1 ? policy.wait.count() : ceiling_ * 2, policy.max_wait.count());
+    ceiling_ = made_ == 1 ? policy.wait.count() : ceiling_ * 2;
+    if (ceiling_ > policy.max_wait.count()) ceiling_ = policy.max_wait.count();
     const double delay = ceiling_ * jitter();
-    const std::chrono::duration<double> elapsed = Clock::now() - start_;
-    if (made_ >= policy.attempts ||
-        (has_timeout() && elapsed.count() + delay >= policy.timeout.count())) {
-      ErrorAccess::throw_by_kind(call.error({}, made_));
+    const Error error = error_of(call);
+    if (made_ < policy.attempts && !is_too_late_after(delay)) {
+      if (policy.before_retry) policy.before_retry(error, made_);
+      // The hook takes time, and a wait may overrun.
+      if (!is_too_late_after(delay)) {
+        sleep_for(delay);
+        if (!is_too_late_after(0)) return;
+      }
     }
-    const Error error = call.error();
-    if (policy.before_retry) policy.before_retry(error, made_);
-    sleep_for(delay);
+    fail_with(with_attempts(error, made_));
   }
 
   Site site_;
   RetryPolicy own_;
   const RetryPolicy* policy_ = &own_;
-  Clock::time_point start_;
+  long long start_ = 0;
   int made_ = 0;
   double ceiling_ = 0;
 };
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop
+
+#endif

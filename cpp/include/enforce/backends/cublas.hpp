@@ -2,51 +2,57 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCublasStatuses[] = {
-  {1, "CUBLAS_STATUS_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_setup,
-   "The library could not start, or was given no live handle.",
-   "Seldom a missing call: the GPU is usually full or absent when the handle is made, or an earlier kernel has faulted."},
-  {3, "CUBLAS_STATUS_ALLOC_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not allocate what it needs.",
-   "If memory is not short, an earlier kernel may have faulted, as on an embedding index out of range."},
-  {7, "CUBLAS_STATUS_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A size, stride or other argument is not acceptable.",
-   "Check the leading dimensions, and sizes beyond 32 bits. Libraries from different toolkit releases also cause this."},
-  {8, "CUBLAS_STATUS_ARCH_MISMATCH", Kind::arch_mismatch, Recovery::fix_setup,
-   "This GPU lacks a feature that the routine needs.",
-   ""},
-  {11, "CUBLAS_STATUS_MAPPING_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library could not reach GPU memory.",
-   "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it."},
-  {13, "CUBLAS_STATUS_EXECUTION_FAILED", Kind::internal, Recovery::fix_setup,
-   "One of the library's kernels could not run.",
-   "Look for an earlier kernel fault, and for a toolkit older than the card."},
-  {14, "CUBLAS_STATUS_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed, often a copy.",
-   "Check that the buffers are still allocated, and that no earlier kernel has faulted."},
-  {15, "CUBLAS_STATUS_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "The library has no routine for these types and options on this GPU.",
-   "Check the data types and alignment, and that the card is not older than the build allows."},
-  {16, "CUBLAS_STATUS_LICENSE_ERROR", Kind::unsupported, Recovery::fix_setup,
-   "The licence that this feature needs could not be confirmed.",
-   ""},
-};
-
-struct Cublas {
-  static constexpr Library kLibrary{"cublas", kCublasStatuses, 9};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CUBLAS_STATUS_SUCCESS
-template <class T> Cublas library_tag(const T*, decltype(T::CUBLAS_STATUS_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cublas_library() noexcept {
+  static constexpr Library kLibrary{
+    "cublas",
+    "0\0" "CUBLAS_STATUS_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "CUBLAS_STATUS_NOT_INITIALIZED\0" "not_initialized\0" "fix_setup\0"
+      "The library could not start, or was given no live handle.\0"
+      "Seldom a missing call: the GPU is usually full or absent when the handle is made, or an earlier kernel has faulted.\0"
+    "3\0" "CUBLAS_STATUS_ALLOC_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not allocate what it needs.\0"
+      "If memory is not short, an earlier kernel may have faulted, as on an embedding index out of range.\0"
+    "7\0" "CUBLAS_STATUS_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A size, stride or other argument is not acceptable.\0"
+      "Check the leading dimensions, and sizes beyond 32 bits. Libraries from different toolkit releases also cause this.\0"
+    "8\0" "CUBLAS_STATUS_ARCH_MISMATCH\0" "arch_mismatch\0" "fix_setup\0"
+      "This GPU lacks a feature that the routine needs.\0"
+      "\0"
+    "11\0" "CUBLAS_STATUS_MAPPING_ERROR\0" "internal\0" "fix_setup\0"
+      "The library could not reach GPU memory.\0"
+      "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it.\0"
+    "13\0" "CUBLAS_STATUS_EXECUTION_FAILED\0" "internal\0" "fix_setup\0"
+      "One of the library's kernels could not run.\0"
+      "Look for an earlier kernel fault, and for a toolkit older than the card.\0"
+    "14\0" "CUBLAS_STATUS_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed, often a copy.\0"
+      "Check that the buffers are still allocated, and that no earlier kernel has faulted.\0"
+    "15\0" "CUBLAS_STATUS_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "The library has no routine for these types and options on this GPU.\0"
+      "Check the data types and alignment, and that the card is not older than the build allows.\0"
+    "16\0" "CUBLAS_STATUS_LICENSE_ERROR\0" "unsupported\0" "fix_setup\0"
+      "The licence that this feature needs could not be confirmed.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,438 +2,444 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCudaStatuses[] = {
-  {1, "cudaErrorInvalidValue", Kind::invalid_call, Recovery::fix_call,
-   "An argument is outside what this call accepts.",
-   "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for."},
-  {2, "cudaErrorMemoryAllocation", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory.",
-   "Another process may hold the card: look at nvidia-smi."},
-  {3, "cudaErrorInitializationError", Kind::not_initialized, Recovery::fix_setup,
-   "The driver and runtime could not start in this process.",
-   "This usually means that the parent used the GPU before a fork. Start workers with the spawn method."},
-  {4, "cudaErrorCudartUnloading", Kind::not_initialized, Recovery::fix_call,
-   "The process is exiting and the driver has already been unloaded.",
-   "Release GPU objects before main returns, not in the destructors of globals."},
-  {5, "cudaErrorProfilerDisabled", Kind::unsupported, Recovery::fix_setup,
-   "This run has no profiler to control.",
-   "An external profiling tool may have taken it over."},
-  {6, "cudaErrorProfilerNotInitialized", Kind::not_initialized, Recovery::fix_call,
-   "Profiling was switched before it was set up, which only old releases refuse.",
-   ""},
-  {7, "cudaErrorProfilerAlreadyStarted", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was on already, which only old releases refuse.",
-   ""},
-  {8, "cudaErrorProfilerAlreadyStopped", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was off already, which only old releases refuse.",
-   ""},
-  {9, "cudaErrorInvalidConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "No launch of this shape can run on this device.",
-   "Look for a grid or block dimension of zero, as an empty input gives, or for over 1024 threads in a block."},
-  {10, "cudaErrorVersionTranslation", Kind::driver, Recovery::fix_setup,
-   "The driver described a graph node in a form that this older runtime cannot read.",
-   "Build against a toolkit as new as the driver."},
-  {12, "cudaErrorInvalidPitchValue", Kind::invalid_call, Recovery::fix_call,
-   "A row pitch is outside the range that the call allows.",
-   ""},
-  {13, "cudaErrorInvalidSymbol", Kind::invalid_call, Recovery::fix_call,
-   "The name or address given is not a device variable.",
-   "Pass the variable itself, not its name in a string."},
-  {16, "cudaErrorInvalidHostPointer", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that should be host memory is not.",
-   ""},
-  {17, "cudaErrorInvalidDevicePointer", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that should be device memory is not.",
-   "Look for a host pointer, a double free, or an address inside an allocation."},
-  {18, "cudaErrorInvalidTexture", Kind::invalid_call, Recovery::fix_call,
-   "The call was given something that is not a usable texture.",
-   ""},
-  {19, "cudaErrorInvalidTextureBinding", Kind::invalid_call, Recovery::fix_call,
-   "The texture is not bound to any memory.",
-   ""},
-  {20, "cudaErrorInvalidChannelDescriptor", Kind::invalid_call, Recovery::fix_call,
-   "The channel format, or the width of one of its components, is not allowed.",
-   ""},
-  {21, "cudaErrorInvalidMemcpyDirection", Kind::invalid_call, Recovery::fix_call,
-   "The copy's kind is none of the defined directions.",
-   ""},
-  {22, "cudaErrorAddressOfConstant", Kind::invalid_call, Recovery::fix_call,
-   "The program took a constant's address, which releases before 3.1 forbade.",
-   ""},
-  {23, "cudaErrorTextureFetchFailed", Kind::internal, Recovery::fix_setup,
-   "The former device emulator could not read from a texture.",
-   ""},
-  {24, "cudaErrorTextureNotBound", Kind::invalid_call, Recovery::fix_call,
-   "The former device emulator met a texture with no memory behind it.",
-   ""},
-  {25, "cudaErrorSynchronizationError", Kind::internal, Recovery::fix_setup,
-   "The former device emulator failed to wait for its work.",
-   ""},
-  {26, "cudaErrorInvalidFilterSetting", Kind::invalid_call, Recovery::fix_call,
-   "Linear filtering was asked of a texture that does not hold floats.",
-   ""},
-  {27, "cudaErrorInvalidNormSetting", Kind::invalid_call, Recovery::fix_call,
-   "This element type cannot be read as a normalised float.",
-   ""},
-  {28, "cudaErrorMixedDeviceExecution", Kind::invalid_call, Recovery::fix_call,
-   "Real and emulated device code were used together.",
-   ""},
-  {31, "cudaErrorNotYetImplemented", Kind::unsupported, Recovery::fix_call,
-   "This pre-release runtime lacks the function.",
-   ""},
-  {32, "cudaErrorMemoryValueTooLarge", Kind::invalid_call, Recovery::fix_call,
-   "An emulated device address needed more than 32 bits.",
-   ""},
-  {34, "cudaErrorStubLibrary", Kind::driver, Recovery::fix_setup,
-   "The driver library that was loaded is the toolkit's link-time placeholder.",
-   "Take the stubs folder out of LD_LIBRARY_PATH, and check that a real driver is installed."},
-  {35, "cudaErrorInsufficientDriver", Kind::driver, Recovery::fix_setup,
-   "No driver was found, or it is older than this runtime needs.",
-   "Run nvidia-smi. If that fails, install a driver or give the container GPU access. If it works, update the driver or use an older toolkit."},
-  {36, "cudaErrorCallRequiresNewerDriver", Kind::driver, Recovery::fix_setup,
-   "This function came after the installed driver.",
-   "Update the driver."},
-  {37, "cudaErrorInvalidSurface", Kind::invalid_call, Recovery::fix_call,
-   "The call was given something that is not a usable surface.",
-   ""},
-  {43, "cudaErrorDuplicateVariableName", Kind::invalid_call, Recovery::fix_call,
-   "Two source files define device variables of one name.",
-   ""},
-  {44, "cudaErrorDuplicateTextureName", Kind::invalid_call, Recovery::fix_call,
-   "Two source files define textures of one name.",
-   ""},
-  {45, "cudaErrorDuplicateSurfaceName", Kind::invalid_call, Recovery::fix_call,
-   "Two source files define surfaces of one name.",
-   ""},
-  {46, "cudaErrorDevicesUnavailable", Kind::busy, Recovery::retry,
-   "No device can take this process at present.",
-   "In exclusive-process mode one process holds the card: look at nvidia-smi. If none does, reinstall the driver."},
-  {49, "cudaErrorIncompatibleDriverContext", Kind::invalid_call, Recovery::fix_call,
-   "The runtime cannot work in the context that the driver API made current.",
-   "Use the device's primary context."},
-  {52, "cudaErrorMissingConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "A kernel was launched with no grid and block size set for it.",
-   ""},
-  {53, "cudaErrorPriorLaunchFailure", Kind::kernel_fault, Recovery::restart_process,
-   "An earlier kernel had failed.",
-   ""},
-  {65, "cudaErrorLaunchMaxDepthExceeded", Kind::invalid_call, Recovery::fix_call,
-   "Kernels launched kernels to a greater depth than the device allows.",
-   ""},
-  {66, "cudaErrorLaunchFileScopedTex", Kind::invalid_call, Recovery::fix_call,
-   "A kernel launched from the device uses a texture declared at file scope.",
-   "Use a texture object."},
-  {67, "cudaErrorLaunchFileScopedSurf", Kind::invalid_call, Recovery::fix_call,
-   "A kernel launched from the device uses a surface declared at file scope.",
-   "Use a surface object."},
-  {68, "cudaErrorSyncDepthExceeded", Kind::invalid_call, Recovery::fix_call,
-   "A kernel waited for its children at too deep a level of nesting.",
-   "Raise cudaLimitDevRuntimeSyncDepth before the first launch."},
-  {69, "cudaErrorLaunchPendingCountExceeded", Kind::invalid_call, Recovery::fix_call,
-   "Kernels queued more child launches than there is room for.",
-   "Raise cudaLimitDevRuntimePendingLaunchCount."},
-  {98, "cudaErrorInvalidDeviceFunction", Kind::arch_mismatch, Recovery::fix_setup,
-   "The kernel is unknown, or was not built for this GPU.",
-   "Rebuild with the card's compute capability in the target list, or install a build that has it."},
-  {100, "cudaErrorNoDevice", Kind::no_device, Recovery::fix_setup,
-   "The driver sees no GPU.",
-   "Check CUDA_VISIBLE_DEVICES and the container's GPU access. After a kernel update, reboot."},
-  {101, "cudaErrorInvalidDevice", Kind::no_device, Recovery::fix_setup,
-   "No visible GPU has this ordinal.",
-   "Ordinals count from 0 among the visible GPUs. Check CUDA_VISIBLE_DEVICES, and that a node has no more ranks than GPUs."},
-  {102, "cudaErrorDeviceNotLicensed", Kind::driver, Recovery::fix_setup,
-   "This virtual GPU has no licence to compute.",
-   "Check that the guest can reach its licence server."},
-  {103, "cudaErrorSoftwareValidityNotEstablished", Kind::driver, Recovery::fix_setup,
-   "The runtime's or the driver's self-test failed.",
-   "Reinstall the driver and the toolkit."},
-  {127, "cudaErrorStartupFailure", Kind::internal, Recovery::fix_setup,
-   "The runtime failed inside its own start-up.",
-   ""},
-  {200, "cudaErrorInvalidKernelImage", Kind::arch_mismatch, Recovery::fix_setup,
-   "The driver cannot load this compiled module.",
-   "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU."},
-  {201, "cudaErrorDeviceUninitialized", Kind::not_initialized, Recovery::fix_call,
-   "This thread has no usable context.",
-   "Make a context current in this thread, or select a device in it, before the call."},
-  {205, "cudaErrorMapBufferObjectFailed", Kind::internal, Recovery::fix_setup,
-   "A buffer could not be mapped into the GPU's address space.",
-   ""},
-  {206, "cudaErrorUnmapBufferObjectFailed", Kind::internal, Recovery::fix_setup,
-   "A buffer's mapping could not be removed.",
-   ""},
-  {207, "cudaErrorArrayIsMapped", Kind::invalid_call, Recovery::fix_call,
-   "The array cannot be destroyed while it is mapped.",
-   ""},
-  {208, "cudaErrorAlreadyMapped", Kind::invalid_call, Recovery::fix_call,
-   "The resource was mapped before and has not been unmapped.",
-   ""},
-  {209, "cudaErrorNoKernelImageForDevice", Kind::arch_mismatch, Recovery::fix_setup,
-   "This binary holds no code that this GPU can run.",
-   "Rebuild with the card's compute capability in the target list, or install a build that has it."},
-  {210, "cudaErrorAlreadyAcquired", Kind::invalid_call, Recovery::fix_call,
-   "The resource was acquired before and has not been released.",
-   ""},
-  {211, "cudaErrorNotMapped", Kind::invalid_call, Recovery::fix_call,
-   "The resource must be mapped first.",
-   ""},
-  {212, "cudaErrorNotMappedAsArray", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached as an array.",
-   ""},
-  {213, "cudaErrorNotMappedAsPointer", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached through a pointer.",
-   ""},
-  {214, "cudaErrorECCUncorrectable", Kind::hardware, Recovery::replace_device,
-   "GPU memory is corrupt beyond what ECC can repair.",
-   "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault."},
-  {215, "cudaErrorUnsupportedLimit", Kind::unsupported, Recovery::fix_call,
-   "This device has no such limit to read or set.",
-   ""},
-  {216, "cudaErrorDeviceAlreadyInUse", Kind::busy, Recovery::fix_call,
-   "Another thread has exclusive use of this device or context.",
-   ""},
-  {217, "cudaErrorPeerAccessUnsupported", Kind::unsupported, Recovery::fix_setup,
-   "These two GPUs cannot reach each other's memory.",
-   "Ask whether peer access is possible first, and copy through the host where it is not."},
-  {218, "cudaErrorInvalidPtx", Kind::compilation, Recovery::fix_call,
-   "The driver could not compile this PTX.",
-   "Read the JIT error log. A toolkit newer than the driver also causes this."},
-  {219, "cudaErrorInvalidGraphicsContext", Kind::invalid_call, Recovery::fix_call,
-   "There is no usable OpenGL or DirectX context to share with.",
-   ""},
-  {220, "cudaErrorNvlinkUncorrectable", Kind::hardware, Recovery::replace_device,
-   "Data was corrupted on an NVLink beyond repair.",
-   "Exclude this node, and read the Xid lines in its kernel log."},
-  {221, "cudaErrorJitCompilerNotFound", Kind::driver, Recovery::fix_setup,
-   "The driver's PTX compiler library is missing.",
-   "Install libnvidia-ptxjitcompiler, or build machine code for this GPU."},
-  {222, "cudaErrorUnsupportedPtxVersion", Kind::arch_mismatch, Recovery::fix_setup,
-   "This PTX comes from a toolkit newer than the driver.",
-   "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows."},
-  {223, "cudaErrorJitCompilationDisabled", Kind::compilation, Recovery::fix_setup,
-   "The program has only PTX for this GPU, and compiling PTX is switched off.",
-   "Unset CUDA_DISABLE_PTX_JIT, or build machine code for this GPU."},
-  {224, "cudaErrorUnsupportedExecAffinity", Kind::unsupported, Recovery::fix_call,
-   "This device cannot limit a context to part of its multiprocessors as asked.",
-   ""},
-  {225, "cudaErrorUnsupportedDevSideSync", Kind::compilation, Recovery::fix_call,
-   "This PTX waits for the device from inside a kernel, which is no longer possible.",
-   ""},
-  {226, "cudaErrorContained", Kind::kernel_fault, Recovery::restart_process,
-   "The GPU stopped this process's work to contain a fault.",
-   "Look for a bad access to a peer's memory. If there is none, read the Xid lines in the kernel log."},
-  {227, "cudaErrorInsufficientLoaderVersion", Kind::driver, Recovery::fix_setup,
-   "The driver's loader is too old for this fat binary.",
-   "Update the driver."},
-  {300, "cudaErrorInvalidSource", Kind::compilation, Recovery::fix_call,
-   "The source given for a kernel cannot be used.",
-   ""},
-  {301, "cudaErrorFileNotFound", Kind::invalid_call, Recovery::fix_call,
-   "There is no file at the path given.",
-   ""},
-  {302, "cudaErrorSharedObjectSymbolNotFound", Kind::compilation, Recovery::fix_call,
-   "A module refers to a symbol that nothing defines.",
-   ""},
-  {303, "cudaErrorSharedObjectInitFailed", Kind::arch_mismatch, Recovery::fix_setup,
-   "A module of GPU code could not be set up.",
-   "Check that it was built for this GPU."},
-  {304, "cudaErrorOperatingSystem", Kind::internal, Recovery::fix_setup,
-   "A system call failed beneath the driver.",
-   "Check the limits on locked memory and open files, and what the container or sandbox forbids."},
-  {400, "cudaErrorInvalidResourceHandle", Kind::invalid_call, Recovery::fix_call,
-   "A stream, event or other handle is not valid here.",
-   "A handle works only on the device and in the context that made it, and only until it is destroyed."},
-  {401, "cudaErrorIllegalState", Kind::invalid_call, Recovery::fix_call,
-   "An object is in the wrong state for this call.",
-   ""},
-  {402, "cudaErrorLossyQuery", Kind::invalid_call, Recovery::fix_call,
-   "The answer to this query would leave out something that matters.",
-   "Use the newest form of the function, and pass its optional outputs."},
-  {500, "cudaErrorSymbolNotFound", Kind::invalid_call, Recovery::fix_call,
-   "No kernel or variable of this name was found.",
-   "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name."},
-  {600, "cudaErrorNotReady", Kind::not_ready, Recovery::wait,
-   "The queued work has not finished yet.",
-   "This is no fault. Poll with ready() or ENFORCE_GPU_READY."},
-  {700, "cudaErrorIllegalAddress", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel read or wrote memory that it does not own.",
-   "Look for an index out of range in the inputs. Run under compute-sanitizer, or on the CPU, to find it."},
-  {701, "cudaErrorLaunchOutOfResources", Kind::invalid_call, Recovery::fix_call,
-   "A block of this kernel needs more registers or other resources than the GPU has.",
-   "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments."},
-  {702, "cudaErrorLaunchTimeout", Kind::timed_out, Recovery::restart_process,
-   "A watchdog ended a kernel that ran too long.",
-   "Use a GPU that drives no display, or split the work into shorter kernels."},
-  {703, "cudaErrorLaunchIncompatibleTexturing", Kind::invalid_call, Recovery::fix_call,
-   "The launch uses a texturing mode that the kernel cannot work with.",
-   ""},
-  {704, "cudaErrorPeerAccessAlreadyEnabled", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device is on already.",
-   "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW."},
-  {705, "cudaErrorPeerAccessNotEnabled", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device was never switched on.",
-   ""},
-  {708, "cudaErrorSetOnActiveProcess", Kind::invalid_call, Recovery::fix_call,
-   "This setting cannot change once the device is in use.",
-   "Make this call before any that allocates or launches."},
-  {709, "cudaErrorContextIsDestroyed", Kind::not_initialized, Recovery::fix_call,
-   "This thread's context has been destroyed, or was never started.",
-   "Look for an object that outlived a device reset."},
-  {710, "cudaErrorAssert", Kind::kernel_fault, Recovery::restart_process,
-   "An assertion failed inside a kernel.",
-   "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range."},
-  {711, "cudaErrorTooManyPeers", Kind::unsupported, Recovery::fix_setup,
-   "A device has no room for another peer mapping.",
-   ""},
-  {712, "cudaErrorHostMemoryAlreadyRegistered", Kind::invalid_call, Recovery::fix_call,
-   "Part of this host range is pinned already.",
-   ""},
-  {713, "cudaErrorHostMemoryNotRegistered", Kind::invalid_call, Recovery::fix_call,
-   "This address does not start a pinned host range.",
-   ""},
-  {714, "cudaErrorHardwareStackError", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel overflowed or corrupted its call stack.",
-   "Look for deep recursion or large local arrays, or raise cudaLimitStackSize."},
-  {715, "cudaErrorIllegalInstruction", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel reached an instruction that the GPU cannot execute.",
-   "Check that it was built for this very architecture, then run it under compute-sanitizer."},
-  {716, "cudaErrorMisalignedAddress", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel used an address that is not a multiple of the access size.",
-   "Look for a cast to a wider or vector type at an odd offset."},
-  {717, "cudaErrorInvalidAddressSpace", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel applied an instruction to a kind of memory that it cannot act on.",
-   "An atomic on a local variable is the usual cause."},
-  {718, "cudaErrorInvalidPc", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel jumped to an address that holds no code.",
-   "Look for a host function pointer or virtual call used on the device."},
-  {719, "cudaErrorLaunchFailure", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel stopped on an exception or a trap.",
-   "Read what the kernel printed, then run it under compute-sanitizer."},
-  {720, "cudaErrorCooperativeLaunchTooLarge", Kind::invalid_call, Recovery::fix_call,
-   "A cooperative launch has more blocks than can be resident at once.",
-   "Size the grid from the kernel's occupancy and the number of multiprocessors."},
-  {721, "cudaErrorTensorMemoryLeak", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel ended while it still held tensor memory.",
-   ""},
-  {800, "cudaErrorNotPermitted", Kind::unsupported, Recovery::fix_call,
-   "The call is forbidden in this situation.",
-   "Host callbacks, for one, must make no GPU calls."},
-  {801, "cudaErrorNotSupported", Kind::unsupported, Recovery::fix_call,
-   "This device or platform lacks the feature.",
-   "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first."},
-  {802, "cudaErrorSystemNotReady", Kind::driver, Recovery::restart_process,
-   "A service that the driver depends on is not up.",
-   "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at the driver's version."},
-  {803, "cudaErrorSystemDriverMismatch", Kind::driver, Recovery::fix_setup,
-   "The driver's libraries and its kernel module are of different versions.",
-   "Reboot after a driver upgrade. In a container, look for a stale compat library on the search path."},
-  {804, "cudaErrorCompatNotSupportedOnDevice", Kind::driver, Recovery::fix_setup,
-   "The forward-compatibility driver was loaded, and it does not serve this GPU.",
-   "The card is seldom at fault. Reboot after a driver upgrade, or take the compat folder off the search path."},
-  {805, "cudaErrorMpsConnectionFailed", Kind::driver, Recovery::fix_setup,
-   "The MPS daemon or server could not be reached.",
-   "Check that it runs, and that CUDA_MPS_PIPE_DIRECTORY names its folder."},
-  {806, "cudaErrorMpsRpcFailure", Kind::driver, Recovery::fix_setup,
-   "A request to the MPS server broke down.",
-   ""},
-  {807, "cudaErrorMpsServerNotReady", Kind::busy, Recovery::restart_process,
-   "The MPS server takes no clients for now, as while it recovers from a fault.",
-   ""},
-  {808, "cudaErrorMpsMaxClientsReached", Kind::busy, Recovery::fix_setup,
-   "The MPS server has no room for another client.",
-   ""},
-  {809, "cudaErrorMpsMaxConnectionsReached", Kind::busy, Recovery::fix_setup,
-   "The MPS server has no device connections left.",
-   "Lower CUDA_DEVICE_MAX_CONNECTIONS, or run fewer clients."},
-  {810, "cudaErrorMpsClientTerminated", Kind::driver, Recovery::restart_process,
-   "The MPS server ended this client.",
-   ""},
-  {811, "cudaErrorCdpNotSupported", Kind::unsupported, Recovery::fix_setup,
-   "Kernels cannot launch kernels in this configuration, as under MPS.",
-   ""},
-  {812, "cudaErrorCdpVersionMismatch", Kind::unsupported, Recovery::fix_call,
-   "The program mixes two generations of launching kernels from kernels.",
-   ""},
-  {900, "cudaErrorStreamCaptureUnsupported", Kind::capture, Recovery::fix_call,
-   "This call cannot be made while a stream is being captured.",
-   "Move allocations, blocking copies and synchronisation out of the capture."},
-  {901, "cudaErrorStreamCaptureInvalidated", Kind::capture, Recovery::fix_call,
-   "An earlier error has spoiled this capture.",
-   "Find the first error since the capture began: this one only follows from it."},
-  {902, "cudaErrorStreamCaptureMerge", Kind::capture, Recovery::fix_call,
-   "The call would join two separate captures into one.",
-   ""},
-  {903, "cudaErrorStreamCaptureUnmatched", Kind::capture, Recovery::fix_call,
-   "The capture was ended on another stream than it began on.",
-   ""},
-  {904, "cudaErrorStreamCaptureUnjoined", Kind::capture, Recovery::fix_call,
-   "The capture ended while a forked stream had not joined it again.",
-   "Make the first stream wait on an event from each stream that it forked."},
-  {905, "cudaErrorStreamCaptureIsolation", Kind::capture, Recovery::fix_call,
-   "The call would make captured and uncaptured work depend on each other.",
-   ""},
-  {906, "cudaErrorStreamCaptureImplicit", Kind::capture, Recovery::fix_call,
-   "Work on the legacy default stream would depend on a capture.",
-   "Give that work a stream, or capture on a non-blocking one."},
-  {907, "cudaErrorCapturedEvent", Kind::capture, Recovery::fix_call,
-   "This event was recorded in a capture, so it cannot be queried or waited for here.",
-   ""},
-  {908, "cudaErrorStreamCaptureWrongThread", Kind::capture, Recovery::fix_call,
-   "The capture was ended from another thread than began it.",
-   ""},
-  {909, "cudaErrorTimeout", Kind::timed_out, Recovery::wait,
-   "A wait reached its time limit.",
-   ""},
-  {910, "cudaErrorGraphExecUpdateFailure", Kind::capture, Recovery::fix_call,
-   "The graph changed in a way that cannot be applied to its instance.",
-   "Instantiate the graph anew."},
-  {911, "cudaErrorExternalDevice", Kind::hardware, Recovery::restart_process,
-   "A device outside the GPU reported a failure, so the data that it shares may be corrupt.",
-   ""},
-  {912, "cudaErrorInvalidClusterSize", Kind::invalid_call, Recovery::fix_call,
-   "The launch's thread block clusters have a shape that cannot run.",
-   "Each grid dimension must be a multiple of the cluster's."},
-  {913, "cudaErrorFunctionNotLoaded", Kind::invalid_call, Recovery::fix_call,
-   "This call needs a kernel that has been loaded, and this one has not.",
-   ""},
-  {914, "cudaErrorInvalidResourceType", Kind::invalid_call, Recovery::fix_call,
-   "A device resource is of a sort that this call cannot use.",
-   ""},
-  {915, "cudaErrorInvalidResourceConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "The device resources given are too few, or do not fit this call.",
-   ""},
-  {917, "cudaErrorStreamDetached", Kind::invalid_call, Recovery::fix_call,
-   "The stream has lost its context, as when a green context is destroyed.",
-   ""},
-  {918, "cudaErrorGraphRecaptureFailure", Kind::capture, Recovery::fix_call,
-   "Capturing again into an existing graph failed and was abandoned.",
-   ""},
-  {919, "cudaErrorFabricNotReady", Kind::driver, Recovery::restart_process,
-   "The GPU fabric was still being probed when the wait for it ran out.",
-   "If it keeps happening, check the fabric manager or raise CUDA_FABRIC_INIT_TIMEOUT_MS."},
-  {999, "cudaErrorUnknown", Kind::internal, Recovery::fix_setup,
-   "The driver failed and gave no reason.",
-   "At start-up, and above all after a suspend, reload the nvidia_uvm module or reboot. Later in a run, read the kernel log."},
-  {10000, "cudaErrorApiFailureBase", Kind::internal, Recovery::fix_setup,
-   "An old runtime passed on a driver failure that it had no status for.",
-   ""},
-};
-
-struct Cuda {
-  static constexpr Library kLibrary{"cuda", kCudaStatuses, 138};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef cudaSuccess
-template <class T> Cuda library_tag(const T*, decltype(T::cudaSuccess)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
+  static constexpr Library kLibrary{
+    "cuda",
+    "0\0" "cudaSuccess\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "cudaErrorInvalidValue\0" "invalid_call\0" "fix_call\0"
+      "An argument is outside what this call accepts.\0"
+      "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for.\0"
+    "2\0" "cudaErrorMemoryAllocation\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory.\0"
+      "Another process may hold the card: look at nvidia-smi.\0"
+    "3\0" "cudaErrorInitializationError\0" "not_initialized\0" "fix_setup\0"
+      "The driver and runtime could not start in this process.\0"
+      "This usually means that the parent used the GPU before a fork. Start workers with the spawn method.\0"
+    "4\0" "cudaErrorCudartUnloading\0" "not_initialized\0" "fix_call\0"
+      "The process is exiting and the driver has already been unloaded.\0"
+      "Release GPU objects before main returns, not in the destructors of globals.\0"
+    "5\0" "cudaErrorProfilerDisabled\0" "unsupported\0" "fix_setup\0"
+      "This run has no profiler to control.\0"
+      "An external profiling tool may have taken it over.\0"
+    "6\0" "cudaErrorProfilerNotInitialized\0" "not_initialized\0" "fix_call\0"
+      "Profiling was switched before it was set up, which only old releases refuse.\0"
+      "\0"
+    "7\0" "cudaErrorProfilerAlreadyStarted\0" "invalid_call\0" "fix_call\0"
+      "Profiling was on already, which only old releases refuse.\0"
+      "\0"
+    "8\0" "cudaErrorProfilerAlreadyStopped\0" "invalid_call\0" "fix_call\0"
+      "Profiling was off already, which only old releases refuse.\0"
+      "\0"
+    "9\0" "cudaErrorInvalidConfiguration\0" "invalid_call\0" "fix_call\0"
+      "No launch of this shape can run on this device.\0"
+      "Look for a grid or block dimension of zero, as an empty input gives, or for over 1024 threads in a block.\0"
+    "10\0" "cudaErrorVersionTranslation\0" "driver\0" "fix_setup\0"
+      "The driver described a graph node in a form that this older runtime cannot read.\0"
+      "Build against a toolkit as new as the driver.\0"
+    "12\0" "cudaErrorInvalidPitchValue\0" "invalid_call\0" "fix_call\0"
+      "A row pitch is outside the range that the call allows.\0"
+      "\0"
+    "13\0" "cudaErrorInvalidSymbol\0" "invalid_call\0" "fix_call\0"
+      "The name or address given is not a device variable.\0"
+      "Pass the variable itself, not its name in a string.\0"
+    "16\0" "cudaErrorInvalidHostPointer\0" "invalid_call\0" "fix_call\0"
+      "A pointer that should be host memory is not.\0"
+      "\0"
+    "17\0" "cudaErrorInvalidDevicePointer\0" "invalid_call\0" "fix_call\0"
+      "A pointer that should be device memory is not.\0"
+      "Look for a host pointer, a double free, or an address inside an allocation.\0"
+    "18\0" "cudaErrorInvalidTexture\0" "invalid_call\0" "fix_call\0"
+      "The call was given something that is not a usable texture.\0"
+      "\0"
+    "19\0" "cudaErrorInvalidTextureBinding\0" "invalid_call\0" "fix_call\0"
+      "The texture is not bound to any memory.\0"
+      "\0"
+    "20\0" "cudaErrorInvalidChannelDescriptor\0" "invalid_call\0" "fix_call\0"
+      "The channel format, or the width of one of its components, is not allowed.\0"
+      "\0"
+    "21\0" "cudaErrorInvalidMemcpyDirection\0" "invalid_call\0" "fix_call\0"
+      "The copy's kind is none of the defined directions.\0"
+      "\0"
+    "22\0" "cudaErrorAddressOfConstant\0" "invalid_call\0" "fix_call\0"
+      "The program took a constant's address, which releases before 3.1 forbade.\0"
+      "\0"
+    "23\0" "cudaErrorTextureFetchFailed\0" "internal\0" "fix_setup\0"
+      "The former device emulator could not read from a texture.\0"
+      "\0"
+    "24\0" "cudaErrorTextureNotBound\0" "invalid_call\0" "fix_call\0"
+      "The former device emulator met a texture with no memory behind it.\0"
+      "\0"
+    "25\0" "cudaErrorSynchronizationError\0" "internal\0" "fix_setup\0"
+      "The former device emulator failed to wait for its work.\0"
+      "\0"
+    "26\0" "cudaErrorInvalidFilterSetting\0" "invalid_call\0" "fix_call\0"
+      "Linear filtering was asked of a texture that does not hold floats.\0"
+      "\0"
+    "27\0" "cudaErrorInvalidNormSetting\0" "invalid_call\0" "fix_call\0"
+      "This element type cannot be read as a normalised float.\0"
+      "\0"
+    "28\0" "cudaErrorMixedDeviceExecution\0" "invalid_call\0" "fix_call\0"
+      "Real and emulated device code were used together.\0"
+      "\0"
+    "31\0" "cudaErrorNotYetImplemented\0" "unsupported\0" "fix_call\0"
+      "This pre-release runtime lacks the function.\0"
+      "\0"
+    "32\0" "cudaErrorMemoryValueTooLarge\0" "invalid_call\0" "fix_call\0"
+      "An emulated device address needed more than 32 bits.\0"
+      "\0"
+    "34\0" "cudaErrorStubLibrary\0" "driver\0" "fix_setup\0"
+      "The driver library that was loaded is the toolkit's link-time placeholder.\0"
+      "Take the stubs folder out of LD_LIBRARY_PATH, and check that a real driver is installed.\0"
+    "35\0" "cudaErrorInsufficientDriver\0" "driver\0" "fix_setup\0"
+      "No driver was found, or it is older than this runtime needs.\0"
+      "Run nvidia-smi. If that fails, install a driver or give the container GPU access. If it works, update the driver or use an older toolkit.\0"
+    "36\0" "cudaErrorCallRequiresNewerDriver\0" "driver\0" "fix_setup\0"
+      "This function came after the installed driver.\0"
+      "Update the driver.\0"
+    "37\0" "cudaErrorInvalidSurface\0" "invalid_call\0" "fix_call\0"
+      "The call was given something that is not a usable surface.\0"
+      "\0"
+    "43\0" "cudaErrorDuplicateVariableName\0" "invalid_call\0" "fix_call\0"
+      "Two source files define device variables of one name.\0"
+      "\0"
+    "44\0" "cudaErrorDuplicateTextureName\0" "invalid_call\0" "fix_call\0"
+      "Two source files define textures of one name.\0"
+      "\0"
+    "45\0" "cudaErrorDuplicateSurfaceName\0" "invalid_call\0" "fix_call\0"
+      "Two source files define surfaces of one name.\0"
+      "\0"
+    "46\0" "cudaErrorDevicesUnavailable\0" "busy\0" "retry\0"
+      "No device can take this process at present.\0"
+      "In exclusive-process mode one process holds the card: look at nvidia-smi. If none does, reinstall the driver.\0"
+    "49\0" "cudaErrorIncompatibleDriverContext\0" "invalid_call\0" "fix_call\0"
+      "The runtime cannot work in the context that the driver API made current.\0"
+      "Use the device's primary context.\0"
+    "52\0" "cudaErrorMissingConfiguration\0" "invalid_call\0" "fix_call\0"
+      "A kernel was launched with no grid and block size set for it.\0"
+      "\0"
+    "53\0" "cudaErrorPriorLaunchFailure\0" "kernel_fault\0" "restart_process\0"
+      "An earlier kernel had failed.\0"
+      "\0"
+    "65\0" "cudaErrorLaunchMaxDepthExceeded\0" "invalid_call\0" "fix_call\0"
+      "Kernels launched kernels to a greater depth than the device allows.\0"
+      "\0"
+    "66\0" "cudaErrorLaunchFileScopedTex\0" "invalid_call\0" "fix_call\0"
+      "A kernel launched from the device uses a texture declared at file scope.\0"
+      "Use a texture object.\0"
+    "67\0" "cudaErrorLaunchFileScopedSurf\0" "invalid_call\0" "fix_call\0"
+      "A kernel launched from the device uses a surface declared at file scope.\0"
+      "Use a surface object.\0"
+    "68\0" "cudaErrorSyncDepthExceeded\0" "invalid_call\0" "fix_call\0"
+      "A kernel waited for its children at too deep a level of nesting.\0"
+      "Raise cudaLimitDevRuntimeSyncDepth before the first launch.\0"
+    "69\0" "cudaErrorLaunchPendingCountExceeded\0" "invalid_call\0" "fix_call\0"
+      "Kernels queued more child launches than there is room for.\0"
+      "Raise cudaLimitDevRuntimePendingLaunchCount.\0"
+    "98\0" "cudaErrorInvalidDeviceFunction\0" "arch_mismatch\0" "fix_setup\0"
+      "The kernel is unknown, or was not built for this GPU.\0"
+      "Rebuild with the card's compute capability in the target list, or install a build that has it.\0"
+    "100\0" "cudaErrorNoDevice\0" "no_device\0" "fix_setup\0"
+      "The driver sees no GPU.\0"
+      "Check CUDA_VISIBLE_DEVICES and the container's GPU access. After a kernel update, reboot.\0"
+    "101\0" "cudaErrorInvalidDevice\0" "no_device\0" "fix_setup\0"
+      "No visible GPU has this ordinal.\0"
+      "Ordinals count from 0 among the visible GPUs. Check CUDA_VISIBLE_DEVICES, and that a node has no more ranks than GPUs.\0"
+    "102\0" "cudaErrorDeviceNotLicensed\0" "driver\0" "fix_setup\0"
+      "This virtual GPU has no licence to compute.\0"
+      "Check that the guest can reach its licence server.\0"
+    "103\0" "cudaErrorSoftwareValidityNotEstablished\0" "driver\0" "fix_setup\0"
+      "The runtime's or the driver's self-test failed.\0"
+      "Reinstall the driver and the toolkit.\0"
+    "127\0" "cudaErrorStartupFailure\0" "internal\0" "fix_setup\0"
+      "The runtime failed inside its own start-up.\0"
+      "\0"
+    "200\0" "cudaErrorInvalidKernelImage\0" "arch_mismatch\0" "fix_setup\0"
+      "The driver cannot load this compiled module.\0"
+      "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU.\0"
+    "201\0" "cudaErrorDeviceUninitialized\0" "not_initialized\0" "fix_call\0"
+      "This thread has no usable context.\0"
+      "Make a context current in this thread, or select a device in it, before the call.\0"
+    "205\0" "cudaErrorMapBufferObjectFailed\0" "internal\0" "fix_setup\0"
+      "A buffer could not be mapped into the GPU's address space.\0"
+      "\0"
+    "206\0" "cudaErrorUnmapBufferObjectFailed\0" "internal\0" "fix_setup\0"
+      "A buffer's mapping could not be removed.\0"
+      "\0"
+    "207\0" "cudaErrorArrayIsMapped\0" "invalid_call\0" "fix_call\0"
+      "The array cannot be destroyed while it is mapped.\0"
+      "\0"
+    "208\0" "cudaErrorAlreadyMapped\0" "invalid_call\0" "fix_call\0"
+      "The resource was mapped before and has not been unmapped.\0"
+      "\0"
+    "209\0" "cudaErrorNoKernelImageForDevice\0" "arch_mismatch\0" "fix_setup\0"
+      "This binary holds no code that this GPU can run.\0"
+      "Rebuild with the card's compute capability in the target list, or install a build that has it.\0"
+    "210\0" "cudaErrorAlreadyAcquired\0" "invalid_call\0" "fix_call\0"
+      "The resource was acquired before and has not been released.\0"
+      "\0"
+    "211\0" "cudaErrorNotMapped\0" "invalid_call\0" "fix_call\0"
+      "The resource must be mapped first.\0"
+      "\0"
+    "212\0" "cudaErrorNotMappedAsArray\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached as an array.\0"
+      "\0"
+    "213\0" "cudaErrorNotMappedAsPointer\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached through a pointer.\0"
+      "\0"
+    "214\0" "cudaErrorECCUncorrectable\0" "hardware\0" "replace_device\0"
+      "GPU memory is corrupt beyond what ECC can repair.\0"
+      "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault.\0"
+    "215\0" "cudaErrorUnsupportedLimit\0" "unsupported\0" "fix_call\0"
+      "This device has no such limit to read or set.\0"
+      "\0"
+    "216\0" "cudaErrorDeviceAlreadyInUse\0" "busy\0" "fix_call\0"
+      "Another thread has exclusive use of this device or context.\0"
+      "\0"
+    "217\0" "cudaErrorPeerAccessUnsupported\0" "unsupported\0" "fix_setup\0"
+      "These two GPUs cannot reach each other's memory.\0"
+      "Ask whether peer access is possible first, and copy through the host where it is not.\0"
+    "218\0" "cudaErrorInvalidPtx\0" "compilation\0" "fix_call\0"
+      "The driver could not compile this PTX.\0"
+      "Read the JIT error log. A toolkit newer than the driver also causes this.\0"
+    "219\0" "cudaErrorInvalidGraphicsContext\0" "invalid_call\0" "fix_call\0"
+      "There is no usable OpenGL or DirectX context to share with.\0"
+      "\0"
+    "220\0" "cudaErrorNvlinkUncorrectable\0" "hardware\0" "replace_device\0"
+      "Data was corrupted on an NVLink beyond repair.\0"
+      "Exclude this node, and read the Xid lines in its kernel log.\0"
+    "221\0" "cudaErrorJitCompilerNotFound\0" "driver\0" "fix_setup\0"
+      "The driver's PTX compiler library is missing.\0"
+      "Install libnvidia-ptxjitcompiler, or build machine code for this GPU.\0"
+    "222\0" "cudaErrorUnsupportedPtxVersion\0" "arch_mismatch\0" "fix_setup\0"
+      "This PTX comes from a toolkit newer than the driver.\0"
+      "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows.\0"
+    "223\0" "cudaErrorJitCompilationDisabled\0" "compilation\0" "fix_setup\0"
+      "The program has only PTX for this GPU, and compiling PTX is switched off.\0"
+      "Unset CUDA_DISABLE_PTX_JIT, or build machine code for this GPU.\0"
+    "224\0" "cudaErrorUnsupportedExecAffinity\0" "unsupported\0" "fix_call\0"
+      "This device cannot limit a context to part of its multiprocessors as asked.\0"
+      "\0"
+    "225\0" "cudaErrorUnsupportedDevSideSync\0" "compilation\0" "fix_call\0"
+      "This PTX waits for the device from inside a kernel, which is no longer possible.\0"
+      "\0"
+    "226\0" "cudaErrorContained\0" "kernel_fault\0" "restart_process\0"
+      "The GPU stopped this process's work to contain a fault.\0"
+      "Look for a bad access to a peer's memory. If there is none, read the Xid lines in the kernel log.\0"
+    "227\0" "cudaErrorInsufficientLoaderVersion\0" "driver\0" "fix_setup\0"
+      "The driver's loader is too old for this fat binary.\0"
+      "Update the driver.\0"
+    "300\0" "cudaErrorInvalidSource\0" "compilation\0" "fix_call\0"
+      "The source given for a kernel cannot be used.\0"
+      "\0"
+    "301\0" "cudaErrorFileNotFound\0" "invalid_call\0" "fix_call\0"
+      "There is no file at the path given.\0"
+      "\0"
+    "302\0" "cudaErrorSharedObjectSymbolNotFound\0" "compilation\0" "fix_call\0"
+      "A module refers to a symbol that nothing defines.\0"
+      "\0"
+    "303\0" "cudaErrorSharedObjectInitFailed\0" "arch_mismatch\0" "fix_setup\0"
+      "A module of GPU code could not be set up.\0"
+      "Check that it was built for this GPU.\0"
+    "304\0" "cudaErrorOperatingSystem\0" "internal\0" "fix_setup\0"
+      "A system call failed beneath the driver.\0"
+      "Check the limits on locked memory and open files, and what the container or sandbox forbids.\0"
+    "400\0" "cudaErrorInvalidResourceHandle\0" "invalid_call\0" "fix_call\0"
+      "A stream, event or other handle is not valid here.\0"
+      "A handle works only on the device and in the context that made it, and only until it is destroyed.\0"
+    "401\0" "cudaErrorIllegalState\0" "invalid_call\0" "fix_call\0"
+      "An object is in the wrong state for this call.\0"
+      "\0"
+    "402\0" "cudaErrorLossyQuery\0" "invalid_call\0" "fix_call\0"
+      "The answer to this query would leave out something that matters.\0"
+      "Use the newest form of the function, and pass its optional outputs.\0"
+    "500\0" "cudaErrorSymbolNotFound\0" "invalid_call\0" "fix_call\0"
+      "No kernel or variable of this name was found.\0"
+      "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name.\0"
+    "600\0" "cudaErrorNotReady\0" "not_ready\0" "wait\0"
+      "The queued work has not finished yet.\0"
+      "This is no fault. Poll with ready() or ENFORCE_GPU_READY.\0"
+    "700\0" "cudaErrorIllegalAddress\0" "kernel_fault\0" "restart_process\0"
+      "A kernel read or wrote memory that it does not own.\0"
+      "Look for an index out of range in the inputs. Run under compute-sanitizer, or on the CPU, to find it.\0"
+    "701\0" "cudaErrorLaunchOutOfResources\0" "invalid_call\0" "fix_call\0"
+      "A block of this kernel needs more registers or other resources than the GPU has.\0"
+      "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments.\0"
+    "702\0" "cudaErrorLaunchTimeout\0" "timed_out\0" "restart_process\0"
+      "A watchdog ended a kernel that ran too long.\0"
+      "Use a GPU that drives no display, or split the work into shorter kernels.\0"
+    "703\0" "cudaErrorLaunchIncompatibleTexturing\0" "invalid_call\0" "fix_call\0"
+      "The launch uses a texturing mode that the kernel cannot work with.\0"
+      "\0"
+    "704\0" "cudaErrorPeerAccessAlreadyEnabled\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device is on already.\0"
+      "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW.\0"
+    "705\0" "cudaErrorPeerAccessNotEnabled\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device was never switched on.\0"
+      "\0"
+    "708\0" "cudaErrorSetOnActiveProcess\0" "invalid_call\0" "fix_call\0"
+      "This setting cannot change once the device is in use.\0"
+      "Make this call before any that allocates or launches.\0"
+    "709\0" "cudaErrorContextIsDestroyed\0" "not_initialized\0" "fix_call\0"
+      "This thread's context has been destroyed, or was never started.\0"
+      "Look for an object that outlived a device reset.\0"
+    "710\0" "cudaErrorAssert\0" "kernel_fault\0" "restart_process\0"
+      "An assertion failed inside a kernel.\0"
+      "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range.\0"
+    "711\0" "cudaErrorTooManyPeers\0" "unsupported\0" "fix_setup\0"
+      "A device has no room for another peer mapping.\0"
+      "\0"
+    "712\0" "cudaErrorHostMemoryAlreadyRegistered\0" "invalid_call\0" "fix_call\0"
+      "Part of this host range is pinned already.\0"
+      "\0"
+    "713\0" "cudaErrorHostMemoryNotRegistered\0" "invalid_call\0" "fix_call\0"
+      "This address does not start a pinned host range.\0"
+      "\0"
+    "714\0" "cudaErrorHardwareStackError\0" "kernel_fault\0" "restart_process\0"
+      "A kernel overflowed or corrupted its call stack.\0"
+      "Look for deep recursion or large local arrays, or raise cudaLimitStackSize.\0"
+    "715\0" "cudaErrorIllegalInstruction\0" "kernel_fault\0" "restart_process\0"
+      "A kernel reached an instruction that the GPU cannot execute.\0"
+      "Check that it was built for this very architecture, then run it under compute-sanitizer.\0"
+    "716\0" "cudaErrorMisalignedAddress\0" "kernel_fault\0" "restart_process\0"
+      "A kernel used an address that is not a multiple of the access size.\0"
+      "Look for a cast to a wider or vector type at an odd offset.\0"
+    "717\0" "cudaErrorInvalidAddressSpace\0" "kernel_fault\0" "restart_process\0"
+      "A kernel applied an instruction to a kind of memory that it cannot act on.\0"
+      "An atomic on a local variable is the usual cause.\0"
+    "718\0" "cudaErrorInvalidPc\0" "kernel_fault\0" "restart_process\0"
+      "A kernel jumped to an address that holds no code.\0"
+      "Look for a host function pointer or virtual call used on the device.\0"
+    "719\0" "cudaErrorLaunchFailure\0" "kernel_fault\0" "restart_process\0"
+      "A kernel stopped on an exception or a trap.\0"
+      "Read what the kernel printed, then run it under compute-sanitizer.\0"
+    "720\0" "cudaErrorCooperativeLaunchTooLarge\0" "invalid_call\0" "fix_call\0"
+      "A cooperative launch has more blocks than can be resident at once.\0"
+      "Size the grid from the kernel's occupancy and the number of multiprocessors.\0"
+    "721\0" "cudaErrorTensorMemoryLeak\0" "kernel_fault\0" "restart_process\0"
+      "A kernel ended while it still held tensor memory.\0"
+      "\0"
+    "800\0" "cudaErrorNotPermitted\0" "unsupported\0" "fix_call\0"
+      "The call is forbidden in this situation.\0"
+      "Host callbacks, for one, must make no GPU calls.\0"
+    "801\0" "cudaErrorNotSupported\0" "unsupported\0" "fix_call\0"
+      "This device or platform lacks the feature.\0"
+      "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first.\0"
+    "802\0" "cudaErrorSystemNotReady\0" "driver\0" "restart_process\0"
+      "A service that the driver depends on is not up.\0"
+      "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at the driver's version.\0"
+    "803\0" "cudaErrorSystemDriverMismatch\0" "driver\0" "fix_setup\0"
+      "The driver's libraries and its kernel module are of different versions.\0"
+      "Reboot after a driver upgrade. In a container, look for a stale compat library on the search path.\0"
+    "804\0" "cudaErrorCompatNotSupportedOnDevice\0" "driver\0" "fix_setup\0"
+      "The forward-compatibility driver was loaded, and it does not serve this GPU.\0"
+      "The card is seldom at fault. Reboot after a driver upgrade, or take the compat folder off the search path.\0"
+    "805\0" "cudaErrorMpsConnectionFailed\0" "driver\0" "fix_setup\0"
+      "The MPS daemon or server could not be reached.\0"
+      "Check that it runs, and that CUDA_MPS_PIPE_DIRECTORY names its folder.\0"
+    "806\0" "cudaErrorMpsRpcFailure\0" "driver\0" "fix_setup\0"
+      "A request to the MPS server broke down.\0"
+      "\0"
+    "807\0" "cudaErrorMpsServerNotReady\0" "busy\0" "restart_process\0"
+      "The MPS server takes no clients for now, as while it recovers from a fault.\0"
+      "\0"
+    "808\0" "cudaErrorMpsMaxClientsReached\0" "busy\0" "fix_setup\0"
+      "The MPS server has no room for another client.\0"
+      "\0"
+    "809\0" "cudaErrorMpsMaxConnectionsReached\0" "busy\0" "fix_setup\0"
+      "The MPS server has no device connections left.\0"
+      "Lower CUDA_DEVICE_MAX_CONNECTIONS, or run fewer clients.\0"
+    "810\0" "cudaErrorMpsClientTerminated\0" "driver\0" "restart_process\0"
+      "The MPS server ended this client.\0"
+      "\0"
+    "811\0" "cudaErrorCdpNotSupported\0" "unsupported\0" "fix_setup\0"
+      "Kernels cannot launch kernels in this configuration, as under MPS.\0"
+      "\0"
+    "812\0" "cudaErrorCdpVersionMismatch\0" "unsupported\0" "fix_call\0"
+      "The program mixes two generations of launching kernels from kernels.\0"
+      "\0"
+    "900\0" "cudaErrorStreamCaptureUnsupported\0" "capture\0" "fix_call\0"
+      "This call cannot be made while a stream is being captured.\0"
+      "Move allocations, blocking copies and synchronisation out of the capture.\0"
+    "901\0" "cudaErrorStreamCaptureInvalidated\0" "capture\0" "fix_call\0"
+      "An earlier error has spoiled this capture.\0"
+      "Find the first error since the capture began: this one only follows from it.\0"
+    "902\0" "cudaErrorStreamCaptureMerge\0" "capture\0" "fix_call\0"
+      "The call would join two separate captures into one.\0"
+      "\0"
+    "903\0" "cudaErrorStreamCaptureUnmatched\0" "capture\0" "fix_call\0"
+      "The capture was ended on another stream than it began on.\0"
+      "\0"
+    "904\0" "cudaErrorStreamCaptureUnjoined\0" "capture\0" "fix_call\0"
+      "The capture ended while a forked stream had not joined it again.\0"
+      "Make the first stream wait on an event from each stream that it forked.\0"
+    "905\0" "cudaErrorStreamCaptureIsolation\0" "capture\0" "fix_call\0"
+      "The call would make captured and uncaptured work depend on each other.\0"
+      "\0"
+    "906\0" "cudaErrorStreamCaptureImplicit\0" "capture\0" "fix_call\0"
+      "Work on the legacy default stream would depend on a capture.\0"
+      "Give that work a stream, or capture on a non-blocking one.\0"
+    "907\0" "cudaErrorCapturedEvent\0" "capture\0" "fix_call\0"
+      "This event was recorded in a capture, so it cannot be queried or waited for here.\0"
+      "\0"
+    "908\0" "cudaErrorStreamCaptureWrongThread\0" "capture\0" "fix_call\0"
+      "The capture was ended from another thread than began it.\0"
+      "\0"
+    "909\0" "cudaErrorTimeout\0" "timed_out\0" "wait\0"
+      "A wait reached its time limit.\0"
+      "\0"
+    "910\0" "cudaErrorGraphExecUpdateFailure\0" "capture\0" "fix_call\0"
+      "The graph changed in a way that cannot be applied to its instance.\0"
+      "Instantiate the graph anew.\0"
+    "911\0" "cudaErrorExternalDevice\0" "hardware\0" "restart_process\0"
+      "A device outside the GPU reported a failure, so the data that it shares may be corrupt.\0"
+      "\0"
+    "912\0" "cudaErrorInvalidClusterSize\0" "invalid_call\0" "fix_call\0"
+      "The launch's thread block clusters have a shape that cannot run.\0"
+      "Each grid dimension must be a multiple of the cluster's.\0"
+    "913\0" "cudaErrorFunctionNotLoaded\0" "invalid_call\0" "fix_call\0"
+      "This call needs a kernel that has been loaded, and this one has not.\0"
+      "\0"
+    "914\0" "cudaErrorInvalidResourceType\0" "invalid_call\0" "fix_call\0"
+      "A device resource is of a sort that this call cannot use.\0"
+      "\0"
+    "915\0" "cudaErrorInvalidResourceConfiguration\0" "invalid_call\0" "fix_call\0"
+      "The device resources given are too few, or do not fit this call.\0"
+      "\0"
+    "917\0" "cudaErrorStreamDetached\0" "invalid_call\0" "fix_call\0"
+      "The stream has lost its context, as when a green context is destroyed.\0"
+      "\0"
+    "918\0" "cudaErrorGraphRecaptureFailure\0" "capture\0" "fix_call\0"
+      "Capturing again into an existing graph failed and was abandoned.\0"
+      "\0"
+    "919\0" "cudaErrorFabricNotReady\0" "driver\0" "restart_process\0"
+      "The GPU fabric was still being probed when the wait for it ran out.\0"
+      "If it keeps happening, check the fabric manager or raise CUDA_FABRIC_INIT_TIMEOUT_MS.\0"
+    "999\0" "cudaErrorUnknown\0" "internal\0" "fix_setup\0"
+      "The driver failed and gave no reason.\0"
+      "At start-up, and above all after a suspend, reload the nvidia_uvm module or reboot. Later in a run, read the kernel log.\0"
+    "10000\0" "cudaErrorApiFailureBase\0" "internal\0" "fix_setup\0"
+      "An old runtime passed on a driver failure that it had no status for.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/4,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/clear_cuda_last_error,
+    /*read_text=*/read_driver_log,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

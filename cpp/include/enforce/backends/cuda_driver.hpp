@@ -2,339 +2,345 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCudaDriverStatuses[] = {
-  {1, "CUDA_ERROR_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "An argument is outside what this call accepts.",
-   "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for."},
-  {2, "CUDA_ERROR_OUT_OF_MEMORY", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory.",
-   "Another process may hold the card: look at nvidia-smi."},
-  {3, "CUDA_ERROR_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_call,
-   "The driver has not been started in this process.",
-   "Call cuInit first. If the parent used the GPU before a fork, start workers with the spawn method."},
-  {4, "CUDA_ERROR_DEINITIALIZED", Kind::not_initialized, Recovery::fix_call,
-   "The process is exiting and the driver has already been unloaded.",
-   "Release GPU objects before main returns, not in the destructors of globals."},
-  {5, "CUDA_ERROR_PROFILER_DISABLED", Kind::unsupported, Recovery::fix_setup,
-   "This run has no profiler to control.",
-   "An external profiling tool may have taken it over."},
-  {6, "CUDA_ERROR_PROFILER_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_call,
-   "Profiling was switched before it was set up, which only old releases refuse.",
-   ""},
-  {7, "CUDA_ERROR_PROFILER_ALREADY_STARTED", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was on already, which only old releases refuse.",
-   ""},
-  {8, "CUDA_ERROR_PROFILER_ALREADY_STOPPED", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was off already, which only old releases refuse.",
-   ""},
-  {34, "CUDA_ERROR_STUB_LIBRARY", Kind::driver, Recovery::fix_setup,
-   "The driver library that was loaded is the toolkit's link-time placeholder.",
-   "Take the stubs folder out of LD_LIBRARY_PATH, and check that a real driver is installed."},
-  {36, "CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER", Kind::driver, Recovery::fix_setup,
-   "This function came after the installed driver.",
-   "Update the driver."},
-  {46, "CUDA_ERROR_DEVICE_UNAVAILABLE", Kind::busy, Recovery::retry,
-   "No device can take this process at present.",
-   "In exclusive-process mode one process holds the card: look at nvidia-smi. If none does, reinstall the driver."},
-  {47, "CUDA_ERROR_MULTICAST_RESOURCE_FULL", Kind::busy, Recovery::fix_setup,
-   "The hardware has no slot left to bind memory to a multicast object.",
-   ""},
-  {100, "CUDA_ERROR_NO_DEVICE", Kind::no_device, Recovery::fix_setup,
-   "The driver sees no GPU.",
-   "Check CUDA_VISIBLE_DEVICES and the container's GPU access. After a kernel update, reboot."},
-  {101, "CUDA_ERROR_INVALID_DEVICE", Kind::no_device, Recovery::fix_setup,
-   "No visible GPU has this ordinal.",
-   "Ordinals count from 0 among the visible GPUs. Check CUDA_VISIBLE_DEVICES, and that a node has no more ranks than GPUs."},
-  {102, "CUDA_ERROR_DEVICE_NOT_LICENSED", Kind::driver, Recovery::fix_setup,
-   "This virtual GPU has no licence to compute.",
-   "Check that the guest can reach its licence server."},
-  {200, "CUDA_ERROR_INVALID_IMAGE", Kind::arch_mismatch, Recovery::fix_setup,
-   "The driver cannot load this compiled module.",
-   "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU."},
-  {201, "CUDA_ERROR_INVALID_CONTEXT", Kind::not_initialized, Recovery::fix_call,
-   "This thread has no usable context.",
-   "Make a context current in this thread, or select a device in it, before the call."},
-  {202, "CUDA_ERROR_CONTEXT_ALREADY_CURRENT", Kind::invalid_call, Recovery::fix_call,
-   "This context is current already, which only old releases refuse.",
-   ""},
-  {205, "CUDA_ERROR_MAP_FAILED", Kind::internal, Recovery::fix_setup,
-   "A buffer could not be mapped into the GPU's address space.",
-   ""},
-  {206, "CUDA_ERROR_UNMAP_FAILED", Kind::internal, Recovery::fix_setup,
-   "A buffer's mapping could not be removed.",
-   ""},
-  {207, "CUDA_ERROR_ARRAY_IS_MAPPED", Kind::invalid_call, Recovery::fix_call,
-   "The array cannot be destroyed while it is mapped.",
-   ""},
-  {208, "CUDA_ERROR_ALREADY_MAPPED", Kind::invalid_call, Recovery::fix_call,
-   "The resource was mapped before and has not been unmapped.",
-   ""},
-  {209, "CUDA_ERROR_NO_BINARY_FOR_GPU", Kind::arch_mismatch, Recovery::fix_setup,
-   "This binary holds no code that this GPU can run.",
-   "Rebuild with the card's compute capability in the target list, or install a build that has it."},
-  {210, "CUDA_ERROR_ALREADY_ACQUIRED", Kind::invalid_call, Recovery::fix_call,
-   "The resource was acquired before and has not been released.",
-   ""},
-  {211, "CUDA_ERROR_NOT_MAPPED", Kind::invalid_call, Recovery::fix_call,
-   "The resource must be mapped first.",
-   ""},
-  {212, "CUDA_ERROR_NOT_MAPPED_AS_ARRAY", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached as an array.",
-   ""},
-  {213, "CUDA_ERROR_NOT_MAPPED_AS_POINTER", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached through a pointer.",
-   ""},
-  {214, "CUDA_ERROR_ECC_UNCORRECTABLE", Kind::hardware, Recovery::replace_device,
-   "GPU memory is corrupt beyond what ECC can repair.",
-   "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault."},
-  {215, "CUDA_ERROR_UNSUPPORTED_LIMIT", Kind::unsupported, Recovery::fix_call,
-   "This device has no such limit to read or set.",
-   ""},
-  {216, "CUDA_ERROR_CONTEXT_ALREADY_IN_USE", Kind::busy, Recovery::fix_call,
-   "Another thread has exclusive use of this device or context.",
-   ""},
-  {217, "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "These two GPUs cannot reach each other's memory.",
-   "Ask whether peer access is possible first, and copy through the host where it is not."},
-  {218, "CUDA_ERROR_INVALID_PTX", Kind::compilation, Recovery::fix_call,
-   "The driver could not compile this PTX.",
-   "Read the JIT error log. A toolkit newer than the driver also causes this."},
-  {219, "CUDA_ERROR_INVALID_GRAPHICS_CONTEXT", Kind::invalid_call, Recovery::fix_call,
-   "There is no usable OpenGL or DirectX context to share with.",
-   ""},
-  {220, "CUDA_ERROR_NVLINK_UNCORRECTABLE", Kind::hardware, Recovery::replace_device,
-   "Data was corrupted on an NVLink beyond repair.",
-   "Exclude this node, and read the Xid lines in its kernel log."},
-  {221, "CUDA_ERROR_JIT_COMPILER_NOT_FOUND", Kind::driver, Recovery::fix_setup,
-   "The driver's PTX compiler library is missing.",
-   "Install libnvidia-ptxjitcompiler, or build machine code for this GPU."},
-  {222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION", Kind::arch_mismatch, Recovery::fix_setup,
-   "This PTX comes from a toolkit newer than the driver.",
-   "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows."},
-  {223, "CUDA_ERROR_JIT_COMPILATION_DISABLED", Kind::compilation, Recovery::fix_setup,
-   "The program has only PTX for this GPU, and compiling PTX is switched off.",
-   "Unset CUDA_DISABLE_PTX_JIT, or build machine code for this GPU."},
-  {224, "CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY", Kind::unsupported, Recovery::fix_call,
-   "This device cannot limit a context to part of its multiprocessors as asked.",
-   ""},
-  {225, "CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC", Kind::compilation, Recovery::fix_call,
-   "This PTX waits for the device from inside a kernel, which is no longer possible.",
-   ""},
-  {226, "CUDA_ERROR_CONTAINED", Kind::kernel_fault, Recovery::restart_process,
-   "The GPU stopped this process's work to contain a fault.",
-   "Look for a bad access to a peer's memory. If there is none, read the Xid lines in the kernel log."},
-  {227, "CUDA_ERROR_INSUFFICIENT_LOADER_VERSION", Kind::driver, Recovery::fix_setup,
-   "The driver's loader is too old for this fat binary.",
-   "Update the driver."},
-  {300, "CUDA_ERROR_INVALID_SOURCE", Kind::compilation, Recovery::fix_call,
-   "The source given for a kernel cannot be used.",
-   ""},
-  {301, "CUDA_ERROR_FILE_NOT_FOUND", Kind::invalid_call, Recovery::fix_call,
-   "There is no file at the path given.",
-   ""},
-  {302, "CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND", Kind::compilation, Recovery::fix_call,
-   "A module refers to a symbol that nothing defines.",
-   ""},
-  {303, "CUDA_ERROR_SHARED_OBJECT_INIT_FAILED", Kind::arch_mismatch, Recovery::fix_setup,
-   "A module of GPU code could not be set up.",
-   "Check that it was built for this GPU."},
-  {304, "CUDA_ERROR_OPERATING_SYSTEM", Kind::internal, Recovery::fix_setup,
-   "A system call failed beneath the driver.",
-   "Check the limits on locked memory and open files, and what the container or sandbox forbids."},
-  {400, "CUDA_ERROR_INVALID_HANDLE", Kind::invalid_call, Recovery::fix_call,
-   "A stream, event or other handle is not valid here.",
-   "A handle works only on the device and in the context that made it, and only until it is destroyed."},
-  {401, "CUDA_ERROR_ILLEGAL_STATE", Kind::invalid_call, Recovery::fix_call,
-   "An object is in the wrong state for this call.",
-   ""},
-  {402, "CUDA_ERROR_LOSSY_QUERY", Kind::invalid_call, Recovery::fix_call,
-   "The answer to this query would leave out something that matters.",
-   "Use the newest form of the function, and pass its optional outputs."},
-  {500, "CUDA_ERROR_NOT_FOUND", Kind::invalid_call, Recovery::fix_call,
-   "No kernel or variable of this name was found.",
-   "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name."},
-  {600, "CUDA_ERROR_NOT_READY", Kind::not_ready, Recovery::wait,
-   "The queued work has not finished yet.",
-   "This is no fault. Poll with ready() or ENFORCE_GPU_READY."},
-  {700, "CUDA_ERROR_ILLEGAL_ADDRESS", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel read or wrote memory that it does not own.",
-   "Look for an index out of range in the inputs. Run under compute-sanitizer, or on the CPU, to find it."},
-  {701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES", Kind::invalid_call, Recovery::fix_call,
-   "A block of this kernel needs more registers or other resources than the GPU has.",
-   "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments."},
-  {702, "CUDA_ERROR_LAUNCH_TIMEOUT", Kind::timed_out, Recovery::restart_process,
-   "A watchdog ended a kernel that ran too long.",
-   "Use a GPU that drives no display, or split the work into shorter kernels."},
-  {703, "CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING", Kind::invalid_call, Recovery::fix_call,
-   "The launch uses a texturing mode that the kernel cannot work with.",
-   ""},
-  {704, "CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device is on already.",
-   "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW."},
-  {705, "CUDA_ERROR_PEER_ACCESS_NOT_ENABLED", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device was never switched on.",
-   ""},
-  {708, "CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE", Kind::invalid_call, Recovery::fix_call,
-   "This setting cannot change once the device is in use.",
-   "Make this call before any that allocates or launches."},
-  {709, "CUDA_ERROR_CONTEXT_IS_DESTROYED", Kind::not_initialized, Recovery::fix_call,
-   "This thread's context has been destroyed, or was never started.",
-   "Look for an object that outlived a device reset."},
-  {710, "CUDA_ERROR_ASSERT", Kind::kernel_fault, Recovery::restart_process,
-   "An assertion failed inside a kernel.",
-   "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range."},
-  {711, "CUDA_ERROR_TOO_MANY_PEERS", Kind::unsupported, Recovery::fix_setup,
-   "A device has no room for another peer mapping.",
-   ""},
-  {712, "CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "Part of this host range is pinned already.",
-   ""},
-  {713, "CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "This address does not start a pinned host range.",
-   ""},
-  {714, "CUDA_ERROR_HARDWARE_STACK_ERROR", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel overflowed or corrupted its call stack.",
-   "Look for deep recursion or large local arrays, or raise cudaLimitStackSize."},
-  {715, "CUDA_ERROR_ILLEGAL_INSTRUCTION", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel reached an instruction that the GPU cannot execute.",
-   "Check that it was built for this very architecture, then run it under compute-sanitizer."},
-  {716, "CUDA_ERROR_MISALIGNED_ADDRESS", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel used an address that is not a multiple of the access size.",
-   "Look for a cast to a wider or vector type at an odd offset."},
-  {717, "CUDA_ERROR_INVALID_ADDRESS_SPACE", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel applied an instruction to a kind of memory that it cannot act on.",
-   "An atomic on a local variable is the usual cause."},
-  {718, "CUDA_ERROR_INVALID_PC", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel jumped to an address that holds no code.",
-   "Look for a host function pointer or virtual call used on the device."},
-  {719, "CUDA_ERROR_LAUNCH_FAILED", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel stopped on an exception or a trap.",
-   "Read what the kernel printed, then run it under compute-sanitizer."},
-  {720, "CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE", Kind::invalid_call, Recovery::fix_call,
-   "A cooperative launch has more blocks than can be resident at once.",
-   "Size the grid from the kernel's occupancy and the number of multiprocessors."},
-  {721, "CUDA_ERROR_TENSOR_MEMORY_LEAK", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel ended while it still held tensor memory.",
-   ""},
-  {800, "CUDA_ERROR_NOT_PERMITTED", Kind::unsupported, Recovery::fix_call,
-   "The call is forbidden in this situation.",
-   "Host callbacks, for one, must make no GPU calls."},
-  {801, "CUDA_ERROR_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "This device or platform lacks the feature.",
-   "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first."},
-  {802, "CUDA_ERROR_SYSTEM_NOT_READY", Kind::driver, Recovery::retry,
-   "A service that the driver depends on is not up.",
-   "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at the driver's version."},
-  {803, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", Kind::driver, Recovery::fix_setup,
-   "The driver's libraries and its kernel module are of different versions.",
-   "Reboot after a driver upgrade. In a container, look for a stale compat library on the search path."},
-  {804, "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE", Kind::driver, Recovery::fix_setup,
-   "The forward-compatibility driver was loaded, and it does not serve this GPU.",
-   "The card is seldom at fault. Reboot after a driver upgrade, or take the compat folder off the search path."},
-  {805, "CUDA_ERROR_MPS_CONNECTION_FAILED", Kind::driver, Recovery::fix_setup,
-   "The MPS daemon or server could not be reached.",
-   "Check that it runs, and that CUDA_MPS_PIPE_DIRECTORY names its folder."},
-  {806, "CUDA_ERROR_MPS_RPC_FAILURE", Kind::driver, Recovery::fix_setup,
-   "A request to the MPS server broke down.",
-   ""},
-  {807, "CUDA_ERROR_MPS_SERVER_NOT_READY", Kind::busy, Recovery::retry,
-   "The MPS server takes no clients for now, as while it recovers from a fault.",
-   ""},
-  {808, "CUDA_ERROR_MPS_MAX_CLIENTS_REACHED", Kind::busy, Recovery::fix_setup,
-   "The MPS server has no room for another client.",
-   ""},
-  {809, "CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED", Kind::busy, Recovery::fix_setup,
-   "The MPS server has no device connections left.",
-   "Lower CUDA_DEVICE_MAX_CONNECTIONS, or run fewer clients."},
-  {810, "CUDA_ERROR_MPS_CLIENT_TERMINATED", Kind::driver, Recovery::restart_process,
-   "The MPS server ended this client.",
-   ""},
-  {811, "CUDA_ERROR_CDP_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "Kernels cannot launch kernels in this configuration, as under MPS.",
-   ""},
-  {812, "CUDA_ERROR_CDP_VERSION_MISMATCH", Kind::unsupported, Recovery::fix_call,
-   "The program mixes two generations of launching kernels from kernels.",
-   ""},
-  {900, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED", Kind::capture, Recovery::fix_call,
-   "This call cannot be made while a stream is being captured.",
-   "Move allocations, blocking copies and synchronisation out of the capture."},
-  {901, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED", Kind::capture, Recovery::fix_call,
-   "An earlier error has spoiled this capture.",
-   "Find the first error since the capture began: this one only follows from it."},
-  {902, "CUDA_ERROR_STREAM_CAPTURE_MERGE", Kind::capture, Recovery::fix_call,
-   "The call would join two separate captures into one.",
-   ""},
-  {903, "CUDA_ERROR_STREAM_CAPTURE_UNMATCHED", Kind::capture, Recovery::fix_call,
-   "The capture was ended on another stream than it began on.",
-   ""},
-  {904, "CUDA_ERROR_STREAM_CAPTURE_UNJOINED", Kind::capture, Recovery::fix_call,
-   "The capture ended while a forked stream had not joined it again.",
-   "Make the first stream wait on an event from each stream that it forked."},
-  {905, "CUDA_ERROR_STREAM_CAPTURE_ISOLATION", Kind::capture, Recovery::fix_call,
-   "The call would make captured and uncaptured work depend on each other.",
-   ""},
-  {906, "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT", Kind::capture, Recovery::fix_call,
-   "Work on the legacy default stream would depend on a capture.",
-   "Give that work a stream, or capture on a non-blocking one."},
-  {907, "CUDA_ERROR_CAPTURED_EVENT", Kind::capture, Recovery::fix_call,
-   "This event was recorded in a capture, so it cannot be queried or waited for here.",
-   ""},
-  {908, "CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD", Kind::capture, Recovery::fix_call,
-   "The capture was ended from another thread than began it.",
-   ""},
-  {909, "CUDA_ERROR_TIMEOUT", Kind::timed_out, Recovery::wait,
-   "A wait reached its time limit.",
-   ""},
-  {910, "CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE", Kind::capture, Recovery::fix_call,
-   "The graph changed in a way that cannot be applied to its instance.",
-   "Instantiate the graph anew."},
-  {911, "CUDA_ERROR_EXTERNAL_DEVICE", Kind::hardware, Recovery::restart_process,
-   "A device outside the GPU reported a failure, so the data that it shares may be corrupt.",
-   ""},
-  {912, "CUDA_ERROR_INVALID_CLUSTER_SIZE", Kind::invalid_call, Recovery::fix_call,
-   "The launch's thread block clusters have a shape that cannot run.",
-   "Each grid dimension must be a multiple of the cluster's."},
-  {913, "CUDA_ERROR_FUNCTION_NOT_LOADED", Kind::invalid_call, Recovery::fix_call,
-   "This call needs a kernel that has been loaded, and this one has not.",
-   ""},
-  {914, "CUDA_ERROR_INVALID_RESOURCE_TYPE", Kind::invalid_call, Recovery::fix_call,
-   "A device resource is of a sort that this call cannot use.",
-   ""},
-  {915, "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION", Kind::invalid_call, Recovery::fix_call,
-   "The device resources given are too few, or do not fit this call.",
-   ""},
-  {916, "CUDA_ERROR_KEY_ROTATION", Kind::internal, Recovery::fix_setup,
-   "The driver failed while it was replacing its encryption keys.",
-   ""},
-  {917, "CUDA_ERROR_STREAM_DETACHED", Kind::invalid_call, Recovery::fix_call,
-   "The stream has lost its context, as when a green context is destroyed.",
-   ""},
-  {918, "CUDA_ERROR_GRAPH_RECAPTURE_FAILURE", Kind::capture, Recovery::fix_call,
-   "Capturing again into an existing graph failed and was abandoned.",
-   ""},
-  {919, "CUDA_ERROR_FABRIC_NOT_READY", Kind::driver, Recovery::retry,
-   "The GPU fabric was still being probed when the wait for it ran out.",
-   "If it keeps happening, check the fabric manager or raise CUDA_FABRIC_INIT_TIMEOUT_MS."},
-  {999, "CUDA_ERROR_UNKNOWN", Kind::internal, Recovery::fix_setup,
-   "The driver failed and gave no reason.",
-   "At start-up, and above all after a suspend, reload the nvidia_uvm module or reboot. Later in a run, read the kernel log."},
-};
-
-struct CudaDriver {
-  static constexpr Library kLibrary{"cuda_driver", kCudaDriverStatuses, 105};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CUDA_SUCCESS
-template <class T> CudaDriver library_tag(const T*, decltype(T::CUDA_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cuda_driver_library() noexcept {
+  static constexpr Library kLibrary{
+    "cuda_driver",
+    "0\0" "CUDA_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "CUDA_ERROR_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "An argument is outside what this call accepts.\0"
+      "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for.\0"
+    "2\0" "CUDA_ERROR_OUT_OF_MEMORY\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory.\0"
+      "Another process may hold the card: look at nvidia-smi.\0"
+    "3\0" "CUDA_ERROR_NOT_INITIALIZED\0" "not_initialized\0" "fix_call\0"
+      "The driver has not been started in this process.\0"
+      "Call cuInit first. If the parent used the GPU before a fork, start workers with the spawn method.\0"
+    "4\0" "CUDA_ERROR_DEINITIALIZED\0" "not_initialized\0" "fix_call\0"
+      "The process is exiting and the driver has already been unloaded.\0"
+      "Release GPU objects before main returns, not in the destructors of globals.\0"
+    "5\0" "CUDA_ERROR_PROFILER_DISABLED\0" "unsupported\0" "fix_setup\0"
+      "This run has no profiler to control.\0"
+      "An external profiling tool may have taken it over.\0"
+    "6\0" "CUDA_ERROR_PROFILER_NOT_INITIALIZED\0" "not_initialized\0" "fix_call\0"
+      "Profiling was switched before it was set up, which only old releases refuse.\0"
+      "\0"
+    "7\0" "CUDA_ERROR_PROFILER_ALREADY_STARTED\0" "invalid_call\0" "fix_call\0"
+      "Profiling was on already, which only old releases refuse.\0"
+      "\0"
+    "8\0" "CUDA_ERROR_PROFILER_ALREADY_STOPPED\0" "invalid_call\0" "fix_call\0"
+      "Profiling was off already, which only old releases refuse.\0"
+      "\0"
+    "34\0" "CUDA_ERROR_STUB_LIBRARY\0" "driver\0" "fix_setup\0"
+      "The driver library that was loaded is the toolkit's link-time placeholder.\0"
+      "Take the stubs folder out of LD_LIBRARY_PATH, and check that a real driver is installed.\0"
+    "36\0" "CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER\0" "driver\0" "fix_setup\0"
+      "This function came after the installed driver.\0"
+      "Update the driver.\0"
+    "46\0" "CUDA_ERROR_DEVICE_UNAVAILABLE\0" "busy\0" "retry\0"
+      "No device can take this process at present.\0"
+      "In exclusive-process mode one process holds the card: look at nvidia-smi. If none does, reinstall the driver.\0"
+    "47\0" "CUDA_ERROR_MULTICAST_RESOURCE_FULL\0" "busy\0" "fix_setup\0"
+      "The hardware has no slot left to bind memory to a multicast object.\0"
+      "\0"
+    "100\0" "CUDA_ERROR_NO_DEVICE\0" "no_device\0" "fix_setup\0"
+      "The driver sees no GPU.\0"
+      "Check CUDA_VISIBLE_DEVICES and the container's GPU access. After a kernel update, reboot.\0"
+    "101\0" "CUDA_ERROR_INVALID_DEVICE\0" "no_device\0" "fix_setup\0"
+      "No visible GPU has this ordinal.\0"
+      "Ordinals count from 0 among the visible GPUs. Check CUDA_VISIBLE_DEVICES, and that a node has no more ranks than GPUs.\0"
+    "102\0" "CUDA_ERROR_DEVICE_NOT_LICENSED\0" "driver\0" "fix_setup\0"
+      "This virtual GPU has no licence to compute.\0"
+      "Check that the guest can reach its licence server.\0"
+    "200\0" "CUDA_ERROR_INVALID_IMAGE\0" "arch_mismatch\0" "fix_setup\0"
+      "The driver cannot load this compiled module.\0"
+      "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU.\0"
+    "201\0" "CUDA_ERROR_INVALID_CONTEXT\0" "not_initialized\0" "fix_call\0"
+      "This thread has no usable context.\0"
+      "Make a context current in this thread, or select a device in it, before the call.\0"
+    "202\0" "CUDA_ERROR_CONTEXT_ALREADY_CURRENT\0" "invalid_call\0" "fix_call\0"
+      "This context is current already, which only old releases refuse.\0"
+      "\0"
+    "205\0" "CUDA_ERROR_MAP_FAILED\0" "internal\0" "fix_setup\0"
+      "A buffer could not be mapped into the GPU's address space.\0"
+      "\0"
+    "206\0" "CUDA_ERROR_UNMAP_FAILED\0" "internal\0" "fix_setup\0"
+      "A buffer's mapping could not be removed.\0"
+      "\0"
+    "207\0" "CUDA_ERROR_ARRAY_IS_MAPPED\0" "invalid_call\0" "fix_call\0"
+      "The array cannot be destroyed while it is mapped.\0"
+      "\0"
+    "208\0" "CUDA_ERROR_ALREADY_MAPPED\0" "invalid_call\0" "fix_call\0"
+      "The resource was mapped before and has not been unmapped.\0"
+      "\0"
+    "209\0" "CUDA_ERROR_NO_BINARY_FOR_GPU\0" "arch_mismatch\0" "fix_setup\0"
+      "This binary holds no code that this GPU can run.\0"
+      "Rebuild with the card's compute capability in the target list, or install a build that has it.\0"
+    "210\0" "CUDA_ERROR_ALREADY_ACQUIRED\0" "invalid_call\0" "fix_call\0"
+      "The resource was acquired before and has not been released.\0"
+      "\0"
+    "211\0" "CUDA_ERROR_NOT_MAPPED\0" "invalid_call\0" "fix_call\0"
+      "The resource must be mapped first.\0"
+      "\0"
+    "212\0" "CUDA_ERROR_NOT_MAPPED_AS_ARRAY\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached as an array.\0"
+      "\0"
+    "213\0" "CUDA_ERROR_NOT_MAPPED_AS_POINTER\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached through a pointer.\0"
+      "\0"
+    "214\0" "CUDA_ERROR_ECC_UNCORRECTABLE\0" "hardware\0" "replace_device\0"
+      "GPU memory is corrupt beyond what ECC can repair.\0"
+      "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault.\0"
+    "215\0" "CUDA_ERROR_UNSUPPORTED_LIMIT\0" "unsupported\0" "fix_call\0"
+      "This device has no such limit to read or set.\0"
+      "\0"
+    "216\0" "CUDA_ERROR_CONTEXT_ALREADY_IN_USE\0" "busy\0" "fix_call\0"
+      "Another thread has exclusive use of this device or context.\0"
+      "\0"
+    "217\0" "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "These two GPUs cannot reach each other's memory.\0"
+      "Ask whether peer access is possible first, and copy through the host where it is not.\0"
+    "218\0" "CUDA_ERROR_INVALID_PTX\0" "compilation\0" "fix_call\0"
+      "The driver could not compile this PTX.\0"
+      "Read the JIT error log. A toolkit newer than the driver also causes this.\0"
+    "219\0" "CUDA_ERROR_INVALID_GRAPHICS_CONTEXT\0" "invalid_call\0" "fix_call\0"
+      "There is no usable OpenGL or DirectX context to share with.\0"
+      "\0"
+    "220\0" "CUDA_ERROR_NVLINK_UNCORRECTABLE\0" "hardware\0" "replace_device\0"
+      "Data was corrupted on an NVLink beyond repair.\0"
+      "Exclude this node, and read the Xid lines in its kernel log.\0"
+    "221\0" "CUDA_ERROR_JIT_COMPILER_NOT_FOUND\0" "driver\0" "fix_setup\0"
+      "The driver's PTX compiler library is missing.\0"
+      "Install libnvidia-ptxjitcompiler, or build machine code for this GPU.\0"
+    "222\0" "CUDA_ERROR_UNSUPPORTED_PTX_VERSION\0" "arch_mismatch\0" "fix_setup\0"
+      "This PTX comes from a toolkit newer than the driver.\0"
+      "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows.\0"
+    "223\0" "CUDA_ERROR_JIT_COMPILATION_DISABLED\0" "compilation\0" "fix_setup\0"
+      "The program has only PTX for this GPU, and compiling PTX is switched off.\0"
+      "Unset CUDA_DISABLE_PTX_JIT, or build machine code for this GPU.\0"
+    "224\0" "CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY\0" "unsupported\0" "fix_call\0"
+      "This device cannot limit a context to part of its multiprocessors as asked.\0"
+      "\0"
+    "225\0" "CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC\0" "compilation\0" "fix_call\0"
+      "This PTX waits for the device from inside a kernel, which is no longer possible.\0"
+      "\0"
+    "226\0" "CUDA_ERROR_CONTAINED\0" "kernel_fault\0" "restart_process\0"
+      "The GPU stopped this process's work to contain a fault.\0"
+      "Look for a bad access to a peer's memory. If there is none, read the Xid lines in the kernel log.\0"
+    "227\0" "CUDA_ERROR_INSUFFICIENT_LOADER_VERSION\0" "driver\0" "fix_setup\0"
+      "The driver's loader is too old for this fat binary.\0"
+      "Update the driver.\0"
+    "300\0" "CUDA_ERROR_INVALID_SOURCE\0" "compilation\0" "fix_call\0"
+      "The source given for a kernel cannot be used.\0"
+      "\0"
+    "301\0" "CUDA_ERROR_FILE_NOT_FOUND\0" "invalid_call\0" "fix_call\0"
+      "There is no file at the path given.\0"
+      "\0"
+    "302\0" "CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND\0" "compilation\0" "fix_call\0"
+      "A module refers to a symbol that nothing defines.\0"
+      "\0"
+    "303\0" "CUDA_ERROR_SHARED_OBJECT_INIT_FAILED\0" "arch_mismatch\0" "fix_setup\0"
+      "A module of GPU code could not be set up.\0"
+      "Check that it was built for this GPU.\0"
+    "304\0" "CUDA_ERROR_OPERATING_SYSTEM\0" "internal\0" "fix_setup\0"
+      "A system call failed beneath the driver.\0"
+      "Check the limits on locked memory and open files, and what the container or sandbox forbids.\0"
+    "400\0" "CUDA_ERROR_INVALID_HANDLE\0" "invalid_call\0" "fix_call\0"
+      "A stream, event or other handle is not valid here.\0"
+      "A handle works only on the device and in the context that made it, and only until it is destroyed.\0"
+    "401\0" "CUDA_ERROR_ILLEGAL_STATE\0" "invalid_call\0" "fix_call\0"
+      "An object is in the wrong state for this call.\0"
+      "\0"
+    "402\0" "CUDA_ERROR_LOSSY_QUERY\0" "invalid_call\0" "fix_call\0"
+      "The answer to this query would leave out something that matters.\0"
+      "Use the newest form of the function, and pass its optional outputs.\0"
+    "500\0" "CUDA_ERROR_NOT_FOUND\0" "invalid_call\0" "fix_call\0"
+      "No kernel or variable of this name was found.\0"
+      "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name.\0"
+    "600\0" "CUDA_ERROR_NOT_READY\0" "not_ready\0" "wait\0"
+      "The queued work has not finished yet.\0"
+      "This is no fault. Poll with ready() or ENFORCE_GPU_READY.\0"
+    "700\0" "CUDA_ERROR_ILLEGAL_ADDRESS\0" "kernel_fault\0" "restart_process\0"
+      "A kernel read or wrote memory that it does not own.\0"
+      "Look for an index out of range in the inputs. Run under compute-sanitizer, or on the CPU, to find it.\0"
+    "701\0" "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES\0" "invalid_call\0" "fix_call\0"
+      "A block of this kernel needs more registers or other resources than the GPU has.\0"
+      "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments.\0"
+    "702\0" "CUDA_ERROR_LAUNCH_TIMEOUT\0" "timed_out\0" "restart_process\0"
+      "A watchdog ended a kernel that ran too long.\0"
+      "Use a GPU that drives no display, or split the work into shorter kernels.\0"
+    "703\0" "CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING\0" "invalid_call\0" "fix_call\0"
+      "The launch uses a texturing mode that the kernel cannot work with.\0"
+      "\0"
+    "704\0" "CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device is on already.\0"
+      "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW.\0"
+    "705\0" "CUDA_ERROR_PEER_ACCESS_NOT_ENABLED\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device was never switched on.\0"
+      "\0"
+    "708\0" "CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE\0" "invalid_call\0" "fix_call\0"
+      "This setting cannot change once the device is in use.\0"
+      "Make this call before any that allocates or launches.\0"
+    "709\0" "CUDA_ERROR_CONTEXT_IS_DESTROYED\0" "not_initialized\0" "fix_call\0"
+      "This thread's context has been destroyed, or was never started.\0"
+      "Look for an object that outlived a device reset.\0"
+    "710\0" "CUDA_ERROR_ASSERT\0" "kernel_fault\0" "restart_process\0"
+      "An assertion failed inside a kernel.\0"
+      "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range.\0"
+    "711\0" "CUDA_ERROR_TOO_MANY_PEERS\0" "unsupported\0" "fix_setup\0"
+      "A device has no room for another peer mapping.\0"
+      "\0"
+    "712\0" "CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "Part of this host range is pinned already.\0"
+      "\0"
+    "713\0" "CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "This address does not start a pinned host range.\0"
+      "\0"
+    "714\0" "CUDA_ERROR_HARDWARE_STACK_ERROR\0" "kernel_fault\0" "restart_process\0"
+      "A kernel overflowed or corrupted its call stack.\0"
+      "Look for deep recursion or large local arrays, or raise cudaLimitStackSize.\0"
+    "715\0" "CUDA_ERROR_ILLEGAL_INSTRUCTION\0" "kernel_fault\0" "restart_process\0"
+      "A kernel reached an instruction that the GPU cannot execute.\0"
+      "Check that it was built for this very architecture, then run it under compute-sanitizer.\0"
+    "716\0" "CUDA_ERROR_MISALIGNED_ADDRESS\0" "kernel_fault\0" "restart_process\0"
+      "A kernel used an address that is not a multiple of the access size.\0"
+      "Look for a cast to a wider or vector type at an odd offset.\0"
+    "717\0" "CUDA_ERROR_INVALID_ADDRESS_SPACE\0" "kernel_fault\0" "restart_process\0"
+      "A kernel applied an instruction to a kind of memory that it cannot act on.\0"
+      "An atomic on a local variable is the usual cause.\0"
+    "718\0" "CUDA_ERROR_INVALID_PC\0" "kernel_fault\0" "restart_process\0"
+      "A kernel jumped to an address that holds no code.\0"
+      "Look for a host function pointer or virtual call used on the device.\0"
+    "719\0" "CUDA_ERROR_LAUNCH_FAILED\0" "kernel_fault\0" "restart_process\0"
+      "A kernel stopped on an exception or a trap.\0"
+      "Read what the kernel printed, then run it under compute-sanitizer.\0"
+    "720\0" "CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE\0" "invalid_call\0" "fix_call\0"
+      "A cooperative launch has more blocks than can be resident at once.\0"
+      "Size the grid from the kernel's occupancy and the number of multiprocessors.\0"
+    "721\0" "CUDA_ERROR_TENSOR_MEMORY_LEAK\0" "kernel_fault\0" "restart_process\0"
+      "A kernel ended while it still held tensor memory.\0"
+      "\0"
+    "800\0" "CUDA_ERROR_NOT_PERMITTED\0" "unsupported\0" "fix_call\0"
+      "The call is forbidden in this situation.\0"
+      "Host callbacks, for one, must make no GPU calls.\0"
+    "801\0" "CUDA_ERROR_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "This device or platform lacks the feature.\0"
+      "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first.\0"
+    "802\0" "CUDA_ERROR_SYSTEM_NOT_READY\0" "driver\0" "retry\0"
+      "A service that the driver depends on is not up.\0"
+      "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at the driver's version.\0"
+    "803\0" "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH\0" "driver\0" "fix_setup\0"
+      "The driver's libraries and its kernel module are of different versions.\0"
+      "Reboot after a driver upgrade. In a container, look for a stale compat library on the search path.\0"
+    "804\0" "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE\0" "driver\0" "fix_setup\0"
+      "The forward-compatibility driver was loaded, and it does not serve this GPU.\0"
+      "The card is seldom at fault. Reboot after a driver upgrade, or take the compat folder off the search path.\0"
+    "805\0" "CUDA_ERROR_MPS_CONNECTION_FAILED\0" "driver\0" "fix_setup\0"
+      "The MPS daemon or server could not be reached.\0"
+      "Check that it runs, and that CUDA_MPS_PIPE_DIRECTORY names its folder.\0"
+    "806\0" "CUDA_ERROR_MPS_RPC_FAILURE\0" "driver\0" "fix_setup\0"
+      "A request to the MPS server broke down.\0"
+      "\0"
+    "807\0" "CUDA_ERROR_MPS_SERVER_NOT_READY\0" "busy\0" "retry\0"
+      "The MPS server takes no clients for now, as while it recovers from a fault.\0"
+      "\0"
+    "808\0" "CUDA_ERROR_MPS_MAX_CLIENTS_REACHED\0" "busy\0" "fix_setup\0"
+      "The MPS server has no room for another client.\0"
+      "\0"
+    "809\0" "CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED\0" "busy\0" "fix_setup\0"
+      "The MPS server has no device connections left.\0"
+      "Lower CUDA_DEVICE_MAX_CONNECTIONS, or run fewer clients.\0"
+    "810\0" "CUDA_ERROR_MPS_CLIENT_TERMINATED\0" "driver\0" "restart_process\0"
+      "The MPS server ended this client.\0"
+      "\0"
+    "811\0" "CUDA_ERROR_CDP_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "Kernels cannot launch kernels in this configuration, as under MPS.\0"
+      "\0"
+    "812\0" "CUDA_ERROR_CDP_VERSION_MISMATCH\0" "unsupported\0" "fix_call\0"
+      "The program mixes two generations of launching kernels from kernels.\0"
+      "\0"
+    "900\0" "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED\0" "capture\0" "fix_call\0"
+      "This call cannot be made while a stream is being captured.\0"
+      "Move allocations, blocking copies and synchronisation out of the capture.\0"
+    "901\0" "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED\0" "capture\0" "fix_call\0"
+      "An earlier error has spoiled this capture.\0"
+      "Find the first error since the capture began: this one only follows from it.\0"
+    "902\0" "CUDA_ERROR_STREAM_CAPTURE_MERGE\0" "capture\0" "fix_call\0"
+      "The call would join two separate captures into one.\0"
+      "\0"
+    "903\0" "CUDA_ERROR_STREAM_CAPTURE_UNMATCHED\0" "capture\0" "fix_call\0"
+      "The capture was ended on another stream than it began on.\0"
+      "\0"
+    "904\0" "CUDA_ERROR_STREAM_CAPTURE_UNJOINED\0" "capture\0" "fix_call\0"
+      "The capture ended while a forked stream had not joined it again.\0"
+      "Make the first stream wait on an event from each stream that it forked.\0"
+    "905\0" "CUDA_ERROR_STREAM_CAPTURE_ISOLATION\0" "capture\0" "fix_call\0"
+      "The call would make captured and uncaptured work depend on each other.\0"
+      "\0"
+    "906\0" "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT\0" "capture\0" "fix_call\0"
+      "Work on the legacy default stream would depend on a capture.\0"
+      "Give that work a stream, or capture on a non-blocking one.\0"
+    "907\0" "CUDA_ERROR_CAPTURED_EVENT\0" "capture\0" "fix_call\0"
+      "This event was recorded in a capture, so it cannot be queried or waited for here.\0"
+      "\0"
+    "908\0" "CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD\0" "capture\0" "fix_call\0"
+      "The capture was ended from another thread than began it.\0"
+      "\0"
+    "909\0" "CUDA_ERROR_TIMEOUT\0" "timed_out\0" "wait\0"
+      "A wait reached its time limit.\0"
+      "\0"
+    "910\0" "CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE\0" "capture\0" "fix_call\0"
+      "The graph changed in a way that cannot be applied to its instance.\0"
+      "Instantiate the graph anew.\0"
+    "911\0" "CUDA_ERROR_EXTERNAL_DEVICE\0" "hardware\0" "restart_process\0"
+      "A device outside the GPU reported a failure, so the data that it shares may be corrupt.\0"
+      "\0"
+    "912\0" "CUDA_ERROR_INVALID_CLUSTER_SIZE\0" "invalid_call\0" "fix_call\0"
+      "The launch's thread block clusters have a shape that cannot run.\0"
+      "Each grid dimension must be a multiple of the cluster's.\0"
+    "913\0" "CUDA_ERROR_FUNCTION_NOT_LOADED\0" "invalid_call\0" "fix_call\0"
+      "This call needs a kernel that has been loaded, and this one has not.\0"
+      "\0"
+    "914\0" "CUDA_ERROR_INVALID_RESOURCE_TYPE\0" "invalid_call\0" "fix_call\0"
+      "A device resource is of a sort that this call cannot use.\0"
+      "\0"
+    "915\0" "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION\0" "invalid_call\0" "fix_call\0"
+      "The device resources given are too few, or do not fit this call.\0"
+      "\0"
+    "916\0" "CUDA_ERROR_KEY_ROTATION\0" "internal\0" "fix_setup\0"
+      "The driver failed while it was replacing its encryption keys.\0"
+      "\0"
+    "917\0" "CUDA_ERROR_STREAM_DETACHED\0" "invalid_call\0" "fix_call\0"
+      "The stream has lost its context, as when a green context is destroyed.\0"
+      "\0"
+    "918\0" "CUDA_ERROR_GRAPH_RECAPTURE_FAILURE\0" "capture\0" "fix_call\0"
+      "Capturing again into an existing graph failed and was abandoned.\0"
+      "\0"
+    "919\0" "CUDA_ERROR_FABRIC_NOT_READY\0" "driver\0" "retry\0"
+      "The GPU fabric was still being probed when the wait for it ran out.\0"
+      "If it keeps happening, check the fabric manager or raise CUDA_FABRIC_INIT_TIMEOUT_MS.\0"
+    "999\0" "CUDA_ERROR_UNKNOWN\0" "internal\0" "fix_setup\0"
+      "The driver failed and gave no reason.\0"
+      "At start-up, and above all after a suspend, reload the nvidia_uvm module or reboot. Later in a run, read the kernel log.\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/4,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/read_driver_log,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

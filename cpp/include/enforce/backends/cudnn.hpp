@@ -2,210 +2,216 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCudnnStatuses[] = {
-  {1, "CUDNN_STATUS_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_setup,
-   "The library could not start.",
-   "Seldom a missing call: the driver is usually absent or too old, or the GPU is full when the handle is made."},
-  {2, "CUDNN_STATUS_ALLOC_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not allocate on the GPU or on the host.",
-   "Another process may hold the card: look at nvidia-smi."},
-  {3, "CUDNN_STATUS_BAD_PARAM", Kind::invalid_call, Recovery::fix_call,
-   "An argument or descriptor is not acceptable.",
-   "Check that shapes, strides and data types agree. CUDNN_LOGLEVEL_DBG=2 with CUDNN_LOGDEST_DBG=stderr logs the reason."},
-  {4, "CUDNN_STATUS_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed.",
-   "When the handle is made, this usually means a full GPU. In TensorFlow, switch on memory growth."},
-  {5, "CUDNN_STATUS_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A value is outside what this call accepts.",
-   ""},
-  {6, "CUDNN_STATUS_ARCH_MISMATCH", Kind::arch_mismatch, Recovery::fix_setup,
-   "This GPU lacks a feature that the engine needs.",
-   "Use a cuDNN release that lists this card."},
-  {7, "CUDNN_STATUS_MAPPING_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library could not reach GPU memory through a texture.",
-   "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it."},
-  {8, "CUDNN_STATUS_EXECUTION_FAILED", Kind::internal, Recovery::fix_setup,
-   "One of the library's kernels could not run.",
-   "Look for an earlier kernel fault, a full GPU, and a toolkit older than the card."},
-  {9, "CUDNN_STATUS_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "No kernel handles this combination of shapes, types and layouts.",
-   "Make the tensors contiguous, try a smaller batch, and check that cuDNN suits the toolkit."},
-  {10, "CUDNN_STATUS_LICENSE_ERROR", Kind::unsupported, Recovery::fix_setup,
-   "The licence that this feature needs could not be confirmed.",
-   ""},
-  {11, "CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING", Kind::unsupported, Recovery::fix_setup,
-   "A library that is needed at run time, such as NVRTC, was not found.",
-   ""},
-  {12, "CUDNN_STATUS_RUNTIME_IN_PROGRESS", Kind::not_ready, Recovery::wait,
-   "The kernels that were asked about are still running.",
-   ""},
-  {13, "CUDNN_STATUS_RUNTIME_FP_OVERFLOW", Kind::invalid_call, Recovery::fix_call,
-   "A value overflowed while the kernels ran.",
-   ""},
-  {14, "CUDNN_STATUS_VERSION_MISMATCH", Kind::driver, Recovery::fix_setup,
-   "The library's parts are of different versions.",
-   "Two installations are mixed: leave one on the library search path."},
-  {1001, "CUDNN_STATUS_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_setup,
-   "The library could not start.",
-   "Seldom a missing call: the driver is usually absent or too old, or the GPU is full when the handle is made."},
-  {1002, "CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH", Kind::driver, Recovery::fix_setup,
-   "The library's parts are of different versions.",
-   "Two installations are mixed: leave one on the library search path."},
-  {1003, "CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH", Kind::invalid_call, Recovery::fix_call,
-   "This serialised plan was written by another version.",
-   "Build the plan again."},
-  {1004, "CUDNN_STATUS_DEPRECATED", Kind::unsupported, Recovery::fix_call,
-   "A function that is due for removal was used.",
-   ""},
-  {1005, "CUDNN_STATUS_LICENSE_ERROR", Kind::unsupported, Recovery::fix_setup,
-   "The licence that this feature needs could not be confirmed.",
-   ""},
-  {1006, "CUDNN_STATUS_RUNTIME_IN_PROGRESS", Kind::not_ready, Recovery::wait,
-   "The kernels that were asked about are still running.",
-   ""},
-  {1007, "CUDNN_STATUS_RUNTIME_FP_OVERFLOW", Kind::invalid_call, Recovery::fix_call,
-   "A value overflowed while the kernels ran.",
-   ""},
-  {1008, "CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED", Kind::driver, Recovery::fix_setup,
-   "One of the library's parts could not be loaded.",
-   "Put the folder that holds all the libcudnn files on the library search path."},
-  {2000, "CUDNN_STATUS_BAD_PARAM", Kind::invalid_call, Recovery::fix_call,
-   "An argument or descriptor is not acceptable.",
-   "Check that shapes, strides and data types agree. CUDNN_LOGLEVEL_DBG=2 with CUDNN_LOGDEST_DBG=stderr logs the reason."},
-  {2001, "CUDNN_STATUS_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A value is outside what this call accepts.",
-   ""},
-  {2002, "CUDNN_STATUS_BAD_PARAM_NULL_POINTER", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that the call needs is null.",
-   ""},
-  {2003, "CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER", Kind::invalid_call, Recovery::fix_call,
-   "A buffer does not start on the boundary that the kernel needs.",
-   ""},
-  {2004, "CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED", Kind::invalid_call, Recovery::fix_call,
-   "A descriptor was used before cudnnBackendFinalize was called on it.",
-   ""},
-  {2005, "CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND", Kind::invalid_call, Recovery::fix_call,
-   "An index or value is beyond its allowed range.",
-   ""},
-  {2006, "CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT", Kind::invalid_call, Recovery::fix_call,
-   "A buffer or workspace is too small.",
-   ""},
-  {2007, "CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH", Kind::invalid_call, Recovery::fix_call,
-   "The handle's stream is not the one that the operation expects.",
-   ""},
-  {2008, "CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH", Kind::invalid_call, Recovery::fix_call,
-   "The tensors' dimensions do not agree with each other.",
-   ""},
-  {2009, "CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES", Kind::invalid_call, Recovery::fix_call,
-   "Something that must be unique, such as a tensor's id, appears twice.",
-   ""},
-  {2010, "CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE", Kind::invalid_call, Recovery::fix_call,
-   "An attribute was read or set as the wrong type.",
-   ""},
-  {2011, "CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH", Kind::invalid_call, Recovery::fix_call,
-   "The CUDA graph to update was not made from this plan.",
-   ""},
-  {2012, "CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE", Kind::invalid_call, Recovery::fix_call,
-   "A descriptor of another sort was expected.",
-   ""},
-  {3000, "CUDNN_STATUS_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "No kernel handles this combination of shapes, types and layouts.",
-   "Make the tensors contiguous, try a smaller batch, and check that cuDNN suits the toolkit."},
-  {3001, "CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN", Kind::unsupported, Recovery::fix_call,
-   "No engine can run this arrangement of operations.",
-   ""},
-  {3002, "CUDNN_STATUS_NOT_SUPPORTED_SHAPE", Kind::unsupported, Recovery::fix_call,
-   "The engine cannot handle tensors of these dimensions.",
-   ""},
-  {3003, "CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE", Kind::unsupported, Recovery::fix_call,
-   "The engine cannot handle this element type.",
-   ""},
-  {3004, "CUDNN_STATUS_NOT_SUPPORTED_LAYOUT", Kind::unsupported, Recovery::fix_call,
-   "The engine cannot handle these strides.",
-   "Make the tensors contiguous."},
-  {3005, "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER", Kind::driver, Recovery::fix_setup,
-   "The engine needs another version of the driver.",
-   "Update the driver."},
-  {3006, "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART", Kind::driver, Recovery::fix_setup,
-   "The engine needs another version of the CUDA runtime.",
-   ""},
-  {3007, "CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH", Kind::arch_mismatch, Recovery::fix_setup,
-   "This GPU lacks a feature that the engine needs.",
-   "Use a cuDNN release that lists this card."},
-  {3008, "CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING", Kind::unsupported, Recovery::fix_setup,
-   "A library that is needed at run time, such as NVRTC, was not found.",
-   ""},
-  {3009, "CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE", Kind::unsupported, Recovery::fix_setup,
-   "The part of cuDNN that has this feature is not installed.",
-   ""},
-  {3010, "CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT", Kind::unsupported, Recovery::fix_call,
-   "The engine needs more shared memory than this GPU has.",
-   ""},
-  {3011, "CUDNN_STATUS_NOT_SUPPORTED_PADDING", Kind::unsupported, Recovery::fix_call,
-   "The engine cannot handle this padding.",
-   ""},
-  {3012, "CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM", Kind::unsupported, Recovery::fix_call,
-   "The problem would need a launch beyond the GPU's limits.",
-   ""},
-  {3013, "CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API", Kind::unsupported, Recovery::fix_call,
-   "The engine cannot write itself into a CUDA graph directly.",
-   "Capture the stream instead."},
-  {3014, "CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE", Kind::unsupported, Recovery::fix_call,
-   "The plan cannot run with the shapes given at run time.",
-   ""},
-  {4000, "CUDNN_STATUS_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed.",
-   "When the handle is made, this usually means a full GPU. In TensorFlow, switch on memory growth."},
-  {4001, "CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED", Kind::compilation, Recovery::fix_setup,
-   "A kernel that the library generated did not compile.",
-   "Check that NVRTC is of the toolkit release that cuDNN was built for."},
-  {4002, "CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE", Kind::internal, Recovery::fix_setup,
-   "The library found its own state inconsistent.",
-   ""},
-  {4003, "CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library ran out of host memory, not the GPU's.",
-   "Look at the machine's memory and the container's limit."},
-  {4004, "CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not allocate on the GPU.",
-   "Another process may hold the card: look at nvidia-smi."},
-  {4005, "CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM", Kind::internal, Recovery::fix_setup,
-   "The library chose a launch that the GPU refused.",
-   ""},
-  {4006, "CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED", Kind::internal, Recovery::fix_setup,
-   "The library could not reach GPU memory through a texture.",
-   "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it."},
-  {5000, "CUDNN_STATUS_EXECUTION_FAILED", Kind::internal, Recovery::fix_setup,
-   "One of the library's kernels could not run.",
-   "Look for an earlier kernel fault, a full GPU, and a toolkit older than the card."},
-  {5001, "CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER", Kind::internal, Recovery::fix_setup,
-   "A driver call failed while the library ran its work.",
-   ""},
-  {5002, "CUDNN_STATUS_EXECUTION_FAILED_CUBLAS", Kind::internal, Recovery::fix_setup,
-   "A cuBLAS call failed while the library ran its work.",
-   ""},
-  {5003, "CUDNN_STATUS_EXECUTION_FAILED_CUDART", Kind::internal, Recovery::fix_setup,
-   "A CUDA runtime call failed while the library ran its work.",
-   ""},
-  {5004, "CUDNN_STATUS_EXECUTION_FAILED_CURAND", Kind::internal, Recovery::fix_setup,
-   "A cuRAND call failed while the library ran its work.",
-   ""},
-};
-
-struct Cudnn {
-  static constexpr Library kLibrary{"cudnn", kCudnnStatuses, 62};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CUDNN_STATUS_SUCCESS
-template <class T> Cudnn library_tag(const T*, decltype(T::CUDNN_STATUS_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cudnn_library() noexcept {
+  static constexpr Library kLibrary{
+    "cudnn",
+    "0\0" "CUDNN_STATUS_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "CUDNN_STATUS_NOT_INITIALIZED\0" "not_initialized\0" "fix_setup\0"
+      "The library could not start.\0"
+      "Seldom a missing call: the driver is usually absent or too old, or the GPU is full when the handle is made.\0"
+    "2\0" "CUDNN_STATUS_ALLOC_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not allocate on the GPU or on the host.\0"
+      "Another process may hold the card: look at nvidia-smi.\0"
+    "3\0" "CUDNN_STATUS_BAD_PARAM\0" "invalid_call\0" "fix_call\0"
+      "An argument or descriptor is not acceptable.\0"
+      "Check that shapes, strides and data types agree. CUDNN_LOGLEVEL_DBG=2 with CUDNN_LOGDEST_DBG=stderr logs the reason.\0"
+    "4\0" "CUDNN_STATUS_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed.\0"
+      "When the handle is made, this usually means a full GPU. In TensorFlow, switch on memory growth.\0"
+    "5\0" "CUDNN_STATUS_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A value is outside what this call accepts.\0"
+      "\0"
+    "6\0" "CUDNN_STATUS_ARCH_MISMATCH\0" "arch_mismatch\0" "fix_setup\0"
+      "This GPU lacks a feature that the engine needs.\0"
+      "Use a cuDNN release that lists this card.\0"
+    "7\0" "CUDNN_STATUS_MAPPING_ERROR\0" "internal\0" "fix_setup\0"
+      "The library could not reach GPU memory through a texture.\0"
+      "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it.\0"
+    "8\0" "CUDNN_STATUS_EXECUTION_FAILED\0" "internal\0" "fix_setup\0"
+      "One of the library's kernels could not run.\0"
+      "Look for an earlier kernel fault, a full GPU, and a toolkit older than the card.\0"
+    "9\0" "CUDNN_STATUS_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "No kernel handles this combination of shapes, types and layouts.\0"
+      "Make the tensors contiguous, try a smaller batch, and check that cuDNN suits the toolkit.\0"
+    "10\0" "CUDNN_STATUS_LICENSE_ERROR\0" "unsupported\0" "fix_setup\0"
+      "The licence that this feature needs could not be confirmed.\0"
+      "\0"
+    "11\0" "CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING\0" "unsupported\0" "fix_setup\0"
+      "A library that is needed at run time, such as NVRTC, was not found.\0"
+      "\0"
+    "12\0" "CUDNN_STATUS_RUNTIME_IN_PROGRESS\0" "not_ready\0" "wait\0"
+      "The kernels that were asked about are still running.\0"
+      "\0"
+    "13\0" "CUDNN_STATUS_RUNTIME_FP_OVERFLOW\0" "invalid_call\0" "fix_call\0"
+      "A value overflowed while the kernels ran.\0"
+      "\0"
+    "14\0" "CUDNN_STATUS_VERSION_MISMATCH\0" "driver\0" "fix_setup\0"
+      "The library's parts are of different versions.\0"
+      "Two installations are mixed: leave one on the library search path.\0"
+    "1001\0" "CUDNN_STATUS_NOT_INITIALIZED\0" "not_initialized\0" "fix_setup\0"
+      "The library could not start.\0"
+      "Seldom a missing call: the driver is usually absent or too old, or the GPU is full when the handle is made.\0"
+    "1002\0" "CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH\0" "driver\0" "fix_setup\0"
+      "The library's parts are of different versions.\0"
+      "Two installations are mixed: leave one on the library search path.\0"
+    "1003\0" "CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH\0" "invalid_call\0" "fix_call\0"
+      "This serialised plan was written by another version.\0"
+      "Build the plan again.\0"
+    "1004\0" "CUDNN_STATUS_DEPRECATED\0" "unsupported\0" "fix_call\0"
+      "A function that is due for removal was used.\0"
+      "\0"
+    "1005\0" "CUDNN_STATUS_LICENSE_ERROR\0" "unsupported\0" "fix_setup\0"
+      "The licence that this feature needs could not be confirmed.\0"
+      "\0"
+    "1006\0" "CUDNN_STATUS_RUNTIME_IN_PROGRESS\0" "not_ready\0" "wait\0"
+      "The kernels that were asked about are still running.\0"
+      "\0"
+    "1007\0" "CUDNN_STATUS_RUNTIME_FP_OVERFLOW\0" "invalid_call\0" "fix_call\0"
+      "A value overflowed while the kernels ran.\0"
+      "\0"
+    "1008\0" "CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED\0" "driver\0" "fix_setup\0"
+      "One of the library's parts could not be loaded.\0"
+      "Put the folder that holds all the libcudnn files on the library search path.\0"
+    "2000\0" "CUDNN_STATUS_BAD_PARAM\0" "invalid_call\0" "fix_call\0"
+      "An argument or descriptor is not acceptable.\0"
+      "Check that shapes, strides and data types agree. CUDNN_LOGLEVEL_DBG=2 with CUDNN_LOGDEST_DBG=stderr logs the reason.\0"
+    "2001\0" "CUDNN_STATUS_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A value is outside what this call accepts.\0"
+      "\0"
+    "2002\0" "CUDNN_STATUS_BAD_PARAM_NULL_POINTER\0" "invalid_call\0" "fix_call\0"
+      "A pointer that the call needs is null.\0"
+      "\0"
+    "2003\0" "CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER\0" "invalid_call\0" "fix_call\0"
+      "A buffer does not start on the boundary that the kernel needs.\0"
+      "\0"
+    "2004\0" "CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED\0" "invalid_call\0" "fix_call\0"
+      "A descriptor was used before cudnnBackendFinalize was called on it.\0"
+      "\0"
+    "2005\0" "CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND\0" "invalid_call\0" "fix_call\0"
+      "An index or value is beyond its allowed range.\0"
+      "\0"
+    "2006\0" "CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT\0" "invalid_call\0" "fix_call\0"
+      "A buffer or workspace is too small.\0"
+      "\0"
+    "2007\0" "CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH\0" "invalid_call\0" "fix_call\0"
+      "The handle's stream is not the one that the operation expects.\0"
+      "\0"
+    "2008\0" "CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH\0" "invalid_call\0" "fix_call\0"
+      "The tensors' dimensions do not agree with each other.\0"
+      "\0"
+    "2009\0" "CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES\0" "invalid_call\0" "fix_call\0"
+      "Something that must be unique, such as a tensor's id, appears twice.\0"
+      "\0"
+    "2010\0" "CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE\0" "invalid_call\0" "fix_call\0"
+      "An attribute was read or set as the wrong type.\0"
+      "\0"
+    "2011\0" "CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH\0" "invalid_call\0" "fix_call\0"
+      "The CUDA graph to update was not made from this plan.\0"
+      "\0"
+    "2012\0" "CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE\0" "invalid_call\0" "fix_call\0"
+      "A descriptor of another sort was expected.\0"
+      "\0"
+    "3000\0" "CUDNN_STATUS_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "No kernel handles this combination of shapes, types and layouts.\0"
+      "Make the tensors contiguous, try a smaller batch, and check that cuDNN suits the toolkit.\0"
+    "3001\0" "CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN\0" "unsupported\0" "fix_call\0"
+      "No engine can run this arrangement of operations.\0"
+      "\0"
+    "3002\0" "CUDNN_STATUS_NOT_SUPPORTED_SHAPE\0" "unsupported\0" "fix_call\0"
+      "The engine cannot handle tensors of these dimensions.\0"
+      "\0"
+    "3003\0" "CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE\0" "unsupported\0" "fix_call\0"
+      "The engine cannot handle this element type.\0"
+      "\0"
+    "3004\0" "CUDNN_STATUS_NOT_SUPPORTED_LAYOUT\0" "unsupported\0" "fix_call\0"
+      "The engine cannot handle these strides.\0"
+      "Make the tensors contiguous.\0"
+    "3005\0" "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER\0" "driver\0" "fix_setup\0"
+      "The engine needs another version of the driver.\0"
+      "Update the driver.\0"
+    "3006\0" "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART\0" "driver\0" "fix_setup\0"
+      "The engine needs another version of the CUDA runtime.\0"
+      "\0"
+    "3007\0" "CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH\0" "arch_mismatch\0" "fix_setup\0"
+      "This GPU lacks a feature that the engine needs.\0"
+      "Use a cuDNN release that lists this card.\0"
+    "3008\0" "CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING\0" "unsupported\0" "fix_setup\0"
+      "A library that is needed at run time, such as NVRTC, was not found.\0"
+      "\0"
+    "3009\0" "CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE\0" "unsupported\0" "fix_setup\0"
+      "The part of cuDNN that has this feature is not installed.\0"
+      "\0"
+    "3010\0" "CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT\0" "unsupported\0" "fix_call\0"
+      "The engine needs more shared memory than this GPU has.\0"
+      "\0"
+    "3011\0" "CUDNN_STATUS_NOT_SUPPORTED_PADDING\0" "unsupported\0" "fix_call\0"
+      "The engine cannot handle this padding.\0"
+      "\0"
+    "3012\0" "CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM\0" "unsupported\0" "fix_call\0"
+      "The problem would need a launch beyond the GPU's limits.\0"
+      "\0"
+    "3013\0" "CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API\0" "unsupported\0" "fix_call\0"
+      "The engine cannot write itself into a CUDA graph directly.\0"
+      "Capture the stream instead.\0"
+    "3014\0" "CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE\0" "unsupported\0" "fix_call\0"
+      "The plan cannot run with the shapes given at run time.\0"
+      "\0"
+    "4000\0" "CUDNN_STATUS_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed.\0"
+      "When the handle is made, this usually means a full GPU. In TensorFlow, switch on memory growth.\0"
+    "4001\0" "CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED\0" "compilation\0" "fix_setup\0"
+      "A kernel that the library generated did not compile.\0"
+      "Check that NVRTC is of the toolkit release that cuDNN was built for.\0"
+    "4002\0" "CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE\0" "internal\0" "fix_setup\0"
+      "The library found its own state inconsistent.\0"
+      "\0"
+    "4003\0" "CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library ran out of host memory, not the GPU's.\0"
+      "Look at the machine's memory and the container's limit.\0"
+    "4004\0" "CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not allocate on the GPU.\0"
+      "Another process may hold the card: look at nvidia-smi.\0"
+    "4005\0" "CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM\0" "internal\0" "fix_setup\0"
+      "The library chose a launch that the GPU refused.\0"
+      "\0"
+    "4006\0" "CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED\0" "internal\0" "fix_setup\0"
+      "The library could not reach GPU memory through a texture.\0"
+      "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it.\0"
+    "5000\0" "CUDNN_STATUS_EXECUTION_FAILED\0" "internal\0" "fix_setup\0"
+      "One of the library's kernels could not run.\0"
+      "Look for an earlier kernel fault, a full GPU, and a toolkit older than the card.\0"
+    "5001\0" "CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER\0" "internal\0" "fix_setup\0"
+      "A driver call failed while the library ran its work.\0"
+      "\0"
+    "5002\0" "CUDNN_STATUS_EXECUTION_FAILED_CUBLAS\0" "internal\0" "fix_setup\0"
+      "A cuBLAS call failed while the library ran its work.\0"
+      "\0"
+    "5003\0" "CUDNN_STATUS_EXECUTION_FAILED_CUDART\0" "internal\0" "fix_setup\0"
+      "A CUDA runtime call failed while the library ran its work.\0"
+      "\0"
+    "5004\0" "CUDNN_STATUS_EXECUTION_FAILED_CURAND\0" "internal\0" "fix_setup\0"
+      "A cuRAND call failed while the library ran its work.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/read_cudnn_text,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,84 +2,90 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCufftStatuses[] = {
-  {1, "CUFFT_INVALID_PLAN", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no live plan.",
-   ""},
-  {2, "CUFFT_ALLOC_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The plan or its work area could not be allocated.",
-   "Cached plans hold memory too: clear the framework's plan cache."},
-  {3, "CUFFT_INVALID_TYPE", Kind::invalid_call, Recovery::fix_call,
-   "The transform's type is unknown, or is not the plan's.",
-   ""},
-  {4, "CUFFT_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A pointer or other argument is not acceptable.",
-   ""},
-  {5, "CUFFT_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed.",
-   "Usually the GPU is nearly full or absent, or the toolkit is older than the card."},
-  {6, "CUFFT_EXEC_FAILED", Kind::internal, Recovery::fix_setup,
-   "The transform's kernels could not run.",
-   "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it."},
-  {7, "CUFFT_SETUP_FAILED", Kind::not_initialized, Recovery::fix_setup,
-   "The library could not start.",
-   ""},
-  {8, "CUFFT_INVALID_SIZE", Kind::invalid_call, Recovery::fix_call,
-   "The library cannot plan a transform of these dimensions.",
-   "Look for a length or batch of zero."},
-  {9, "CUFFT_UNALIGNED_DATA", Kind::invalid_call, Recovery::fix_call,
-   "The data does not start on the boundary that the transform needs.",
-   ""},
-  {10, "CUFFT_INCOMPLETE_PARAMETER_LIST", Kind::invalid_call, Recovery::fix_call,
-   "The call lacks arguments that this plan needs.",
-   ""},
-  {11, "CUFFT_INVALID_DEVICE", Kind::no_device, Recovery::fix_call,
-   "The plan was run on another GPU than it was made for, or names one that is not there.",
-   ""},
-  {12, "CUFFT_PARSE_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library could not read its own plan database.",
-   ""},
-  {13, "CUFFT_NO_WORKSPACE", Kind::invalid_call, Recovery::fix_call,
-   "The plan was run before it was given a work area.",
-   ""},
-  {14, "CUFFT_NOT_IMPLEMENTED", Kind::unsupported, Recovery::fix_call,
-   "The library has no implementation for these parameters.",
-   ""},
-  {15, "CUFFT_LICENSE_ERROR", Kind::unsupported, Recovery::fix_setup,
-   "The licence that this feature needs could not be confirmed.",
-   ""},
-  {16, "CUFFT_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "This plan cannot do what was asked with these parameters.",
-   ""},
-  {17, "CUFFT_MISSING_DEPENDENCY", Kind::driver, Recovery::fix_setup,
-   "A library that is needed at run time is missing or of the wrong version.",
-   ""},
-  {18, "CUFFT_NVRTC_FAILURE", Kind::compilation, Recovery::fix_setup,
-   "NVRTC failed while the plan was being made.",
-   ""},
-  {19, "CUFFT_NVJITLINK_FAILURE", Kind::compilation, Recovery::fix_setup,
-   "nvJitLink failed while the plan was being made.",
-   ""},
-  {20, "CUFFT_NVSHMEM_FAILURE", Kind::communication, Recovery::new_communicator,
-   "NVSHMEM failed beneath a transform over many processes.",
-   ""},
-};
-
-struct Cufft {
-  static constexpr Library kLibrary{"cufft", kCufftStatuses, 20};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CUFFT_SUCCESS
-template <class T> Cufft library_tag(const T*, decltype(T::CUFFT_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cufft_library() noexcept {
+  static constexpr Library kLibrary{
+    "cufft",
+    "0\0" "CUFFT_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "CUFFT_INVALID_PLAN\0" "invalid_call\0" "fix_call\0"
+      "The handle names no live plan.\0"
+      "\0"
+    "2\0" "CUFFT_ALLOC_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The plan or its work area could not be allocated.\0"
+      "Cached plans hold memory too: clear the framework's plan cache.\0"
+    "3\0" "CUFFT_INVALID_TYPE\0" "invalid_call\0" "fix_call\0"
+      "The transform's type is unknown, or is not the plan's.\0"
+      "\0"
+    "4\0" "CUFFT_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A pointer or other argument is not acceptable.\0"
+      "\0"
+    "5\0" "CUFFT_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed.\0"
+      "Usually the GPU is nearly full or absent, or the toolkit is older than the card.\0"
+    "6\0" "CUFFT_EXEC_FAILED\0" "internal\0" "fix_setup\0"
+      "The transform's kernels could not run.\0"
+      "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it.\0"
+    "7\0" "CUFFT_SETUP_FAILED\0" "not_initialized\0" "fix_setup\0"
+      "The library could not start.\0"
+      "\0"
+    "8\0" "CUFFT_INVALID_SIZE\0" "invalid_call\0" "fix_call\0"
+      "The library cannot plan a transform of these dimensions.\0"
+      "Look for a length or batch of zero.\0"
+    "9\0" "CUFFT_UNALIGNED_DATA\0" "invalid_call\0" "fix_call\0"
+      "The data does not start on the boundary that the transform needs.\0"
+      "\0"
+    "10\0" "CUFFT_INCOMPLETE_PARAMETER_LIST\0" "invalid_call\0" "fix_call\0"
+      "The call lacks arguments that this plan needs.\0"
+      "\0"
+    "11\0" "CUFFT_INVALID_DEVICE\0" "no_device\0" "fix_call\0"
+      "The plan was run on another GPU than it was made for, or names one that is not there.\0"
+      "\0"
+    "12\0" "CUFFT_PARSE_ERROR\0" "internal\0" "fix_setup\0"
+      "The library could not read its own plan database.\0"
+      "\0"
+    "13\0" "CUFFT_NO_WORKSPACE\0" "invalid_call\0" "fix_call\0"
+      "The plan was run before it was given a work area.\0"
+      "\0"
+    "14\0" "CUFFT_NOT_IMPLEMENTED\0" "unsupported\0" "fix_call\0"
+      "The library has no implementation for these parameters.\0"
+      "\0"
+    "15\0" "CUFFT_LICENSE_ERROR\0" "unsupported\0" "fix_setup\0"
+      "The licence that this feature needs could not be confirmed.\0"
+      "\0"
+    "16\0" "CUFFT_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "This plan cannot do what was asked with these parameters.\0"
+      "\0"
+    "17\0" "CUFFT_MISSING_DEPENDENCY\0" "driver\0" "fix_setup\0"
+      "A library that is needed at run time is missing or of the wrong version.\0"
+      "\0"
+    "18\0" "CUFFT_NVRTC_FAILURE\0" "compilation\0" "fix_setup\0"
+      "NVRTC failed while the plan was being made.\0"
+      "\0"
+    "19\0" "CUFFT_NVJITLINK_FAILURE\0" "compilation\0" "fix_setup\0"
+      "nvJitLink failed while the plan was being made.\0"
+      "\0"
+    "20\0" "CUFFT_NVSHMEM_FAILURE\0" "communication\0" "new_communicator\0"
+      "NVSHMEM failed beneath a transform over many processes.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

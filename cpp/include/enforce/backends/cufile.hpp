@@ -2,165 +2,171 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCufileStatuses[] = {
-  {5001, "CU_FILE_DRIVER_NOT_INITIALIZED", Kind::driver, Recovery::fix_setup,
-   "The nvidia-fs kernel module is not loaded, or the library could not start.",
-   "Load the module, or set allow_compat_mode in cufile.json. The file cufile.log says more."},
-  {5002, "CU_FILE_DRIVER_INVALID_PROPS", Kind::invalid_call, Recovery::fix_setup,
-   "A setting of the library is not acceptable.",
-   "Check cufile.json."},
-  {5003, "CU_FILE_DRIVER_UNSUPPORTED_LIMIT", Kind::invalid_call, Recovery::fix_call,
-   "A size or limit that was set is out of range.",
-   ""},
-  {5004, "CU_FILE_DRIVER_VERSION_MISMATCH", Kind::driver, Recovery::fix_setup,
-   "The library and the nvidia-fs kernel module do not suit each other.",
-   "Install both from one release."},
-  {5005, "CU_FILE_DRIVER_VERSION_READ_ERROR", Kind::driver, Recovery::fix_setup,
-   "The nvidia-fs kernel module did not give its version.",
-   ""},
-  {5006, "CU_FILE_DRIVER_CLOSING", Kind::not_initialized, Recovery::fix_call,
-   "The library is shutting down, or is not open.",
-   "Call cuFileDriverOpen first, and close it only after the last use."},
-  {5007, "CU_FILE_PLATFORM_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This machine cannot do GPUDirect Storage.",
-   "gdscheck -p shows what it lacks."},
-  {5008, "CU_FILE_IO_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This file cannot be used with GPUDirect Storage.",
-   "Check its file system and mount options, or set allow_compat_mode in cufile.json."},
-  {5009, "CU_FILE_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This GPU cannot do GPUDirect Storage.",
-   ""},
-  {5010, "CU_FILE_NVFS_DRIVER_ERROR", Kind::driver, Recovery::fix_setup,
-   "A request to the nvidia-fs kernel module failed.",
-   "Read the kernel log."},
-  {5011, "CU_FILE_CUDA_DRIVER_ERROR", Kind::internal, Recovery::fix_setup,
-   "A call to the GPU's driver failed inside the library.",
-   "This only wraps the real error, which is in the status's cu_err."},
-  {5012, "CU_FILE_CUDA_POINTER_INVALID", Kind::invalid_call, Recovery::fix_call,
-   "The pointer is not one to GPU memory.",
-   ""},
-  {5013, "CU_FILE_CUDA_MEMORY_TYPE_INVALID", Kind::invalid_call, Recovery::fix_call,
-   "The library cannot use this sort of memory.",
-   ""},
-  {5014, "CU_FILE_CUDA_POINTER_RANGE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The range runs past the end of the pointer's allocation.",
-   ""},
-  {5015, "CU_FILE_CUDA_CONTEXT_MISMATCH", Kind::invalid_call, Recovery::fix_call,
-   "The buffer belongs to another context than the current one.",
-   ""},
-  {5016, "CU_FILE_INVALID_MAPPING_SIZE", Kind::invalid_call, Recovery::fix_call,
-   "The request is larger than the most that may be pinned.",
-   ""},
-  {5017, "CU_FILE_INVALID_MAPPING_RANGE", Kind::invalid_call, Recovery::fix_call,
-   "The offset and size run past the registered buffer.",
-   ""},
-  {5018, "CU_FILE_INVALID_FILE_TYPE", Kind::invalid_call, Recovery::fix_call,
-   "The descriptor is of a sort of file that the library cannot use.",
-   ""},
-  {5019, "CU_FILE_INVALID_FILE_OPEN_FLAG", Kind::invalid_call, Recovery::fix_call,
-   "The file was opened with a flag that the library does not allow.",
-   ""},
-  {5020, "CU_FILE_DIO_NOT_SET", Kind::invalid_call, Recovery::fix_call,
-   "The file was opened without O_DIRECT.",
-   ""},
-  {5022, "CU_FILE_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "An argument is not acceptable.",
-   ""},
-  {5023, "CU_FILE_MEMORY_ALREADY_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "This buffer is registered already.",
-   ""},
-  {5024, "CU_FILE_MEMORY_NOT_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "This buffer is not registered.",
-   ""},
-  {5025, "CU_FILE_PERMISSION_DENIED", Kind::unsupported, Recovery::fix_setup,
-   "This user may not open the file, or the kernel module's device.",
-   ""},
-  {5026, "CU_FILE_DRIVER_ALREADY_OPEN", Kind::invalid_call, Recovery::fix_call,
-   "The library is open already.",
-   "Change its settings before cuFileDriverOpen."},
-  {5027, "CU_FILE_HANDLE_NOT_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "This file is not registered.",
-   ""},
-  {5028, "CU_FILE_HANDLE_ALREADY_REGISTERED", Kind::invalid_call, Recovery::fix_call,
-   "This file is registered already.",
-   ""},
-  {5029, "CU_FILE_DEVICE_NOT_FOUND", Kind::no_device, Recovery::fix_setup,
-   "The library found no such GPU.",
-   ""},
-  {5030, "CU_FILE_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed.",
-   "The file cufile.log says more."},
-  {5031, "CU_FILE_GETNEWFD_FAILED", Kind::internal, Recovery::fix_setup,
-   "The library could not get another file descriptor.",
-   "Check the limit on open files."},
-  {5033, "CU_FILE_NVFS_SETUP_ERROR", Kind::driver, Recovery::fix_setup,
-   "The nvidia-fs kernel module could not be set up.",
-   ""},
-  {5034, "CU_FILE_IO_DISABLED", Kind::unsupported, Recovery::fix_setup,
-   "The configuration switches GPUDirect Storage off for this file.",
-   "Check the lists of excluded mounts and devices in cufile.json."},
-  {5035, "CU_FILE_BATCH_SUBMIT_FAILED", Kind::internal, Recovery::fix_setup,
-   "The batch could not be submitted.",
-   ""},
-  {5036, "CU_FILE_GPU_MEMORY_PINNING_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not pin GPU memory.",
-   "Register less at once: the card's BAR1 size limits it."},
-  {5037, "CU_FILE_BATCH_FULL", Kind::busy, Recovery::retry,
-   "The batch's queue has no room left.",
-   "Collect the finished requests first."},
-  {5038, "CU_FILE_ASYNC_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "Reading and writing on a stream is not available here.",
-   ""},
-  {5039, "CU_FILE_INTERNAL_BATCH_SETUP_ERROR", Kind::internal, Recovery::retry,
-   "The library failed to set up the batch this time.",
-   ""},
-  {5040, "CU_FILE_INTERNAL_BATCH_SUBMIT_ERROR", Kind::internal, Recovery::retry,
-   "The library failed to submit the batch this time.",
-   ""},
-  {5041, "CU_FILE_INTERNAL_BATCH_GETSTATUS_ERROR", Kind::internal, Recovery::retry,
-   "The library failed to read the batch's progress this time.",
-   ""},
-  {5042, "CU_FILE_INTERNAL_BATCH_CANCEL_ERROR", Kind::internal, Recovery::retry,
-   "The library failed to cancel the batch this time.",
-   ""},
-  {5043, "CU_FILE_NOMEM_ERROR", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not allocate what it needs.",
-   ""},
-  {5044, "CU_FILE_IO_ERROR", Kind::internal, Recovery::fix_setup,
-   "Reading or writing the file failed.",
-   "Read cufile.log and the kernel log."},
-  {5045, "CU_FILE_INTERNAL_BUF_REGISTER_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library failed to register the buffer.",
-   ""},
-  {5046, "CU_FILE_HASH_OPR_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library failed to update one of its own tables.",
-   ""},
-  {5047, "CU_FILE_INVALID_CONTEXT_ERROR", Kind::not_initialized, Recovery::fix_call,
-   "The library has no usable context for this call.",
-   ""},
-  {5048, "CU_FILE_NVFS_INTERNAL_DRIVER_ERROR", Kind::driver, Recovery::fix_setup,
-   "The nvidia-fs kernel module failed inside.",
-   "Read the kernel log."},
-  {5049, "CU_FILE_BATCH_NOCOMPAT_ERROR", Kind::unsupported, Recovery::fix_setup,
-   "The batch needs compatibility mode, which is off.",
-   "Set allow_compat_mode in cufile.json."},
-};
-
-struct Cufile {
-  static constexpr Library kLibrary{"cufile", kCufileStatuses, 47};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CU_FILE_SUCCESS
-template <class T> Cufile library_tag(const T*, decltype(T::CU_FILE_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cufile_library() noexcept {
+  static constexpr Library kLibrary{
+    "cufile",
+    "0\0" "CU_FILE_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "5001\0" "CU_FILE_DRIVER_NOT_INITIALIZED\0" "driver\0" "fix_setup\0"
+      "The nvidia-fs kernel module is not loaded, or the library could not start.\0"
+      "Load the module, or set allow_compat_mode in cufile.json. The file cufile.log says more.\0"
+    "5002\0" "CU_FILE_DRIVER_INVALID_PROPS\0" "invalid_call\0" "fix_setup\0"
+      "A setting of the library is not acceptable.\0"
+      "Check cufile.json.\0"
+    "5003\0" "CU_FILE_DRIVER_UNSUPPORTED_LIMIT\0" "invalid_call\0" "fix_call\0"
+      "A size or limit that was set is out of range.\0"
+      "\0"
+    "5004\0" "CU_FILE_DRIVER_VERSION_MISMATCH\0" "driver\0" "fix_setup\0"
+      "The library and the nvidia-fs kernel module do not suit each other.\0"
+      "Install both from one release.\0"
+    "5005\0" "CU_FILE_DRIVER_VERSION_READ_ERROR\0" "driver\0" "fix_setup\0"
+      "The nvidia-fs kernel module did not give its version.\0"
+      "\0"
+    "5006\0" "CU_FILE_DRIVER_CLOSING\0" "not_initialized\0" "fix_call\0"
+      "The library is shutting down, or is not open.\0"
+      "Call cuFileDriverOpen first, and close it only after the last use.\0"
+    "5007\0" "CU_FILE_PLATFORM_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This machine cannot do GPUDirect Storage.\0"
+      "gdscheck -p shows what it lacks.\0"
+    "5008\0" "CU_FILE_IO_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This file cannot be used with GPUDirect Storage.\0"
+      "Check its file system and mount options, or set allow_compat_mode in cufile.json.\0"
+    "5009\0" "CU_FILE_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This GPU cannot do GPUDirect Storage.\0"
+      "\0"
+    "5010\0" "CU_FILE_NVFS_DRIVER_ERROR\0" "driver\0" "fix_setup\0"
+      "A request to the nvidia-fs kernel module failed.\0"
+      "Read the kernel log.\0"
+    "5011\0" "CU_FILE_CUDA_DRIVER_ERROR\0" "internal\0" "fix_setup\0"
+      "A call to the GPU's driver failed inside the library.\0"
+      "This only wraps the real error, which is in the status's cu_err.\0"
+    "5012\0" "CU_FILE_CUDA_POINTER_INVALID\0" "invalid_call\0" "fix_call\0"
+      "The pointer is not one to GPU memory.\0"
+      "\0"
+    "5013\0" "CU_FILE_CUDA_MEMORY_TYPE_INVALID\0" "invalid_call\0" "fix_call\0"
+      "The library cannot use this sort of memory.\0"
+      "\0"
+    "5014\0" "CU_FILE_CUDA_POINTER_RANGE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The range runs past the end of the pointer's allocation.\0"
+      "\0"
+    "5015\0" "CU_FILE_CUDA_CONTEXT_MISMATCH\0" "invalid_call\0" "fix_call\0"
+      "The buffer belongs to another context than the current one.\0"
+      "\0"
+    "5016\0" "CU_FILE_INVALID_MAPPING_SIZE\0" "invalid_call\0" "fix_call\0"
+      "The request is larger than the most that may be pinned.\0"
+      "\0"
+    "5017\0" "CU_FILE_INVALID_MAPPING_RANGE\0" "invalid_call\0" "fix_call\0"
+      "The offset and size run past the registered buffer.\0"
+      "\0"
+    "5018\0" "CU_FILE_INVALID_FILE_TYPE\0" "invalid_call\0" "fix_call\0"
+      "The descriptor is of a sort of file that the library cannot use.\0"
+      "\0"
+    "5019\0" "CU_FILE_INVALID_FILE_OPEN_FLAG\0" "invalid_call\0" "fix_call\0"
+      "The file was opened with a flag that the library does not allow.\0"
+      "\0"
+    "5020\0" "CU_FILE_DIO_NOT_SET\0" "invalid_call\0" "fix_call\0"
+      "The file was opened without O_DIRECT.\0"
+      "\0"
+    "5022\0" "CU_FILE_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "An argument is not acceptable.\0"
+      "\0"
+    "5023\0" "CU_FILE_MEMORY_ALREADY_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "This buffer is registered already.\0"
+      "\0"
+    "5024\0" "CU_FILE_MEMORY_NOT_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "This buffer is not registered.\0"
+      "\0"
+    "5025\0" "CU_FILE_PERMISSION_DENIED\0" "unsupported\0" "fix_setup\0"
+      "This user may not open the file, or the kernel module's device.\0"
+      "\0"
+    "5026\0" "CU_FILE_DRIVER_ALREADY_OPEN\0" "invalid_call\0" "fix_call\0"
+      "The library is open already.\0"
+      "Change its settings before cuFileDriverOpen.\0"
+    "5027\0" "CU_FILE_HANDLE_NOT_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "This file is not registered.\0"
+      "\0"
+    "5028\0" "CU_FILE_HANDLE_ALREADY_REGISTERED\0" "invalid_call\0" "fix_call\0"
+      "This file is registered already.\0"
+      "\0"
+    "5029\0" "CU_FILE_DEVICE_NOT_FOUND\0" "no_device\0" "fix_setup\0"
+      "The library found no such GPU.\0"
+      "\0"
+    "5030\0" "CU_FILE_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed.\0"
+      "The file cufile.log says more.\0"
+    "5031\0" "CU_FILE_GETNEWFD_FAILED\0" "internal\0" "fix_setup\0"
+      "The library could not get another file descriptor.\0"
+      "Check the limit on open files.\0"
+    "5033\0" "CU_FILE_NVFS_SETUP_ERROR\0" "driver\0" "fix_setup\0"
+      "The nvidia-fs kernel module could not be set up.\0"
+      "\0"
+    "5034\0" "CU_FILE_IO_DISABLED\0" "unsupported\0" "fix_setup\0"
+      "The configuration switches GPUDirect Storage off for this file.\0"
+      "Check the lists of excluded mounts and devices in cufile.json.\0"
+    "5035\0" "CU_FILE_BATCH_SUBMIT_FAILED\0" "internal\0" "fix_setup\0"
+      "The batch could not be submitted.\0"
+      "\0"
+    "5036\0" "CU_FILE_GPU_MEMORY_PINNING_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not pin GPU memory.\0"
+      "Register less at once: the card's BAR1 size limits it.\0"
+    "5037\0" "CU_FILE_BATCH_FULL\0" "busy\0" "retry\0"
+      "The batch's queue has no room left.\0"
+      "Collect the finished requests first.\0"
+    "5038\0" "CU_FILE_ASYNC_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "Reading and writing on a stream is not available here.\0"
+      "\0"
+    "5039\0" "CU_FILE_INTERNAL_BATCH_SETUP_ERROR\0" "internal\0" "retry\0"
+      "The library failed to set up the batch this time.\0"
+      "\0"
+    "5040\0" "CU_FILE_INTERNAL_BATCH_SUBMIT_ERROR\0" "internal\0" "retry\0"
+      "The library failed to submit the batch this time.\0"
+      "\0"
+    "5041\0" "CU_FILE_INTERNAL_BATCH_GETSTATUS_ERROR\0" "internal\0" "retry\0"
+      "The library failed to read the batch's progress this time.\0"
+      "\0"
+    "5042\0" "CU_FILE_INTERNAL_BATCH_CANCEL_ERROR\0" "internal\0" "retry\0"
+      "The library failed to cancel the batch this time.\0"
+      "\0"
+    "5043\0" "CU_FILE_NOMEM_ERROR\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not allocate what it needs.\0"
+      "\0"
+    "5044\0" "CU_FILE_IO_ERROR\0" "internal\0" "fix_setup\0"
+      "Reading or writing the file failed.\0"
+      "Read cufile.log and the kernel log.\0"
+    "5045\0" "CU_FILE_INTERNAL_BUF_REGISTER_ERROR\0" "internal\0" "fix_setup\0"
+      "The library failed to register the buffer.\0"
+      "\0"
+    "5046\0" "CU_FILE_HASH_OPR_ERROR\0" "internal\0" "fix_setup\0"
+      "The library failed to update one of its own tables.\0"
+      "\0"
+    "5047\0" "CU_FILE_INVALID_CONTEXT_ERROR\0" "not_initialized\0" "fix_call\0"
+      "The library has no usable context for this call.\0"
+      "\0"
+    "5048\0" "CU_FILE_NVFS_INTERNAL_DRIVER_ERROR\0" "driver\0" "fix_setup\0"
+      "The nvidia-fs kernel module failed inside.\0"
+      "Read the kernel log.\0"
+    "5049\0" "CU_FILE_BATCH_NOCOMPAT_ERROR\0" "unsupported\0" "fix_setup\0"
+      "The batch needs compatibility mode, which is off.\0"
+      "Set allow_compat_mode in cufile.json.\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,168 +2,174 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCuptiStatuses[] = {
-  {1, "CUPTI_ERROR_INVALID_PARAMETER", Kind::invalid_call, Recovery::fix_call,
-   "An argument is not acceptable.",
-   ""},
-  {2, "CUPTI_ERROR_INVALID_DEVICE", Kind::no_device, Recovery::fix_setup,
-   "There is no such GPU.",
-   ""},
-  {3, "CUPTI_ERROR_INVALID_CONTEXT", Kind::invalid_call, Recovery::fix_call,
-   "The context is null, or no longer exists.",
-   ""},
-  {4, "CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID", Kind::invalid_call, Recovery::fix_call,
-   "No event domain has this number.",
-   ""},
-  {5, "CUPTI_ERROR_INVALID_EVENT_ID", Kind::invalid_call, Recovery::fix_call,
-   "No event has this number.",
-   ""},
-  {6, "CUPTI_ERROR_INVALID_EVENT_NAME", Kind::invalid_call, Recovery::fix_call,
-   "No event has this name.",
-   ""},
-  {7, "CUPTI_ERROR_INVALID_OPERATION", Kind::invalid_call, Recovery::fix_call,
-   "The call is not allowed at this point.",
-   ""},
-  {8, "CUPTI_ERROR_OUT_OF_MEMORY", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The profiler could not allocate what it needs.",
-   ""},
-  {9, "CUPTI_ERROR_HARDWARE", Kind::internal, Recovery::fix_setup,
-   "The GPU's performance counters failed.",
-   ""},
-  {10, "CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT", Kind::invalid_call, Recovery::fix_call,
-   "The buffer is too small for the answer.",
-   ""},
-  {11, "CUPTI_ERROR_API_NOT_IMPLEMENTED", Kind::unsupported, Recovery::fix_call,
-   "This release does not have the function.",
-   ""},
-  {12, "CUPTI_ERROR_MAX_LIMIT_REACHED", Kind::invalid_call, Recovery::fix_call,
-   "A limit was reached, or no record is left.",
-   "From cuptiActivityGetNextRecord it marks the end of the buffer: allow this status."},
-  {13, "CUPTI_ERROR_NOT_READY", Kind::busy, Recovery::retry,
-   "The object cannot serve the request yet.",
-   ""},
-  {14, "CUPTI_ERROR_NOT_COMPATIBLE", Kind::invalid_call, Recovery::fix_call,
-   "The object is in the wrong state for this call.",
-   ""},
-  {15, "CUPTI_ERROR_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_setup,
-   "The profiler could not attach to the driver, or load its own libraries.",
-   "Run enforce doctor, and check that libnvperf_host.so and libnvperf_target.so can be found."},
-  {16, "CUPTI_ERROR_INVALID_METRIC_ID", Kind::invalid_call, Recovery::fix_call,
-   "No metric has this number.",
-   ""},
-  {17, "CUPTI_ERROR_INVALID_METRIC_NAME", Kind::invalid_call, Recovery::fix_call,
-   "No metric has this name.",
-   ""},
-  {18, "CUPTI_ERROR_QUEUE_EMPTY", Kind::invalid_call, Recovery::fix_call,
-   "There is nothing in the queue.",
-   ""},
-  {19, "CUPTI_ERROR_INVALID_HANDLE", Kind::invalid_call, Recovery::fix_call,
-   "The handle is not a live one.",
-   ""},
-  {20, "CUPTI_ERROR_INVALID_STREAM", Kind::invalid_call, Recovery::fix_call,
-   "The stream is not a live one.",
-   ""},
-  {21, "CUPTI_ERROR_INVALID_KIND", Kind::invalid_call, Recovery::fix_call,
-   "The call does not take this kind of activity or record.",
-   ""},
-  {22, "CUPTI_ERROR_INVALID_EVENT_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "An event's value is not acceptable.",
-   ""},
-  {23, "CUPTI_ERROR_DISABLED", Kind::busy, Recovery::fix_setup,
-   "Another profiler is active, so this one is switched off.",
-   ""},
-  {24, "CUPTI_ERROR_INVALID_MODULE", Kind::invalid_call, Recovery::fix_call,
-   "The module is not a loaded one.",
-   ""},
-  {25, "CUPTI_ERROR_INVALID_METRIC_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A metric's value is not acceptable.",
-   ""},
-  {26, "CUPTI_ERROR_HARDWARE_BUSY", Kind::busy, Recovery::retry,
-   "Another program holds the GPU's performance counters.",
-   "A monitor such as DCGM may hold them: pause its profiling."},
-  {27, "CUPTI_ERROR_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "This system or GPU does not offer that.",
-   ""},
-  {28, "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "Unified memory cannot be profiled on this system.",
-   ""},
-  {29, "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE", Kind::unsupported, Recovery::fix_call,
-   "Unified memory cannot be profiled on this GPU.",
-   ""},
-  {30, "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES", Kind::unsupported, Recovery::fix_call,
-   "Unified memory cannot be profiled across GPUs that lack peer access.",
-   ""},
-  {31, "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_WITH_MPS", Kind::unsupported, Recovery::fix_call,
-   "Unified memory cannot be profiled under MPS.",
-   ""},
-  {32, "CUPTI_ERROR_CDP_TRACING_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "Kernels that launch kernels cannot be traced on this GPU.",
-   ""},
-  {33, "CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This virtual GPU cannot be profiled.",
-   ""},
-  {34, "CUPTI_ERROR_CUDA_COMPILER_NOT_COMPATIBLE", Kind::unsupported, Recovery::fix_call,
-   "Profiling goes on, but its results may be wrong for code from an nvcc before 9.0.",
-   "If the code is newer, allow this status."},
-  {35, "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES", Kind::unsupported, Recovery::fix_setup,
-   "This user may not read the GPU's performance counters.",
-   "Run with CAP_SYS_ADMIN, or load the driver with NVreg_RestrictProfilingToAdminUsers=0."},
-  {36, "CUPTI_ERROR_OLD_PROFILER_API_INITIALIZED", Kind::invalid_call, Recovery::fix_call,
-   "The old event and metric functions were used, which rules out the newer ones.",
-   ""},
-  {37, "CUPTI_ERROR_OPENACC_UNDEFINED_ROUTINE", Kind::unsupported, Recovery::fix_setup,
-   "The OpenACC library lacks a function that the profiler needs.",
-   "Link it dynamically."},
-  {38, "CUPTI_ERROR_LEGACY_PROFILER_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "These older profiling functions do not work on this GPU or release.",
-   "Use those of cupti_range_profiler.h and cupti_profiler_host.h."},
-  {39, "CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED", Kind::busy, Recovery::fix_setup,
-   "Another tool has subscribed in this process already.",
-   "Use one at a time: Nsight, cuda-gdb and a framework's profiler each count."},
-  {40, "CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES", Kind::unsupported, Recovery::fix_setup,
-   "The hypervisor forbids profiling this virtual GPU.",
-   ""},
-  {41, "CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "Confidential computing is on, which forbids profiling.",
-   ""},
-  {42, "CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "Mining cards cannot be profiled.",
-   ""},
-  {43, "CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This cannot be profiled on a MIG instance.",
-   ""},
-  {44, "CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "GPUs that are joined by SLI cannot be profiled.",
-   ""},
-  {45, "CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_setup,
-   "This cannot be profiled under WSL.",
-   ""},
-  {46, "CUPTI_ERROR_INVALID_CHIP_NAME", Kind::invalid_call, Recovery::fix_call,
-   "The profiler knows no chip of this name.",
-   ""},
-  {47, "CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS", Kind::unsupported, Recovery::fix_call,
-   "Tracing by hardware events does not work under MPS.",
-   ""},
-  {999, "CUPTI_ERROR_UNKNOWN", Kind::internal, Recovery::fix_setup,
-   "The profiler failed and gave no reason.",
-   "It also comes when there is no driver: run enforce doctor."},
-};
-
-struct Cupti {
-  static constexpr Library kLibrary{"cupti", kCuptiStatuses, 48};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef CUPTI_SUCCESS
-template <class T> Cupti library_tag(const T*, decltype(T::CUPTI_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cupti_library() noexcept {
+  static constexpr Library kLibrary{
+    "cupti",
+    "0\0" "CUPTI_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "CUPTI_ERROR_INVALID_PARAMETER\0" "invalid_call\0" "fix_call\0"
+      "An argument is not acceptable.\0"
+      "\0"
+    "2\0" "CUPTI_ERROR_INVALID_DEVICE\0" "no_device\0" "fix_setup\0"
+      "There is no such GPU.\0"
+      "\0"
+    "3\0" "CUPTI_ERROR_INVALID_CONTEXT\0" "invalid_call\0" "fix_call\0"
+      "The context is null, or no longer exists.\0"
+      "\0"
+    "4\0" "CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID\0" "invalid_call\0" "fix_call\0"
+      "No event domain has this number.\0"
+      "\0"
+    "5\0" "CUPTI_ERROR_INVALID_EVENT_ID\0" "invalid_call\0" "fix_call\0"
+      "No event has this number.\0"
+      "\0"
+    "6\0" "CUPTI_ERROR_INVALID_EVENT_NAME\0" "invalid_call\0" "fix_call\0"
+      "No event has this name.\0"
+      "\0"
+    "7\0" "CUPTI_ERROR_INVALID_OPERATION\0" "invalid_call\0" "fix_call\0"
+      "The call is not allowed at this point.\0"
+      "\0"
+    "8\0" "CUPTI_ERROR_OUT_OF_MEMORY\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The profiler could not allocate what it needs.\0"
+      "\0"
+    "9\0" "CUPTI_ERROR_HARDWARE\0" "internal\0" "fix_setup\0"
+      "The GPU's performance counters failed.\0"
+      "\0"
+    "10\0" "CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT\0" "invalid_call\0" "fix_call\0"
+      "The buffer is too small for the answer.\0"
+      "\0"
+    "11\0" "CUPTI_ERROR_API_NOT_IMPLEMENTED\0" "unsupported\0" "fix_call\0"
+      "This release does not have the function.\0"
+      "\0"
+    "12\0" "CUPTI_ERROR_MAX_LIMIT_REACHED\0" "invalid_call\0" "fix_call\0"
+      "A limit was reached, or no record is left.\0"
+      "From cuptiActivityGetNextRecord it marks the end of the buffer: allow this status.\0"
+    "13\0" "CUPTI_ERROR_NOT_READY\0" "busy\0" "retry\0"
+      "The object cannot serve the request yet.\0"
+      "\0"
+    "14\0" "CUPTI_ERROR_NOT_COMPATIBLE\0" "invalid_call\0" "fix_call\0"
+      "The object is in the wrong state for this call.\0"
+      "\0"
+    "15\0" "CUPTI_ERROR_NOT_INITIALIZED\0" "not_initialized\0" "fix_setup\0"
+      "The profiler could not attach to the driver, or load its own libraries.\0"
+      "Run enforce doctor, and check that libnvperf_host.so and libnvperf_target.so can be found.\0"
+    "16\0" "CUPTI_ERROR_INVALID_METRIC_ID\0" "invalid_call\0" "fix_call\0"
+      "No metric has this number.\0"
+      "\0"
+    "17\0" "CUPTI_ERROR_INVALID_METRIC_NAME\0" "invalid_call\0" "fix_call\0"
+      "No metric has this name.\0"
+      "\0"
+    "18\0" "CUPTI_ERROR_QUEUE_EMPTY\0" "invalid_call\0" "fix_call\0"
+      "There is nothing in the queue.\0"
+      "\0"
+    "19\0" "CUPTI_ERROR_INVALID_HANDLE\0" "invalid_call\0" "fix_call\0"
+      "The handle is not a live one.\0"
+      "\0"
+    "20\0" "CUPTI_ERROR_INVALID_STREAM\0" "invalid_call\0" "fix_call\0"
+      "The stream is not a live one.\0"
+      "\0"
+    "21\0" "CUPTI_ERROR_INVALID_KIND\0" "invalid_call\0" "fix_call\0"
+      "The call does not take this kind of activity or record.\0"
+      "\0"
+    "22\0" "CUPTI_ERROR_INVALID_EVENT_VALUE\0" "invalid_call\0" "fix_call\0"
+      "An event's value is not acceptable.\0"
+      "\0"
+    "23\0" "CUPTI_ERROR_DISABLED\0" "busy\0" "fix_setup\0"
+      "Another profiler is active, so this one is switched off.\0"
+      "\0"
+    "24\0" "CUPTI_ERROR_INVALID_MODULE\0" "invalid_call\0" "fix_call\0"
+      "The module is not a loaded one.\0"
+      "\0"
+    "25\0" "CUPTI_ERROR_INVALID_METRIC_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A metric's value is not acceptable.\0"
+      "\0"
+    "26\0" "CUPTI_ERROR_HARDWARE_BUSY\0" "busy\0" "retry\0"
+      "Another program holds the GPU's performance counters.\0"
+      "A monitor such as DCGM may hold them: pause its profiling.\0"
+    "27\0" "CUPTI_ERROR_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "This system or GPU does not offer that.\0"
+      "\0"
+    "28\0" "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "Unified memory cannot be profiled on this system.\0"
+      "\0"
+    "29\0" "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE\0" "unsupported\0" "fix_call\0"
+      "Unified memory cannot be profiled on this GPU.\0"
+      "\0"
+    "30\0" "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES\0" "unsupported\0" "fix_call\0"
+      "Unified memory cannot be profiled across GPUs that lack peer access.\0"
+      "\0"
+    "31\0" "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_WITH_MPS\0" "unsupported\0" "fix_call\0"
+      "Unified memory cannot be profiled under MPS.\0"
+      "\0"
+    "32\0" "CUPTI_ERROR_CDP_TRACING_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "Kernels that launch kernels cannot be traced on this GPU.\0"
+      "\0"
+    "33\0" "CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This virtual GPU cannot be profiled.\0"
+      "\0"
+    "34\0" "CUPTI_ERROR_CUDA_COMPILER_NOT_COMPATIBLE\0" "unsupported\0" "fix_call\0"
+      "Profiling goes on, but its results may be wrong for code from an nvcc before 9.0.\0"
+      "If the code is newer, allow this status.\0"
+    "35\0" "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES\0" "unsupported\0" "fix_setup\0"
+      "This user may not read the GPU's performance counters.\0"
+      "Run with CAP_SYS_ADMIN, or load the driver with NVreg_RestrictProfilingToAdminUsers=0.\0"
+    "36\0" "CUPTI_ERROR_OLD_PROFILER_API_INITIALIZED\0" "invalid_call\0" "fix_call\0"
+      "The old event and metric functions were used, which rules out the newer ones.\0"
+      "\0"
+    "37\0" "CUPTI_ERROR_OPENACC_UNDEFINED_ROUTINE\0" "unsupported\0" "fix_setup\0"
+      "The OpenACC library lacks a function that the profiler needs.\0"
+      "Link it dynamically.\0"
+    "38\0" "CUPTI_ERROR_LEGACY_PROFILER_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "These older profiling functions do not work on this GPU or release.\0"
+      "Use those of cupti_range_profiler.h and cupti_profiler_host.h.\0"
+    "39\0" "CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED\0" "busy\0" "fix_setup\0"
+      "Another tool has subscribed in this process already.\0"
+      "Use one at a time: Nsight, cuda-gdb and a framework's profiler each count.\0"
+    "40\0" "CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES\0" "unsupported\0" "fix_setup\0"
+      "The hypervisor forbids profiling this virtual GPU.\0"
+      "\0"
+    "41\0" "CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "Confidential computing is on, which forbids profiling.\0"
+      "\0"
+    "42\0" "CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "Mining cards cannot be profiled.\0"
+      "\0"
+    "43\0" "CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This cannot be profiled on a MIG instance.\0"
+      "\0"
+    "44\0" "CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "GPUs that are joined by SLI cannot be profiled.\0"
+      "\0"
+    "45\0" "CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED\0" "unsupported\0" "fix_setup\0"
+      "This cannot be profiled under WSL.\0"
+      "\0"
+    "46\0" "CUPTI_ERROR_INVALID_CHIP_NAME\0" "invalid_call\0" "fix_call\0"
+      "The profiler knows no chip of this name.\0"
+      "\0"
+    "47\0" "CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS\0" "unsupported\0" "fix_call\0"
+      "Tracing by hardware events does not work under MPS.\0"
+      "\0"
+    "999\0" "CUPTI_ERROR_UNKNOWN\0" "internal\0" "fix_setup\0"
+      "The profiler failed and gave no reason.\0"
+      "It also comes when there is no driver: run enforce doctor.\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

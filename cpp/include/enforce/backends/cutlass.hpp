@@ -2,57 +2,63 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kCutlassStatuses[] = {
-  {1, "kErrorMisalignedOperand", Kind::invalid_call, Recovery::fix_call,
-   "An operand is not aligned as this kernel needs.",
-   "Pad the sizes and leading dimensions to the kernel's alignment, often 16 bytes, or choose a kernel that needs less."},
-  {2, "kErrorInvalidDataType", Kind::invalid_call, Recovery::fix_call,
-   "This kernel does not take the data type.",
-   ""},
-  {3, "kErrorInvalidLayout", Kind::invalid_call, Recovery::fix_call,
-   "This kernel does not take the layout.",
-   ""},
-  {4, "kErrorInvalidProblem", Kind::invalid_call, Recovery::fix_call,
-   "This kernel cannot handle a problem of this shape.",
-   ""},
-  {5, "kErrorNotSupported", Kind::unsupported, Recovery::fix_call,
-   "The operation is not available on this GPU, or with these options.",
-   ""},
-  {6, "kErrorWorkspaceNull", Kind::invalid_call, Recovery::fix_call,
-   "The kernel needs a workspace, and was given none.",
-   "Allocate what get_workspace_size asks for."},
-  {7, "kErrorInternal", Kind::internal, Recovery::fix_setup,
-   "The kernel could not be set up or launched.",
-   "Check that it was built for this GPU, and that its tile fits in the GPU's shared memory."},
-  {8, "kErrorArchMismatch", Kind::arch_mismatch, Recovery::fix_setup,
-   "The kernel was not built for this GPU.",
-   ""},
-  {9, "kErrorInsufficientDriver", Kind::driver, Recovery::fix_setup,
-   "The driver is too old for this kernel.",
-   ""},
-  {10, "kErrorMemoryAllocation", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The kernel could not be launched for lack of it.",
-   ""},
-  {11, "kInvalid", Kind::internal, Recovery::fix_setup,
-   "The operation gave no definite status.",
-   ""},
-};
-
-struct Cutlass {
-  static constexpr Library kLibrary{"cutlass", kCutlassStatuses, 11};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef kSuccess
-template <class T> Cutlass library_tag(const T*, decltype(T::kSuccess)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& cutlass_library() noexcept {
+  static constexpr Library kLibrary{
+    "cutlass",
+    "0\0" "kSuccess\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "kErrorMisalignedOperand\0" "invalid_call\0" "fix_call\0"
+      "An operand is not aligned as this kernel needs.\0"
+      "Pad the sizes and leading dimensions to the kernel's alignment, often 16 bytes, or choose a kernel that needs less.\0"
+    "2\0" "kErrorInvalidDataType\0" "invalid_call\0" "fix_call\0"
+      "This kernel does not take the data type.\0"
+      "\0"
+    "3\0" "kErrorInvalidLayout\0" "invalid_call\0" "fix_call\0"
+      "This kernel does not take the layout.\0"
+      "\0"
+    "4\0" "kErrorInvalidProblem\0" "invalid_call\0" "fix_call\0"
+      "This kernel cannot handle a problem of this shape.\0"
+      "\0"
+    "5\0" "kErrorNotSupported\0" "unsupported\0" "fix_call\0"
+      "The operation is not available on this GPU, or with these options.\0"
+      "\0"
+    "6\0" "kErrorWorkspaceNull\0" "invalid_call\0" "fix_call\0"
+      "The kernel needs a workspace, and was given none.\0"
+      "Allocate what get_workspace_size asks for.\0"
+    "7\0" "kErrorInternal\0" "internal\0" "fix_setup\0"
+      "The kernel could not be set up or launched.\0"
+      "Check that it was built for this GPU, and that its tile fits in the GPU's shared memory.\0"
+    "8\0" "kErrorArchMismatch\0" "arch_mismatch\0" "fix_setup\0"
+      "The kernel was not built for this GPU.\0"
+      "\0"
+    "9\0" "kErrorInsufficientDriver\0" "driver\0" "fix_setup\0"
+      "The driver is too old for this kernel.\0"
+      "\0"
+    "10\0" "kErrorMemoryAllocation\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The kernel could not be launched for lack of it.\0"
+      "\0"
+    "11\0" "kInvalid\0" "internal\0" "fix_setup\0"
+      "The operation gave no definite status.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

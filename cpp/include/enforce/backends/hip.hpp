@@ -2,258 +2,264 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kHipStatuses[] = {
-  {1, "hipErrorInvalidValue", Kind::invalid_call, Recovery::fix_call,
-   "An argument is outside what this call accepts.",
-   "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for."},
-  {2, "hipErrorOutOfMemory", Kind::out_of_memory, Recovery::free_memory,
-   "HIP out of memory.",
-   "Another process may hold the card: look at amd-smi or rocm-smi."},
-  {3, "hipErrorNotInitialized", Kind::not_initialized, Recovery::fix_setup,
-   "The driver and runtime could not start in this process.",
-   "This usually means that the parent used the GPU before a fork. Start workers with the spawn method."},
-  {4, "hipErrorDeinitialized", Kind::not_initialized, Recovery::fix_call,
-   "The process is exiting and the driver has already been unloaded.",
-   "Release GPU objects before main returns, not in the destructors of globals."},
-  {5, "hipErrorProfilerDisabled", Kind::unsupported, Recovery::fix_setup,
-   "This run has no profiler to control.",
-   "An external profiling tool may have taken it over."},
-  {6, "hipErrorProfilerNotInitialized", Kind::not_initialized, Recovery::fix_call,
-   "Profiling was switched before it was set up, which only old releases refuse.",
-   ""},
-  {7, "hipErrorProfilerAlreadyStarted", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was on already, which only old releases refuse.",
-   ""},
-  {8, "hipErrorProfilerAlreadyStopped", Kind::invalid_call, Recovery::fix_call,
-   "Profiling was off already, which only old releases refuse.",
-   ""},
-  {9, "hipErrorInvalidConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "No launch of this shape can run on this device.",
-   "Look for a grid or block dimension of zero, as an empty input gives, or for over 1024 threads in a block."},
-  {12, "hipErrorInvalidPitchValue", Kind::invalid_call, Recovery::fix_call,
-   "A row pitch is outside the range that the call allows.",
-   ""},
-  {13, "hipErrorInvalidSymbol", Kind::invalid_call, Recovery::fix_call,
-   "The name or address given is not a device variable.",
-   "Pass the variable itself, not its name in a string."},
-  {17, "hipErrorInvalidDevicePointer", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that should be device memory is not.",
-   "Look for a host pointer, a double free, or an address inside an allocation."},
-  {21, "hipErrorInvalidMemcpyDirection", Kind::invalid_call, Recovery::fix_call,
-   "The copy's kind is none of the defined directions.",
-   ""},
-  {35, "hipErrorInsufficientDriver", Kind::driver, Recovery::fix_setup,
-   "No driver was found, or it is older than this runtime needs.",
-   "Check that the amdgpu module is loaded, and that its release suits this ROCm."},
-  {52, "hipErrorMissingConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "A kernel was launched with no grid and block size set for it.",
-   ""},
-  {53, "hipErrorPriorLaunchFailure", Kind::kernel_fault, Recovery::restart_process,
-   "An earlier kernel had failed.",
-   ""},
-  {98, "hipErrorInvalidDeviceFunction", Kind::arch_mismatch, Recovery::fix_setup,
-   "The kernel is unknown, or was not built for this GPU.",
-   "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has."},
-  {100, "hipErrorNoDevice", Kind::no_device, Recovery::fix_setup,
-   "The driver sees no GPU.",
-   "Check that rocminfo lists the card, that this user may open /dev/kfd, and HIP_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES."},
-  {101, "hipErrorInvalidDevice", Kind::no_device, Recovery::fix_setup,
-   "No visible GPU has this ordinal.",
-   "Ordinals count from 0 among the visible GPUs. Check HIP_VISIBLE_DEVICES, and that rocminfo lists any GPU at all."},
-  {200, "hipErrorInvalidImage", Kind::arch_mismatch, Recovery::fix_setup,
-   "The driver cannot load this compiled module.",
-   "Check that it was built for this card's gfx target."},
-  {201, "hipErrorInvalidContext", Kind::not_initialized, Recovery::fix_call,
-   "This thread has no usable context.",
-   "Make a context current in this thread, or select a device in it, before the call."},
-  {202, "hipErrorContextAlreadyCurrent", Kind::invalid_call, Recovery::fix_call,
-   "This context is current already, which only old releases refuse.",
-   ""},
-  {205, "hipErrorMapFailed", Kind::internal, Recovery::fix_setup,
-   "A buffer could not be mapped into the GPU's address space.",
-   ""},
-  {206, "hipErrorUnmapFailed", Kind::internal, Recovery::fix_setup,
-   "A buffer's mapping could not be removed.",
-   ""},
-  {207, "hipErrorArrayIsMapped", Kind::invalid_call, Recovery::fix_call,
-   "The array cannot be destroyed while it is mapped.",
-   ""},
-  {208, "hipErrorAlreadyMapped", Kind::invalid_call, Recovery::fix_call,
-   "The resource was mapped before and has not been unmapped.",
-   ""},
-  {209, "hipErrorNoBinaryForGpu", Kind::arch_mismatch, Recovery::fix_setup,
-   "This binary holds no code that this GPU can run.",
-   "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has."},
-  {210, "hipErrorAlreadyAcquired", Kind::invalid_call, Recovery::fix_call,
-   "The resource was acquired before and has not been released.",
-   ""},
-  {211, "hipErrorNotMapped", Kind::invalid_call, Recovery::fix_call,
-   "The resource must be mapped first.",
-   ""},
-  {212, "hipErrorNotMappedAsArray", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached as an array.",
-   ""},
-  {213, "hipErrorNotMappedAsPointer", Kind::invalid_call, Recovery::fix_call,
-   "The mapped resource cannot be reached through a pointer.",
-   ""},
-  {214, "hipErrorECCNotCorrectable", Kind::hardware, Recovery::replace_device,
-   "GPU memory is corrupt beyond what ECC can repair.",
-   "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault."},
-  {215, "hipErrorUnsupportedLimit", Kind::unsupported, Recovery::fix_call,
-   "This device has no such limit to read or set.",
-   ""},
-  {216, "hipErrorContextAlreadyInUse", Kind::busy, Recovery::fix_call,
-   "Another thread has exclusive use of this device or context.",
-   ""},
-  {217, "hipErrorPeerAccessUnsupported", Kind::unsupported, Recovery::fix_setup,
-   "These two GPUs cannot reach each other's memory.",
-   "Ask whether peer access is possible first, and copy through the host where it is not."},
-  {218, "hipErrorInvalidKernelFile", Kind::arch_mismatch, Recovery::fix_setup,
-   "The program or file holds no code that this GPU can load.",
-   "Build for this card's gfx target, which enforce doctor shows, or install a build that has it."},
-  {219, "hipErrorInvalidGraphicsContext", Kind::invalid_call, Recovery::fix_call,
-   "There is no usable OpenGL or DirectX context to share with.",
-   ""},
-  {300, "hipErrorInvalidSource", Kind::compilation, Recovery::fix_call,
-   "The source given for a kernel cannot be used.",
-   ""},
-  {301, "hipErrorFileNotFound", Kind::invalid_call, Recovery::fix_call,
-   "There is no file at the path given.",
-   ""},
-  {302, "hipErrorSharedObjectSymbolNotFound", Kind::compilation, Recovery::fix_call,
-   "A module refers to a symbol that nothing defines.",
-   ""},
-  {303, "hipErrorSharedObjectInitFailed", Kind::arch_mismatch, Recovery::fix_setup,
-   "A module of GPU code could not be set up.",
-   "Check that it was built for this GPU."},
-  {304, "hipErrorOperatingSystem", Kind::internal, Recovery::fix_setup,
-   "A system call failed beneath the driver.",
-   "Check the limits on locked memory and open files, and what the container or sandbox forbids."},
-  {400, "hipErrorInvalidHandle", Kind::invalid_call, Recovery::fix_call,
-   "A stream, event or other handle is not valid here.",
-   "A handle works only on the device and in the context that made it, and only until it is destroyed."},
-  {401, "hipErrorIllegalState", Kind::invalid_call, Recovery::fix_call,
-   "An object is in the wrong state for this call.",
-   "If a kernel with printf, assert or ENFORCE was refused, the machine may lack PCIe atomics: take out the first two, and build with -DENFORCE_NO_DEVICE_PRINTF."},
-  {500, "hipErrorNotFound", Kind::invalid_call, Recovery::fix_call,
-   "No kernel or variable of this name was found.",
-   "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name."},
-  {600, "hipErrorNotReady", Kind::not_ready, Recovery::wait,
-   "The queued work has not finished yet.",
-   "This is no fault. Poll with ready() or ENFORCE_GPU_READY."},
-  {700, "hipErrorIllegalAddress", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel read or wrote memory that it does not own.",
-   "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel."},
-  {701, "hipErrorLaunchOutOfResources", Kind::invalid_call, Recovery::fix_call,
-   "A block of this kernel needs more registers or other resources than the GPU has.",
-   "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments."},
-  {702, "hipErrorLaunchTimeOut", Kind::timed_out, Recovery::restart_process,
-   "A watchdog ended a kernel that ran too long.",
-   "Use a GPU that drives no display, or split the work into shorter kernels."},
-  {704, "hipErrorPeerAccessAlreadyEnabled", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device is on already.",
-   "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW."},
-  {705, "hipErrorPeerAccessNotEnabled", Kind::invalid_call, Recovery::fix_call,
-   "Peer access to that device was never switched on.",
-   ""},
-  {708, "hipErrorSetOnActiveProcess", Kind::invalid_call, Recovery::fix_call,
-   "This setting cannot change once the device is in use.",
-   "Make this call before any that allocates or launches."},
-  {709, "hipErrorContextIsDestroyed", Kind::not_initialized, Recovery::fix_call,
-   "This thread's context has been destroyed, or was never started.",
-   "Look for an object that outlived a device reset."},
-  {710, "hipErrorAssert", Kind::kernel_fault, Recovery::restart_process,
-   "An assertion failed inside a kernel.",
-   "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range."},
-  {712, "hipErrorHostMemoryAlreadyRegistered", Kind::invalid_call, Recovery::fix_call,
-   "Part of this host range is pinned already.",
-   ""},
-  {713, "hipErrorHostMemoryNotRegistered", Kind::invalid_call, Recovery::fix_call,
-   "This address does not start a pinned host range.",
-   ""},
-  {719, "hipErrorLaunchFailure", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel stopped on an exception or a trap, or its launch was refused.",
-   "Read what the kernel printed. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows which it was. A block over the kernel's __launch_bounds__ also gives this, before anything runs."},
-  {720, "hipErrorCooperativeLaunchTooLarge", Kind::invalid_call, Recovery::fix_call,
-   "A cooperative launch has more blocks than can be resident at once.",
-   "Size the grid from the kernel's occupancy and the number of multiprocessors."},
-  {801, "hipErrorNotSupported", Kind::unsupported, Recovery::fix_call,
-   "This device or platform lacks the feature.",
-   "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first."},
-  {900, "hipErrorStreamCaptureUnsupported", Kind::capture, Recovery::fix_call,
-   "This call cannot be made while a stream is being captured.",
-   "Move allocations, blocking copies and synchronisation out of the capture."},
-  {901, "hipErrorStreamCaptureInvalidated", Kind::capture, Recovery::fix_call,
-   "An earlier error has spoiled this capture.",
-   "Find the first error since the capture began: this one only follows from it."},
-  {902, "hipErrorStreamCaptureMerge", Kind::capture, Recovery::fix_call,
-   "The call would join two separate captures into one.",
-   ""},
-  {903, "hipErrorStreamCaptureUnmatched", Kind::capture, Recovery::fix_call,
-   "The capture was ended on another stream than it began on.",
-   ""},
-  {904, "hipErrorStreamCaptureUnjoined", Kind::capture, Recovery::fix_call,
-   "The capture ended while a forked stream had not joined it again.",
-   "Make the first stream wait on an event from each stream that it forked."},
-  {905, "hipErrorStreamCaptureIsolation", Kind::capture, Recovery::fix_call,
-   "The call would make captured and uncaptured work depend on each other.",
-   ""},
-  {906, "hipErrorStreamCaptureImplicit", Kind::capture, Recovery::fix_call,
-   "Work on the legacy default stream would depend on a capture.",
-   "Give that work a stream, or capture on a non-blocking one."},
-  {907, "hipErrorCapturedEvent", Kind::capture, Recovery::fix_call,
-   "This event was recorded in a capture, so it cannot be queried or waited for here.",
-   ""},
-  {908, "hipErrorStreamCaptureWrongThread", Kind::capture, Recovery::fix_call,
-   "The capture was ended from another thread than began it.",
-   ""},
-  {910, "hipErrorGraphExecUpdateFailure", Kind::capture, Recovery::fix_call,
-   "The graph changed in a way that cannot be applied to its instance.",
-   "Instantiate the graph anew."},
-  {911, "hipErrorInvalidChannelDescriptor", Kind::invalid_call, Recovery::fix_call,
-   "The channel format, or the width of one of its components, is not allowed.",
-   ""},
-  {912, "hipErrorInvalidTexture", Kind::invalid_call, Recovery::fix_call,
-   "The call was given something that is not a usable texture.",
-   ""},
-  {914, "hipErrorInvalidResourceType", Kind::invalid_call, Recovery::fix_call,
-   "A device resource is of a sort that this call cannot use.",
-   ""},
-  {915, "hipErrorInvalidResourceConfiguration", Kind::invalid_call, Recovery::fix_call,
-   "The device resources given are too few, or do not fit this call.",
-   ""},
-  {916, "hipErrorStreamDetached", Kind::invalid_call, Recovery::fix_call,
-   "The stream has lost its context, as when a green context is destroyed.",
-   ""},
-  {999, "hipErrorUnknown", Kind::internal, Recovery::fix_setup,
-   "The driver failed and gave no reason.",
-   "Run again with AMD_LOG_LEVEL=3, and read the kernel log."},
-  {1052, "hipErrorRuntimeMemory", Kind::internal, Recovery::fix_setup,
-   "A memory call failed in the HSA layer beneath HIP.",
-   ""},
-  {1053, "hipErrorRuntimeOther", Kind::internal, Recovery::fix_setup,
-   "A call that is not about memory failed in the HSA layer beneath HIP.",
-   ""},
-  {1054, "hipErrorInvalidClusterSize", Kind::invalid_call, Recovery::fix_call,
-   "The launch's thread block clusters have a shape that cannot run.",
-   "Each grid dimension must be a multiple of the cluster's."},
-};
-
-struct Hip {
-  static constexpr Library kLibrary{"hip", kHipStatuses, 78};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef hipSuccess
-template <class T> Hip library_tag(const T*, decltype(T::hipSuccess)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
+  static constexpr Library kLibrary{
+    "hip",
+    "0\0" "hipSuccess\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "hipErrorInvalidValue\0" "invalid_call\0" "fix_call\0"
+      "An argument is outside what this call accepts.\0"
+      "Check the sizes, pointers and flags. After a launch, also check the shared memory that it asked for.\0"
+    "2\0" "hipErrorOutOfMemory\0" "out_of_memory\0" "free_memory\0"
+      "HIP out of memory.\0"
+      "Another process may hold the card: look at amd-smi or rocm-smi.\0"
+    "3\0" "hipErrorNotInitialized\0" "not_initialized\0" "fix_setup\0"
+      "The driver and runtime could not start in this process.\0"
+      "This usually means that the parent used the GPU before a fork. Start workers with the spawn method.\0"
+    "4\0" "hipErrorDeinitialized\0" "not_initialized\0" "fix_call\0"
+      "The process is exiting and the driver has already been unloaded.\0"
+      "Release GPU objects before main returns, not in the destructors of globals.\0"
+    "5\0" "hipErrorProfilerDisabled\0" "unsupported\0" "fix_setup\0"
+      "This run has no profiler to control.\0"
+      "An external profiling tool may have taken it over.\0"
+    "6\0" "hipErrorProfilerNotInitialized\0" "not_initialized\0" "fix_call\0"
+      "Profiling was switched before it was set up, which only old releases refuse.\0"
+      "\0"
+    "7\0" "hipErrorProfilerAlreadyStarted\0" "invalid_call\0" "fix_call\0"
+      "Profiling was on already, which only old releases refuse.\0"
+      "\0"
+    "8\0" "hipErrorProfilerAlreadyStopped\0" "invalid_call\0" "fix_call\0"
+      "Profiling was off already, which only old releases refuse.\0"
+      "\0"
+    "9\0" "hipErrorInvalidConfiguration\0" "invalid_call\0" "fix_call\0"
+      "No launch of this shape can run on this device.\0"
+      "Look for a grid or block dimension of zero, as an empty input gives, or for over 1024 threads in a block.\0"
+    "12\0" "hipErrorInvalidPitchValue\0" "invalid_call\0" "fix_call\0"
+      "A row pitch is outside the range that the call allows.\0"
+      "\0"
+    "13\0" "hipErrorInvalidSymbol\0" "invalid_call\0" "fix_call\0"
+      "The name or address given is not a device variable.\0"
+      "Pass the variable itself, not its name in a string.\0"
+    "17\0" "hipErrorInvalidDevicePointer\0" "invalid_call\0" "fix_call\0"
+      "A pointer that should be device memory is not.\0"
+      "Look for a host pointer, a double free, or an address inside an allocation.\0"
+    "21\0" "hipErrorInvalidMemcpyDirection\0" "invalid_call\0" "fix_call\0"
+      "The copy's kind is none of the defined directions.\0"
+      "\0"
+    "35\0" "hipErrorInsufficientDriver\0" "driver\0" "fix_setup\0"
+      "No driver was found, or it is older than this runtime needs.\0"
+      "Check that the amdgpu module is loaded, and that its release suits this ROCm.\0"
+    "52\0" "hipErrorMissingConfiguration\0" "invalid_call\0" "fix_call\0"
+      "A kernel was launched with no grid and block size set for it.\0"
+      "\0"
+    "53\0" "hipErrorPriorLaunchFailure\0" "kernel_fault\0" "restart_process\0"
+      "An earlier kernel had failed.\0"
+      "\0"
+    "98\0" "hipErrorInvalidDeviceFunction\0" "arch_mismatch\0" "fix_setup\0"
+      "The kernel is unknown, or was not built for this GPU.\0"
+      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has.\0"
+    "100\0" "hipErrorNoDevice\0" "no_device\0" "fix_setup\0"
+      "The driver sees no GPU.\0"
+      "Check that rocminfo lists the card, that this user may open /dev/kfd, and HIP_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES.\0"
+    "101\0" "hipErrorInvalidDevice\0" "no_device\0" "fix_setup\0"
+      "No visible GPU has this ordinal.\0"
+      "Ordinals count from 0 among the visible GPUs. Check HIP_VISIBLE_DEVICES, and that rocminfo lists any GPU at all.\0"
+    "200\0" "hipErrorInvalidImage\0" "arch_mismatch\0" "fix_setup\0"
+      "The driver cannot load this compiled module.\0"
+      "Check that it was built for this card's gfx target.\0"
+    "201\0" "hipErrorInvalidContext\0" "not_initialized\0" "fix_call\0"
+      "This thread has no usable context.\0"
+      "Make a context current in this thread, or select a device in it, before the call.\0"
+    "202\0" "hipErrorContextAlreadyCurrent\0" "invalid_call\0" "fix_call\0"
+      "This context is current already, which only old releases refuse.\0"
+      "\0"
+    "205\0" "hipErrorMapFailed\0" "internal\0" "fix_setup\0"
+      "A buffer could not be mapped into the GPU's address space.\0"
+      "\0"
+    "206\0" "hipErrorUnmapFailed\0" "internal\0" "fix_setup\0"
+      "A buffer's mapping could not be removed.\0"
+      "\0"
+    "207\0" "hipErrorArrayIsMapped\0" "invalid_call\0" "fix_call\0"
+      "The array cannot be destroyed while it is mapped.\0"
+      "\0"
+    "208\0" "hipErrorAlreadyMapped\0" "invalid_call\0" "fix_call\0"
+      "The resource was mapped before and has not been unmapped.\0"
+      "\0"
+    "209\0" "hipErrorNoBinaryForGpu\0" "arch_mismatch\0" "fix_setup\0"
+      "This binary holds no code that this GPU can run.\0"
+      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has.\0"
+    "210\0" "hipErrorAlreadyAcquired\0" "invalid_call\0" "fix_call\0"
+      "The resource was acquired before and has not been released.\0"
+      "\0"
+    "211\0" "hipErrorNotMapped\0" "invalid_call\0" "fix_call\0"
+      "The resource must be mapped first.\0"
+      "\0"
+    "212\0" "hipErrorNotMappedAsArray\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached as an array.\0"
+      "\0"
+    "213\0" "hipErrorNotMappedAsPointer\0" "invalid_call\0" "fix_call\0"
+      "The mapped resource cannot be reached through a pointer.\0"
+      "\0"
+    "214\0" "hipErrorECCNotCorrectable\0" "hardware\0" "replace_device\0"
+      "GPU memory is corrupt beyond what ECC can repair.\0"
+      "Exclude this node, or the job will land on it again. A reset or reboot sometimes clears the fault.\0"
+    "215\0" "hipErrorUnsupportedLimit\0" "unsupported\0" "fix_call\0"
+      "This device has no such limit to read or set.\0"
+      "\0"
+    "216\0" "hipErrorContextAlreadyInUse\0" "busy\0" "fix_call\0"
+      "Another thread has exclusive use of this device or context.\0"
+      "\0"
+    "217\0" "hipErrorPeerAccessUnsupported\0" "unsupported\0" "fix_setup\0"
+      "These two GPUs cannot reach each other's memory.\0"
+      "Ask whether peer access is possible first, and copy through the host where it is not.\0"
+    "218\0" "hipErrorInvalidKernelFile\0" "arch_mismatch\0" "fix_setup\0"
+      "The program or file holds no code that this GPU can load.\0"
+      "Build for this card's gfx target, which enforce doctor shows, or install a build that has it.\0"
+    "219\0" "hipErrorInvalidGraphicsContext\0" "invalid_call\0" "fix_call\0"
+      "There is no usable OpenGL or DirectX context to share with.\0"
+      "\0"
+    "300\0" "hipErrorInvalidSource\0" "compilation\0" "fix_call\0"
+      "The source given for a kernel cannot be used.\0"
+      "\0"
+    "301\0" "hipErrorFileNotFound\0" "invalid_call\0" "fix_call\0"
+      "There is no file at the path given.\0"
+      "\0"
+    "302\0" "hipErrorSharedObjectSymbolNotFound\0" "compilation\0" "fix_call\0"
+      "A module refers to a symbol that nothing defines.\0"
+      "\0"
+    "303\0" "hipErrorSharedObjectInitFailed\0" "arch_mismatch\0" "fix_setup\0"
+      "A module of GPU code could not be set up.\0"
+      "Check that it was built for this GPU.\0"
+    "304\0" "hipErrorOperatingSystem\0" "internal\0" "fix_setup\0"
+      "A system call failed beneath the driver.\0"
+      "Check the limits on locked memory and open files, and what the container or sandbox forbids.\0"
+    "400\0" "hipErrorInvalidHandle\0" "invalid_call\0" "fix_call\0"
+      "A stream, event or other handle is not valid here.\0"
+      "A handle works only on the device and in the context that made it, and only until it is destroyed.\0"
+    "401\0" "hipErrorIllegalState\0" "invalid_call\0" "fix_call\0"
+      "An object is in the wrong state for this call.\0"
+      "If a kernel with printf, assert or ENFORCE was refused, the machine may lack PCIe atomics: take out the first two, and build with -DENFORCE_NO_DEVICE_PRINTF.\0"
+    "500\0" "hipErrorNotFound\0" "invalid_call\0" "fix_call\0"
+      "No kernel or variable of this name was found.\0"
+      "C++ names are mangled: declare the kernel extern \"C\", or look up its lowered name.\0"
+    "600\0" "hipErrorNotReady\0" "not_ready\0" "wait\0"
+      "The queued work has not finished yet.\0"
+      "This is no fault. Poll with ready() or ENFORCE_GPU_READY.\0"
+    "700\0" "hipErrorIllegalAddress\0" "kernel_fault\0" "restart_process\0"
+      "A kernel read or wrote memory that it does not own.\0"
+      "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel.\0"
+    "701\0" "hipErrorLaunchOutOfResources\0" "invalid_call\0" "fix_call\0"
+      "A block of this kernel needs more registers or other resources than the GPU has.\0"
+      "Use fewer threads in a block or __launch_bounds__, and check the number and size of the arguments.\0"
+    "702\0" "hipErrorLaunchTimeOut\0" "timed_out\0" "restart_process\0"
+      "A watchdog ended a kernel that ran too long.\0"
+      "Use a GPU that drives no display, or split the work into shorter kernels.\0"
+    "704\0" "hipErrorPeerAccessAlreadyEnabled\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device is on already.\0"
+      "This is harmless: name it in allow= or ENFORCE_GPU_ALLOW.\0"
+    "705\0" "hipErrorPeerAccessNotEnabled\0" "invalid_call\0" "fix_call\0"
+      "Peer access to that device was never switched on.\0"
+      "\0"
+    "708\0" "hipErrorSetOnActiveProcess\0" "invalid_call\0" "fix_call\0"
+      "This setting cannot change once the device is in use.\0"
+      "Make this call before any that allocates or launches.\0"
+    "709\0" "hipErrorContextIsDestroyed\0" "not_initialized\0" "fix_call\0"
+      "This thread's context has been destroyed, or was never started.\0"
+      "Look for an object that outlived a device reset.\0"
+    "710\0" "hipErrorAssert\0" "kernel_fault\0" "restart_process\0"
+      "An assertion failed inside a kernel.\0"
+      "The line that the kernel printed earlier names the cause. Usually a label or an index is out of range.\0"
+    "712\0" "hipErrorHostMemoryAlreadyRegistered\0" "invalid_call\0" "fix_call\0"
+      "Part of this host range is pinned already.\0"
+      "\0"
+    "713\0" "hipErrorHostMemoryNotRegistered\0" "invalid_call\0" "fix_call\0"
+      "This address does not start a pinned host range.\0"
+      "\0"
+    "719\0" "hipErrorLaunchFailure\0" "kernel_fault\0" "restart_process\0"
+      "A kernel stopped on an exception or a trap, or its launch was refused.\0"
+      "Read what the kernel printed. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows which it was. A block over the kernel's __launch_bounds__ also gives this, before anything runs.\0"
+    "720\0" "hipErrorCooperativeLaunchTooLarge\0" "invalid_call\0" "fix_call\0"
+      "A cooperative launch has more blocks than can be resident at once.\0"
+      "Size the grid from the kernel's occupancy and the number of multiprocessors.\0"
+    "801\0" "hipErrorNotSupported\0" "unsupported\0" "fix_call\0"
+      "This device or platform lacks the feature.\0"
+      "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first.\0"
+    "900\0" "hipErrorStreamCaptureUnsupported\0" "capture\0" "fix_call\0"
+      "This call cannot be made while a stream is being captured.\0"
+      "Move allocations, blocking copies and synchronisation out of the capture.\0"
+    "901\0" "hipErrorStreamCaptureInvalidated\0" "capture\0" "fix_call\0"
+      "An earlier error has spoiled this capture.\0"
+      "Find the first error since the capture began: this one only follows from it.\0"
+    "902\0" "hipErrorStreamCaptureMerge\0" "capture\0" "fix_call\0"
+      "The call would join two separate captures into one.\0"
+      "\0"
+    "903\0" "hipErrorStreamCaptureUnmatched\0" "capture\0" "fix_call\0"
+      "The capture was ended on another stream than it began on.\0"
+      "\0"
+    "904\0" "hipErrorStreamCaptureUnjoined\0" "capture\0" "fix_call\0"
+      "The capture ended while a forked stream had not joined it again.\0"
+      "Make the first stream wait on an event from each stream that it forked.\0"
+    "905\0" "hipErrorStreamCaptureIsolation\0" "capture\0" "fix_call\0"
+      "The call would make captured and uncaptured work depend on each other.\0"
+      "\0"
+    "906\0" "hipErrorStreamCaptureImplicit\0" "capture\0" "fix_call\0"
+      "Work on the legacy default stream would depend on a capture.\0"
+      "Give that work a stream, or capture on a non-blocking one.\0"
+    "907\0" "hipErrorCapturedEvent\0" "capture\0" "fix_call\0"
+      "This event was recorded in a capture, so it cannot be queried or waited for here.\0"
+      "\0"
+    "908\0" "hipErrorStreamCaptureWrongThread\0" "capture\0" "fix_call\0"
+      "The capture was ended from another thread than began it.\0"
+      "\0"
+    "910\0" "hipErrorGraphExecUpdateFailure\0" "capture\0" "fix_call\0"
+      "The graph changed in a way that cannot be applied to its instance.\0"
+      "Instantiate the graph anew.\0"
+    "911\0" "hipErrorInvalidChannelDescriptor\0" "invalid_call\0" "fix_call\0"
+      "The channel format, or the width of one of its components, is not allowed.\0"
+      "\0"
+    "912\0" "hipErrorInvalidTexture\0" "invalid_call\0" "fix_call\0"
+      "The call was given something that is not a usable texture.\0"
+      "\0"
+    "914\0" "hipErrorInvalidResourceType\0" "invalid_call\0" "fix_call\0"
+      "A device resource is of a sort that this call cannot use.\0"
+      "\0"
+    "915\0" "hipErrorInvalidResourceConfiguration\0" "invalid_call\0" "fix_call\0"
+      "The device resources given are too few, or do not fit this call.\0"
+      "\0"
+    "916\0" "hipErrorStreamDetached\0" "invalid_call\0" "fix_call\0"
+      "The stream has lost its context, as when a green context is destroyed.\0"
+      "\0"
+    "999\0" "hipErrorUnknown\0" "internal\0" "fix_setup\0"
+      "The driver failed and gave no reason.\0"
+      "Run again with AMD_LOG_LEVEL=3, and read the kernel log.\0"
+    "1052\0" "hipErrorRuntimeMemory\0" "internal\0" "fix_setup\0"
+      "A memory call failed in the HSA layer beneath HIP.\0"
+      "\0"
+    "1053\0" "hipErrorRuntimeOther\0" "internal\0" "fix_setup\0"
+      "A call that is not about memory failed in the HSA layer beneath HIP.\0"
+      "\0"
+    "1054\0" "hipErrorInvalidClusterSize\0" "invalid_call\0" "fix_call\0"
+      "The launch's thread block clusters have a shape that cannot run.\0"
+      "Each grid dimension must be a multiple of the cluster's.\0",
+    /*platform=*/"HIP",
+    /*unloading_code=*/4,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/clear_hip_last_error,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_hip_device,
+    /*is_ambiguous=*/[](int code) { return code == 1 || code == 218 || code == 300 || code == 719 || code == 999; },
+    /*ask_runtime=*/ask_hip_runtime,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

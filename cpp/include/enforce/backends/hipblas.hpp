@@ -2,57 +2,63 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kHipblasStatuses[] = {
-  {1, "HIPBLAS_STATUS_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_setup,
-   "The library could not start, or was given no live handle.",
-   "Seldom a missing call: the GPU is usually full or absent when the handle is made, or an earlier kernel has faulted."},
-  {2, "HIPBLAS_STATUS_ALLOC_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "HIP out of memory. The library could not allocate what it needs.",
-   "If memory is not short, an earlier kernel may have faulted, as on an embedding index out of range."},
-  {3, "HIPBLAS_STATUS_INVALID_VALUE", Kind::invalid_call, Recovery::fix_call,
-   "A size, stride or other argument is not acceptable.",
-   "Check the leading dimensions, and sizes beyond 32 bits. Libraries from different toolkit releases also cause this."},
-  {4, "HIPBLAS_STATUS_MAPPING_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library could not reach GPU memory.",
-   "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it."},
-  {5, "HIPBLAS_STATUS_EXECUTION_FAILED", Kind::internal, Recovery::fix_setup,
-   "One of the library's kernels could not run.",
-   "Look for an earlier kernel fault, and for a toolkit older than the card."},
-  {6, "HIPBLAS_STATUS_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed, often a copy.",
-   "Check that the buffers are still allocated, and that no earlier kernel has faulted."},
-  {7, "HIPBLAS_STATUS_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "The library has no routine for these types and options on this GPU.",
-   "If PyTorch chose hipBLASLt on a card that it does not serve, set TORCH_BLAS_PREFER_HIPBLASLT=0."},
-  {8, "HIPBLAS_STATUS_ARCH_MISMATCH", Kind::arch_mismatch, Recovery::fix_setup,
-   "This GPU lacks a feature that the routine needs.",
-   ""},
-  {9, "HIPBLAS_STATUS_HANDLE_IS_NULLPTR", Kind::invalid_call, Recovery::fix_call,
-   "The call was given a null handle.",
-   ""},
-  {10, "HIPBLAS_STATUS_INVALID_ENUM", Kind::invalid_call, Recovery::fix_call,
-   "An option has a value that its enum does not define.",
-   ""},
-  {11, "HIPBLAS_STATUS_UNKNOWN", Kind::internal, Recovery::fix_setup,
-   "The library beneath returned a status that has no equivalent here.",
-   ""},
-};
-
-struct Hipblas {
-  static constexpr Library kLibrary{"hipblas", kHipblasStatuses, 11};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef HIPBLAS_STATUS_SUCCESS
-template <class T> Hipblas library_tag(const T*, decltype(T::HIPBLAS_STATUS_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& hipblas_library() noexcept {
+  static constexpr Library kLibrary{
+    "hipblas",
+    "0\0" "HIPBLAS_STATUS_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "HIPBLAS_STATUS_NOT_INITIALIZED\0" "not_initialized\0" "fix_setup\0"
+      "The library could not start, or was given no live handle.\0"
+      "Seldom a missing call: the GPU is usually full or absent when the handle is made, or an earlier kernel has faulted.\0"
+    "2\0" "HIPBLAS_STATUS_ALLOC_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "HIP out of memory. The library could not allocate what it needs.\0"
+      "If memory is not short, an earlier kernel may have faulted, as on an embedding index out of range.\0"
+    "3\0" "HIPBLAS_STATUS_INVALID_VALUE\0" "invalid_call\0" "fix_call\0"
+      "A size, stride or other argument is not acceptable.\0"
+      "Check the leading dimensions, and sizes beyond 32 bits. Libraries from different toolkit releases also cause this.\0"
+    "4\0" "HIPBLAS_STATUS_MAPPING_ERROR\0" "internal\0" "fix_setup\0"
+      "The library could not reach GPU memory.\0"
+      "An earlier kernel may have faulted: set ENFORCE_SYNC=1 to find it.\0"
+    "5\0" "HIPBLAS_STATUS_EXECUTION_FAILED\0" "internal\0" "fix_setup\0"
+      "One of the library's kernels could not run.\0"
+      "Look for an earlier kernel fault, and for a toolkit older than the card.\0"
+    "6\0" "HIPBLAS_STATUS_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed, often a copy.\0"
+      "Check that the buffers are still allocated, and that no earlier kernel has faulted.\0"
+    "7\0" "HIPBLAS_STATUS_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "The library has no routine for these types and options on this GPU.\0"
+      "If PyTorch chose hipBLASLt on a card that it does not serve, set TORCH_BLAS_PREFER_HIPBLASLT=0.\0"
+    "8\0" "HIPBLAS_STATUS_ARCH_MISMATCH\0" "arch_mismatch\0" "fix_setup\0"
+      "This GPU lacks a feature that the routine needs.\0"
+      "\0"
+    "9\0" "HIPBLAS_STATUS_HANDLE_IS_NULLPTR\0" "invalid_call\0" "fix_call\0"
+      "The call was given a null handle.\0"
+      "\0"
+    "10\0" "HIPBLAS_STATUS_INVALID_ENUM\0" "invalid_call\0" "fix_call\0"
+      "An option has a value that its enum does not define.\0"
+      "\0"
+    "11\0" "HIPBLAS_STATUS_UNKNOWN\0" "internal\0" "fix_setup\0"
+      "The library beneath returned a status that has no equivalent here.\0"
+      "\0",
+    /*platform=*/"HIP",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/nullptr,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

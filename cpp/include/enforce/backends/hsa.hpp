@@ -2,144 +2,156 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kHsaStatuses[] = {
-  {40, "HSA_STATUS_ERROR_INVALID_MEMORY_POOL", Kind::invalid_call, Recovery::fix_call,
-   "The memory pool is not a live one.",
-   ""},
-  {41, "HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel used an address beyond any that is legal.",
-   "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel."},
-  {42, "HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel ran an instruction that this GPU does not have.",
-   "Check that it was built for this card's gfx target, and that HSA_OVERRIDE_GFX_VERSION does not name another."},
-  {43, "HSA_STATUS_ERROR_MEMORY_FAULT", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel used memory that it may not reach.",
-   "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel."},
-  {45, "HSA_STATUS_ERROR_OUT_OF_REGISTERS", Kind::invalid_call, Recovery::fix_call,
-   "The kernel needs more vector registers than this GPU has.",
-   ""},
-  {46, "HSA_STATUS_ERROR_RESOURCE_BUSY", Kind::busy, Recovery::retry,
-   "What the call needs is in use for now.",
-   ""},
-  {47, "HSA_STATUS_ERROR_NOT_SUPPORTED", Kind::unsupported, Recovery::fix_call,
-   "This system cannot do that.",
-   ""},
-  {4096, "HSA_STATUS_ERROR", Kind::internal, Recovery::fix_setup,
-   "The runtime failed and gave no reason.",
-   "Read the kernel log."},
-  {4097, "HSA_STATUS_ERROR_INVALID_ARGUMENT", Kind::invalid_call, Recovery::fix_call,
-   "An argument is not acceptable.",
-   ""},
-  {4098, "HSA_STATUS_ERROR_INVALID_QUEUE_CREATION", Kind::invalid_call, Recovery::fix_call,
-   "This agent cannot have such a queue.",
-   ""},
-  {4099, "HSA_STATUS_ERROR_INVALID_ALLOCATION", Kind::invalid_call, Recovery::fix_call,
-   "The region does not allow this allocation, or one of this size.",
-   ""},
-  {4100, "HSA_STATUS_ERROR_INVALID_AGENT", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no agent.",
-   ""},
-  {4101, "HSA_STATUS_ERROR_INVALID_REGION", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no memory region.",
-   ""},
-  {4102, "HSA_STATUS_ERROR_INVALID_SIGNAL", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no signal.",
-   ""},
-  {4103, "HSA_STATUS_ERROR_INVALID_QUEUE", Kind::invalid_call, Recovery::fix_call,
-   "The pointer is to no live queue.",
-   ""},
-  {4104, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", Kind::out_of_memory, Recovery::free_memory,
-   "HIP out of memory. The runtime ran out of it, or of threads, queues or events.",
-   "hsa_init also gives this when it cannot open /dev/kfd: run enforce doctor."},
-  {4105, "HSA_STATUS_ERROR_INVALID_PACKET_FORMAT", Kind::invalid_call, Recovery::fix_call,
-   "A packet in the queue is not well formed.",
-   ""},
-  {4106, "HSA_STATUS_ERROR_RESOURCE_FREE", Kind::internal, Recovery::fix_setup,
-   "The runtime failed to release something.",
-   ""},
-  {4107, "HSA_STATUS_ERROR_NOT_INITIALIZED", Kind::not_initialized, Recovery::fix_call,
-   "hsa_init has not succeeded, or hsa_shut_down has undone it.",
-   ""},
-  {4108, "HSA_STATUS_ERROR_REFCOUNT_OVERFLOW", Kind::invalid_call, Recovery::fix_call,
-   "The object has as many references as it can count.",
-   ""},
-  {4109, "HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS", Kind::invalid_call, Recovery::fix_call,
-   "The arguments do not suit each other.",
-   "When code is being loaded, check that it was built for this card's gfx target."},
-  {4110, "HSA_STATUS_ERROR_INVALID_INDEX", Kind::invalid_call, Recovery::fix_call,
-   "An index is out of range.",
-   ""},
-  {4111, "HSA_STATUS_ERROR_INVALID_ISA", Kind::arch_mismatch, Recovery::fix_setup,
-   "The instruction set is not one that this GPU or runtime has.",
-   "Build for this card's gfx target, and check HSA_OVERRIDE_GFX_VERSION."},
-  {4112, "HSA_STATUS_ERROR_INVALID_CODE_OBJECT", Kind::arch_mismatch, Recovery::fix_setup,
-   "The runtime cannot load this code object.",
-   "Check that it was built for this card, by a compiler no newer than the runtime."},
-  {4113, "HSA_STATUS_ERROR_INVALID_EXECUTABLE", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no executable.",
-   ""},
-  {4114, "HSA_STATUS_ERROR_FROZEN_EXECUTABLE", Kind::invalid_call, Recovery::fix_call,
-   "A frozen executable cannot be changed.",
-   ""},
-  {4115, "HSA_STATUS_ERROR_INVALID_SYMBOL_NAME", Kind::invalid_call, Recovery::fix_call,
-   "No symbol has this name.",
-   ""},
-  {4116, "HSA_STATUS_ERROR_VARIABLE_ALREADY_DEFINED", Kind::compilation, Recovery::fix_call,
-   "The variable has a definition already.",
-   ""},
-  {4117, "HSA_STATUS_ERROR_VARIABLE_UNDEFINED", Kind::compilation, Recovery::fix_call,
-   "The code uses a variable that nothing defines.",
-   ""},
-  {4118, "HSA_STATUS_ERROR_EXCEPTION", Kind::kernel_fault, Recovery::restart_process,
-   "A kernel stopped on an exception or a trap.",
-   "A failed assert does this: read what the kernel printed."},
-  {4119, "HSA_STATUS_ERROR_INVALID_ISA_NAME", Kind::arch_mismatch, Recovery::fix_setup,
-   "The runtime knows no instruction set of this name.",
-   ""},
-  {4120, "HSA_STATUS_ERROR_INVALID_CODE_SYMBOL", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no symbol of a code object.",
-   ""},
-  {4121, "HSA_STATUS_ERROR_INVALID_EXECUTABLE_SYMBOL", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no symbol of an executable.",
-   ""},
-  {4128, "HSA_STATUS_ERROR_INVALID_FILE", Kind::invalid_call, Recovery::fix_call,
-   "The file descriptor cannot be used.",
-   ""},
-  {4129, "HSA_STATUS_ERROR_INVALID_CODE_OBJECT_READER", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no reader of a code object.",
-   ""},
-  {4130, "HSA_STATUS_ERROR_INVALID_CACHE", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no cache.",
-   ""},
-  {4131, "HSA_STATUS_ERROR_INVALID_WAVEFRONT", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no wavefront.",
-   ""},
-  {4132, "HSA_STATUS_ERROR_INVALID_SIGNAL_GROUP", Kind::invalid_call, Recovery::fix_call,
-   "The handle names no group of signals.",
-   ""},
-  {4133, "HSA_STATUS_ERROR_INVALID_RUNTIME_STATE", Kind::invalid_call, Recovery::fix_call,
-   "The runtime is past the stage at which it can be configured.",
-   ""},
-  {4134, "HSA_STATUS_ERROR_FATAL", Kind::internal, Recovery::restart_process,
-   "A queue met an error that this process may not survive.",
-   "Read the kernel log."},
-};
-
-struct Hsa {
-  static constexpr Library kLibrary{"hsa", kHsaStatuses, 40};
-  static constexpr int kSuccesses = 3;
-  static constexpr bool succeeded(int code) { return code == 0 || code == 1 || code == 44; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef HSA_STATUS_SUCCESS
-template <class T> Hsa library_tag(const T*, decltype(T::HSA_STATUS_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& hsa_library() noexcept {
+  static constexpr Library kLibrary{
+    "hsa",
+    "0\0" "HSA_STATUS_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "HSA_STATUS_INFO_BREAK\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "44\0" "HSA_STATUS_CU_MASK_REDUCED\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "40\0" "HSA_STATUS_ERROR_INVALID_MEMORY_POOL\0" "invalid_call\0" "fix_call\0"
+      "The memory pool is not a live one.\0"
+      "\0"
+    "41\0" "HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION\0" "kernel_fault\0" "restart_process\0"
+      "A kernel used an address beyond any that is legal.\0"
+      "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel.\0"
+    "42\0" "HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION\0" "kernel_fault\0" "restart_process\0"
+      "A kernel ran an instruction that this GPU does not have.\0"
+      "Check that it was built for this card's gfx target, and that HSA_OVERRIDE_GFX_VERSION does not name another.\0"
+    "43\0" "HSA_STATUS_ERROR_MEMORY_FAULT\0" "kernel_fault\0" "restart_process\0"
+      "A kernel used memory that it may not reach.\0"
+      "Look for an index out of range in the inputs. AMD_SERIALIZE_KERNEL=3 with AMD_LOG_LEVEL=3 shows the kernel.\0"
+    "45\0" "HSA_STATUS_ERROR_OUT_OF_REGISTERS\0" "invalid_call\0" "fix_call\0"
+      "The kernel needs more vector registers than this GPU has.\0"
+      "\0"
+    "46\0" "HSA_STATUS_ERROR_RESOURCE_BUSY\0" "busy\0" "retry\0"
+      "What the call needs is in use for now.\0"
+      "\0"
+    "47\0" "HSA_STATUS_ERROR_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
+      "This system cannot do that.\0"
+      "\0"
+    "4096\0" "HSA_STATUS_ERROR\0" "internal\0" "fix_setup\0"
+      "The runtime failed and gave no reason.\0"
+      "Read the kernel log.\0"
+    "4097\0" "HSA_STATUS_ERROR_INVALID_ARGUMENT\0" "invalid_call\0" "fix_call\0"
+      "An argument is not acceptable.\0"
+      "\0"
+    "4098\0" "HSA_STATUS_ERROR_INVALID_QUEUE_CREATION\0" "invalid_call\0" "fix_call\0"
+      "This agent cannot have such a queue.\0"
+      "\0"
+    "4099\0" "HSA_STATUS_ERROR_INVALID_ALLOCATION\0" "invalid_call\0" "fix_call\0"
+      "The region does not allow this allocation, or one of this size.\0"
+      "\0"
+    "4100\0" "HSA_STATUS_ERROR_INVALID_AGENT\0" "invalid_call\0" "fix_call\0"
+      "The handle names no agent.\0"
+      "\0"
+    "4101\0" "HSA_STATUS_ERROR_INVALID_REGION\0" "invalid_call\0" "fix_call\0"
+      "The handle names no memory region.\0"
+      "\0"
+    "4102\0" "HSA_STATUS_ERROR_INVALID_SIGNAL\0" "invalid_call\0" "fix_call\0"
+      "The handle names no signal.\0"
+      "\0"
+    "4103\0" "HSA_STATUS_ERROR_INVALID_QUEUE\0" "invalid_call\0" "fix_call\0"
+      "The pointer is to no live queue.\0"
+      "\0"
+    "4104\0" "HSA_STATUS_ERROR_OUT_OF_RESOURCES\0" "out_of_memory\0" "free_memory\0"
+      "HIP out of memory. The runtime ran out of it, or of threads, queues or events.\0"
+      "hsa_init also gives this when it cannot open /dev/kfd: run enforce doctor.\0"
+    "4105\0" "HSA_STATUS_ERROR_INVALID_PACKET_FORMAT\0" "invalid_call\0" "fix_call\0"
+      "A packet in the queue is not well formed.\0"
+      "\0"
+    "4106\0" "HSA_STATUS_ERROR_RESOURCE_FREE\0" "internal\0" "fix_setup\0"
+      "The runtime failed to release something.\0"
+      "\0"
+    "4107\0" "HSA_STATUS_ERROR_NOT_INITIALIZED\0" "not_initialized\0" "fix_call\0"
+      "hsa_init has not succeeded, or hsa_shut_down has undone it.\0"
+      "\0"
+    "4108\0" "HSA_STATUS_ERROR_REFCOUNT_OVERFLOW\0" "invalid_call\0" "fix_call\0"
+      "The object has as many references as it can count.\0"
+      "\0"
+    "4109\0" "HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS\0" "invalid_call\0" "fix_call\0"
+      "The arguments do not suit each other.\0"
+      "When code is being loaded, check that it was built for this card's gfx target.\0"
+    "4110\0" "HSA_STATUS_ERROR_INVALID_INDEX\0" "invalid_call\0" "fix_call\0"
+      "An index is out of range.\0"
+      "\0"
+    "4111\0" "HSA_STATUS_ERROR_INVALID_ISA\0" "arch_mismatch\0" "fix_setup\0"
+      "The instruction set is not one that this GPU or runtime has.\0"
+      "Build for this card's gfx target, and check HSA_OVERRIDE_GFX_VERSION.\0"
+    "4112\0" "HSA_STATUS_ERROR_INVALID_CODE_OBJECT\0" "arch_mismatch\0" "fix_setup\0"
+      "The runtime cannot load this code object.\0"
+      "Check that it was built for this card, by a compiler no newer than the runtime.\0"
+    "4113\0" "HSA_STATUS_ERROR_INVALID_EXECUTABLE\0" "invalid_call\0" "fix_call\0"
+      "The handle names no executable.\0"
+      "\0"
+    "4114\0" "HSA_STATUS_ERROR_FROZEN_EXECUTABLE\0" "invalid_call\0" "fix_call\0"
+      "A frozen executable cannot be changed.\0"
+      "\0"
+    "4115\0" "HSA_STATUS_ERROR_INVALID_SYMBOL_NAME\0" "invalid_call\0" "fix_call\0"
+      "No symbol has this name.\0"
+      "\0"
+    "4116\0" "HSA_STATUS_ERROR_VARIABLE_ALREADY_DEFINED\0" "compilation\0" "fix_call\0"
+      "The variable has a definition already.\0"
+      "\0"
+    "4117\0" "HSA_STATUS_ERROR_VARIABLE_UNDEFINED\0" "compilation\0" "fix_call\0"
+      "The code uses a variable that nothing defines.\0"
+      "\0"
+    "4118\0" "HSA_STATUS_ERROR_EXCEPTION\0" "kernel_fault\0" "restart_process\0"
+      "A kernel stopped on an exception or a trap.\0"
+      "A failed assert does this: read what the kernel printed.\0"
+    "4119\0" "HSA_STATUS_ERROR_INVALID_ISA_NAME\0" "arch_mismatch\0" "fix_setup\0"
+      "The runtime knows no instruction set of this name.\0"
+      "\0"
+    "4120\0" "HSA_STATUS_ERROR_INVALID_CODE_SYMBOL\0" "invalid_call\0" "fix_call\0"
+      "The handle names no symbol of a code object.\0"
+      "\0"
+    "4121\0" "HSA_STATUS_ERROR_INVALID_EXECUTABLE_SYMBOL\0" "invalid_call\0" "fix_call\0"
+      "The handle names no symbol of an executable.\0"
+      "\0"
+    "4128\0" "HSA_STATUS_ERROR_INVALID_FILE\0" "invalid_call\0" "fix_call\0"
+      "The file descriptor cannot be used.\0"
+      "\0"
+    "4129\0" "HSA_STATUS_ERROR_INVALID_CODE_OBJECT_READER\0" "invalid_call\0" "fix_call\0"
+      "The handle names no reader of a code object.\0"
+      "\0"
+    "4130\0" "HSA_STATUS_ERROR_INVALID_CACHE\0" "invalid_call\0" "fix_call\0"
+      "The handle names no cache.\0"
+      "\0"
+    "4131\0" "HSA_STATUS_ERROR_INVALID_WAVEFRONT\0" "invalid_call\0" "fix_call\0"
+      "The handle names no wavefront.\0"
+      "\0"
+    "4132\0" "HSA_STATUS_ERROR_INVALID_SIGNAL_GROUP\0" "invalid_call\0" "fix_call\0"
+      "The handle names no group of signals.\0"
+      "\0"
+    "4133\0" "HSA_STATUS_ERROR_INVALID_RUNTIME_STATE\0" "invalid_call\0" "fix_call\0"
+      "The runtime is past the stage at which it can be configured.\0"
+      "\0"
+    "4134\0" "HSA_STATUS_ERROR_FATAL\0" "internal\0" "restart_process\0"
+      "A queue met an error that this process may not survive.\0"
+      "Read the kernel log.\0",
+    /*platform=*/"HIP",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/nullptr,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

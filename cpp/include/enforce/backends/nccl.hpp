@@ -2,48 +2,54 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kNcclStatuses[] = {
-  {1, "ncclUnhandledCudaError", Kind::internal, Recovery::new_communicator,
-   "A GPU runtime call failed inside the library.",
-   "This only wraps the real error: run with NCCL_DEBUG=WARN and read the line that says which call failed."},
-  {2, "ncclSystemError", Kind::communication, Recovery::new_communicator,
-   "A system call or the network failed.",
-   "If shared memory is short, raise the container's --shm-size or set NCCL_SHM_DISABLE=1. If the wrong interface was chosen, set NCCL_SOCKET_IFNAME."},
-  {3, "ncclInternalError", Kind::internal, Recovery::new_communicator,
-   "A check inside the library failed.",
-   "Seldom a bug: look for a peer that died, and for an NCCL_SOCKET_IFNAME that names no interface."},
-  {4, "ncclInvalidArgument", Kind::invalid_call, Recovery::fix_call,
-   "An argument is not acceptable, such as a null pointer or a rank out of range.",
-   ""},
-  {5, "ncclInvalidUsage", Kind::invalid_call, Recovery::new_communicator,
-   "The library was used in a way that cannot work.",
-   "Most often two ranks share one GPU: select the device from the local rank. NCCL_DEBUG=WARN gives the reason. The communicator is spoilt: abort it."},
-  {6, "ncclRemoteError", Kind::communication, Recovery::new_communicator,
-   "A peer went away, or the network to it failed.",
-   "Find the rank that failed first: enforce triage reads all the logs. If none did, check the fabric."},
-  {7, "ncclInProgress", Kind::not_ready, Recovery::wait,
-   "A non-blocking communicator is still working on the call.",
-   "Poll ncclCommGetAsyncError until it settles."},
-  {8, "ncclTimeout", Kind::timed_out, Recovery::new_communicator,
-   "The operation did not finish in the time allowed.",
-   "A time-out is a symptom: find the rank that failed or fell behind."},
-};
-
-struct Nccl {
-  static constexpr Library kLibrary{"nccl", kNcclStatuses, 8};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef ncclSuccess
-template <class T> Nccl library_tag(const T*, decltype(T::ncclSuccess)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& nccl_library() noexcept {
+  static constexpr Library kLibrary{
+    "nccl",
+    "0\0" "ncclSuccess\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "ncclUnhandledCudaError\0" "internal\0" "new_communicator\0"
+      "A GPU runtime call failed inside the library.\0"
+      "This only wraps the real error: run with NCCL_DEBUG=WARN and read the line that says which call failed.\0"
+    "2\0" "ncclSystemError\0" "communication\0" "new_communicator\0"
+      "A system call or the network failed.\0"
+      "If shared memory is short, raise the container's --shm-size or set NCCL_SHM_DISABLE=1. If the wrong interface was chosen, set NCCL_SOCKET_IFNAME.\0"
+    "3\0" "ncclInternalError\0" "internal\0" "new_communicator\0"
+      "A check inside the library failed.\0"
+      "Seldom a bug: look for a peer that died, and for an NCCL_SOCKET_IFNAME that names no interface.\0"
+    "4\0" "ncclInvalidArgument\0" "invalid_call\0" "fix_call\0"
+      "An argument is not acceptable, such as a null pointer or a rank out of range.\0"
+      "\0"
+    "5\0" "ncclInvalidUsage\0" "invalid_call\0" "new_communicator\0"
+      "The library was used in a way that cannot work.\0"
+      "Most often two ranks share one GPU: select the device from the local rank. NCCL_DEBUG=WARN gives the reason. The communicator is spoilt: abort it.\0"
+    "6\0" "ncclRemoteError\0" "communication\0" "new_communicator\0"
+      "A peer went away, or the network to it failed.\0"
+      "Find the rank that failed first: enforce triage reads all the logs. If none did, check the fabric.\0"
+    "7\0" "ncclInProgress\0" "not_ready\0" "wait\0"
+      "A non-blocking communicator is still working on the call.\0"
+      "Poll ncclCommGetAsyncError until it settles.\0"
+    "8\0" "ncclTimeout\0" "timed_out\0" "new_communicator\0"
+      "The operation did not finish in the time allowed.\0"
+      "A time-out is a symptom: find the rank that failed or fell behind.\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/2,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/read_nccl_text,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,207 +2,213 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kNppStatuses[] = {
-  {-9999, "NPP_NOT_SUPPORTED_MODE_ERROR", Kind::unsupported, Recovery::fix_call,
-   "The routine does not offer this mode.",
-   "Before NPP 13.2, -14 was NPP_STEP_ERROR."},
-  {-9998, "NPP_LIBRARY_VERSION_MISMATCH_ERROR", Kind::driver, Recovery::fix_setup,
-   "The program was built for another release of the library.",
-   ""},
-  {-1032, "NPP_INVALID_HOST_POINTER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that must be to host memory is not.",
-   ""},
-  {-1031, "NPP_INVALID_DEVICE_POINTER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that must be to GPU memory is not.",
-   ""},
-  {-1030, "NPP_LUT_PALETTE_BITSIZE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The palette's number of bits is not acceptable.",
-   ""},
-  {-1028, "NPP_ZC_MODE_NOT_SUPPORTED_ERROR", Kind::unsupported, Recovery::fix_call,
-   "The routine does not offer this way of counting zero crossings.",
-   ""},
-  {-1027, "NPP_NOT_SUFFICIENT_COMPUTE_CAPABILITY", Kind::arch_mismatch, Recovery::fix_setup,
-   "This GPU lacks a feature that the routine needs.",
-   ""},
-  {-1024, "NPP_TEXTURE_BIND_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library could not bind a texture.",
-   ""},
-  {-1020, "NPP_WRONG_INTERSECTION_ROI_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The region of interest does not overlap the image as it must.",
-   ""},
-  {-1006, "NPP_HAAR_CLASSIFIER_PIXEL_MATCH_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The Haar classifier does not fit the image's pixels.",
-   ""},
-  {-1005, "NPP_MEMFREE_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library failed to free a buffer.",
-   ""},
-  {-1004, "NPP_MEMSET_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library failed to fill a buffer.",
-   ""},
-  {-1003, "NPP_MEMCPY_ERROR", Kind::internal, Recovery::fix_setup,
-   "A copy inside the library failed.",
-   ""},
-  {-1002, "NPP_ALIGNMENT_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A pointer or step is not aligned as the routine needs.",
-   ""},
-  {-1000, "NPP_CUDA_KERNEL_EXECUTION_ERROR", Kind::internal, Recovery::fix_setup,
-   "One of the library's kernels could not run.",
-   "Check the stream context, and look for an earlier kernel fault. It also comes when there is no GPU."},
-  {-215, "NPP_STREAM_CTX_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The routine needs a stream context.",
-   "Call its _Ctx form, with an NppStreamContext that is filled in."},
-  {-213, "NPP_ROUND_MODE_NOT_SUPPORTED_ERROR", Kind::unsupported, Recovery::fix_call,
-   "The routine does not offer this way of rounding.",
-   ""},
-  {-210, "NPP_QUALITY_INDEX_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "An image of one constant value has no quality index.",
-   ""},
-  {-201, "NPP_RESIZE_NO_OPERATION_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The resized image would be under one pixel wide or high.",
-   ""},
-  {-109, "NPP_OVERFLOW_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A value does not fit its data type.",
-   ""},
-  {-108, "NPP_NOT_EVEN_STEP_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A row step is not a whole number of pixels.",
-   "Steps are in bytes."},
-  {-107, "NPP_HISTOGRAM_NUMBER_OF_LEVELS_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A histogram needs at least two levels.",
-   ""},
-  {-106, "NPP_LUT_NUMBER_OF_LEVELS_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A look-up table needs at least two levels.",
-   ""},
-  {-62, "NPP_ZERO_MASK_VALUE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The mask selects nothing.",
-   ""},
-  {-61, "NPP_CORRUPTED_DATA_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The input data is damaged.",
-   ""},
-  {-60, "NPP_CHANNEL_ORDER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The order given for the output's channels is not acceptable.",
-   ""},
-  {-59, "NPP_DATA_TYPE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The routine does not take this data type.",
-   "Before NPP 13.2, -59 was NPP_ZERO_MASK_VALUE_ERROR."},
-  {-58, "NPP_QUADRANGLE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The four corners do not make a convex shape.",
-   ""},
-  {-57, "NPP_RECTANGLE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The rectangle must be more than one pixel across.",
-   ""},
-  {-56, "NPP_COEFFICIENT_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The transform's coefficients are not acceptable.",
-   ""},
-  {-53, "NPP_NUMBER_OF_CHANNELS_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The routine does not take this many channels.",
-   ""},
-  {-52, "NPP_COI_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The chosen channel must be from 1 to 3.",
-   ""},
-  {-51, "NPP_DIVISOR_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The divisor may not be zero.",
-   ""},
-  {-47, "NPP_CHANNEL_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The image has no channel of this index.",
-   ""},
-  {-37, "NPP_STRIDE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The stride is shorter than a row.",
-   ""},
-  {-34, "NPP_ANCHOR_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The anchor does not lie in the mask.",
-   ""},
-  {-33, "NPP_MASK_SIZE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The mask's size is not acceptable.",
-   ""},
-  {-24, "NPP_RESIZE_FACTOR_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A factor to resize by is not acceptable.",
-   ""},
-  {-23, "NPP_INTERPOLATION_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The routine does not offer this interpolation.",
-   "Before NPP 13.2, -23 was NPP_RESIZE_FACTOR_ERROR."},
-  {-22, "NPP_MIRROR_FLIP_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The axis to mirror about is not acceptable.",
-   "Before NPP 13.2, -22 was NPP_INTERPOLATION_ERROR."},
-  {-21, "NPP_MOMENT_00_ZERO_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The image's moment of order zero is zero.",
-   "Before NPP 13.2, -21 was NPP_MIRROR_FLIP_ERROR."},
-  {-20, "NPP_THRESHOLD_NEGATIVE_LEVEL_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A threshold is negative.",
-   "Before NPP 13.2, -20 was NPP_MOMENT_00_ZERO_ERROR."},
-  {-19, "NPP_THRESHOLD_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The thresholds are not acceptable.",
-   "Before NPP 13.2, -19 was NPP_THRESHOLD_NEGATIVE_LEVEL_ERROR."},
-  {-18, "NPP_FFT_FLAG_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A flag of the transform is not acceptable.",
-   "Before NPP 13.2, -18 was NPP_THRESHOLD_ERROR."},
-  {-17, "NPP_FFT_ORDER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The order of the transform is not acceptable.",
-   "Before NPP 13.2, -17 was NPP_CONTEXT_MATCH_ERROR."},
-  {-16, "NPP_STEP_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A row step is zero, negative or too short.",
-   "Before NPP 13.2, -16 was NPP_FFT_FLAG_ERROR."},
-  {-15, "NPP_FFT_ORDER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The order of the transform is not acceptable.",
-   "Before NPP 13.2, -17 was NPP_CONTEXT_MATCH_ERROR."},
-  {-14, "NPP_NOT_SUPPORTED_MODE_ERROR", Kind::unsupported, Recovery::fix_call,
-   "The routine does not offer this mode.",
-   "Before NPP 13.2, -14 was NPP_STEP_ERROR."},
-  {-13, "NPP_CONTEXT_MATCH_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The context does not suit the operation.",
-   "Before NPP 13.2, -13 was NPP_SCALE_RANGE_ERROR."},
-  {-12, "NPP_SCALE_RANGE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The bounds to scale between are not acceptable.",
-   "Before NPP 13.2, -12 was NPP_DATA_TYPE_ERROR."},
-  {-11, "NPP_OUT_OFF_RANGE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "An argument is out of range.",
-   ""},
-  {-10, "NPP_DIVIDE_BY_ZERO_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "The routine would divide by zero.",
-   ""},
-  {-9, "NPP_MEMORY_ALLOCATION_ERR", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library could not allocate what it needs.",
-   ""},
-  {-8, "NPP_NULL_POINTER_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A pointer that the routine needs is null.",
-   ""},
-  {-7, "NPP_RANGE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A range of values is not acceptable.",
-   ""},
-  {-6, "NPP_SIZE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "A length, or the width or height of a region, is not acceptable.",
-   ""},
-  {-5, "NPP_BAD_ARGUMENT_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "An argument is not acceptable.",
-   ""},
-  {-4, "NPP_NO_MEMORY_ERROR", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The library had too little for the request.",
-   ""},
-  {-3, "NPP_NOT_IMPLEMENTED_ERROR", Kind::unsupported, Recovery::fix_call,
-   "The library has no routine for this.",
-   ""},
-  {-2, "NPP_ERROR", Kind::internal, Recovery::fix_setup,
-   "The library failed and gave no reason.",
-   ""},
-  {-1, "NPP_ERROR_RESERVED", Kind::internal, Recovery::fix_setup,
-   "The library gave a status that it keeps for itself.",
-   ""},
-};
-
-struct Npp {
-  static constexpr Library kLibrary{"npp", kNppStatuses, 61};
-  static constexpr int kSuccesses = 2;
-  static constexpr bool succeeded(int code) { return code == 0 || code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef NPP_SUCCESS
-template <class T> Npp library_tag(const T*, decltype(T::NPP_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& npp_library() noexcept {
+  static constexpr Library kLibrary{
+    "npp",
+    "0\0" "NPP_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "-9999\0" "NPP_NOT_SUPPORTED_MODE_ERROR\0" "unsupported\0" "fix_call\0"
+      "The routine does not offer this mode.\0"
+      "Before NPP 13.2, -14 was NPP_STEP_ERROR.\0"
+    "-9998\0" "NPP_LIBRARY_VERSION_MISMATCH_ERROR\0" "driver\0" "fix_setup\0"
+      "The program was built for another release of the library.\0"
+      "\0"
+    "-1032\0" "NPP_INVALID_HOST_POINTER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A pointer that must be to host memory is not.\0"
+      "\0"
+    "-1031\0" "NPP_INVALID_DEVICE_POINTER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A pointer that must be to GPU memory is not.\0"
+      "\0"
+    "-1030\0" "NPP_LUT_PALETTE_BITSIZE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The palette's number of bits is not acceptable.\0"
+      "\0"
+    "-1028\0" "NPP_ZC_MODE_NOT_SUPPORTED_ERROR\0" "unsupported\0" "fix_call\0"
+      "The routine does not offer this way of counting zero crossings.\0"
+      "\0"
+    "-1027\0" "NPP_NOT_SUFFICIENT_COMPUTE_CAPABILITY\0" "arch_mismatch\0" "fix_setup\0"
+      "This GPU lacks a feature that the routine needs.\0"
+      "\0"
+    "-1024\0" "NPP_TEXTURE_BIND_ERROR\0" "internal\0" "fix_setup\0"
+      "The library could not bind a texture.\0"
+      "\0"
+    "-1020\0" "NPP_WRONG_INTERSECTION_ROI_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The region of interest does not overlap the image as it must.\0"
+      "\0"
+    "-1006\0" "NPP_HAAR_CLASSIFIER_PIXEL_MATCH_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The Haar classifier does not fit the image's pixels.\0"
+      "\0"
+    "-1005\0" "NPP_MEMFREE_ERROR\0" "internal\0" "fix_setup\0"
+      "The library failed to free a buffer.\0"
+      "\0"
+    "-1004\0" "NPP_MEMSET_ERROR\0" "internal\0" "fix_setup\0"
+      "The library failed to fill a buffer.\0"
+      "\0"
+    "-1003\0" "NPP_MEMCPY_ERROR\0" "internal\0" "fix_setup\0"
+      "A copy inside the library failed.\0"
+      "\0"
+    "-1002\0" "NPP_ALIGNMENT_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A pointer or step is not aligned as the routine needs.\0"
+      "\0"
+    "-1000\0" "NPP_CUDA_KERNEL_EXECUTION_ERROR\0" "internal\0" "fix_setup\0"
+      "One of the library's kernels could not run.\0"
+      "Check the stream context, and look for an earlier kernel fault. It also comes when there is no GPU.\0"
+    "-215\0" "NPP_STREAM_CTX_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The routine needs a stream context.\0"
+      "Call its _Ctx form, with an NppStreamContext that is filled in.\0"
+    "-213\0" "NPP_ROUND_MODE_NOT_SUPPORTED_ERROR\0" "unsupported\0" "fix_call\0"
+      "The routine does not offer this way of rounding.\0"
+      "\0"
+    "-210\0" "NPP_QUALITY_INDEX_ERROR\0" "invalid_call\0" "fix_call\0"
+      "An image of one constant value has no quality index.\0"
+      "\0"
+    "-201\0" "NPP_RESIZE_NO_OPERATION_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The resized image would be under one pixel wide or high.\0"
+      "\0"
+    "-109\0" "NPP_OVERFLOW_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A value does not fit its data type.\0"
+      "\0"
+    "-108\0" "NPP_NOT_EVEN_STEP_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A row step is not a whole number of pixels.\0"
+      "Steps are in bytes.\0"
+    "-107\0" "NPP_HISTOGRAM_NUMBER_OF_LEVELS_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A histogram needs at least two levels.\0"
+      "\0"
+    "-106\0" "NPP_LUT_NUMBER_OF_LEVELS_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A look-up table needs at least two levels.\0"
+      "\0"
+    "-62\0" "NPP_ZERO_MASK_VALUE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The mask selects nothing.\0"
+      "\0"
+    "-61\0" "NPP_CORRUPTED_DATA_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The input data is damaged.\0"
+      "\0"
+    "-60\0" "NPP_CHANNEL_ORDER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The order given for the output's channels is not acceptable.\0"
+      "\0"
+    "-59\0" "NPP_DATA_TYPE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The routine does not take this data type.\0"
+      "Before NPP 13.2, -59 was NPP_ZERO_MASK_VALUE_ERROR.\0"
+    "-58\0" "NPP_QUADRANGLE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The four corners do not make a convex shape.\0"
+      "\0"
+    "-57\0" "NPP_RECTANGLE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The rectangle must be more than one pixel across.\0"
+      "\0"
+    "-56\0" "NPP_COEFFICIENT_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The transform's coefficients are not acceptable.\0"
+      "\0"
+    "-53\0" "NPP_NUMBER_OF_CHANNELS_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The routine does not take this many channels.\0"
+      "\0"
+    "-52\0" "NPP_COI_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The chosen channel must be from 1 to 3.\0"
+      "\0"
+    "-51\0" "NPP_DIVISOR_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The divisor may not be zero.\0"
+      "\0"
+    "-47\0" "NPP_CHANNEL_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The image has no channel of this index.\0"
+      "\0"
+    "-37\0" "NPP_STRIDE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The stride is shorter than a row.\0"
+      "\0"
+    "-34\0" "NPP_ANCHOR_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The anchor does not lie in the mask.\0"
+      "\0"
+    "-33\0" "NPP_MASK_SIZE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The mask's size is not acceptable.\0"
+      "\0"
+    "-24\0" "NPP_RESIZE_FACTOR_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A factor to resize by is not acceptable.\0"
+      "\0"
+    "-23\0" "NPP_INTERPOLATION_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The routine does not offer this interpolation.\0"
+      "Before NPP 13.2, -23 was NPP_RESIZE_FACTOR_ERROR.\0"
+    "-22\0" "NPP_MIRROR_FLIP_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The axis to mirror about is not acceptable.\0"
+      "Before NPP 13.2, -22 was NPP_INTERPOLATION_ERROR.\0"
+    "-21\0" "NPP_MOMENT_00_ZERO_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The image's moment of order zero is zero.\0"
+      "Before NPP 13.2, -21 was NPP_MIRROR_FLIP_ERROR.\0"
+    "-20\0" "NPP_THRESHOLD_NEGATIVE_LEVEL_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A threshold is negative.\0"
+      "Before NPP 13.2, -20 was NPP_MOMENT_00_ZERO_ERROR.\0"
+    "-19\0" "NPP_THRESHOLD_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The thresholds are not acceptable.\0"
+      "Before NPP 13.2, -19 was NPP_THRESHOLD_NEGATIVE_LEVEL_ERROR.\0"
+    "-18\0" "NPP_FFT_FLAG_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A flag of the transform is not acceptable.\0"
+      "Before NPP 13.2, -18 was NPP_THRESHOLD_ERROR.\0"
+    "-17\0" "NPP_FFT_ORDER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The order of the transform is not acceptable.\0"
+      "Before NPP 13.2, -17 was NPP_CONTEXT_MATCH_ERROR.\0"
+    "-16\0" "NPP_STEP_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A row step is zero, negative or too short.\0"
+      "Before NPP 13.2, -16 was NPP_FFT_FLAG_ERROR.\0"
+    "-15\0" "NPP_FFT_ORDER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The order of the transform is not acceptable.\0"
+      "Before NPP 13.2, -17 was NPP_CONTEXT_MATCH_ERROR.\0"
+    "-14\0" "NPP_NOT_SUPPORTED_MODE_ERROR\0" "unsupported\0" "fix_call\0"
+      "The routine does not offer this mode.\0"
+      "Before NPP 13.2, -14 was NPP_STEP_ERROR.\0"
+    "-13\0" "NPP_CONTEXT_MATCH_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The context does not suit the operation.\0"
+      "Before NPP 13.2, -13 was NPP_SCALE_RANGE_ERROR.\0"
+    "-12\0" "NPP_SCALE_RANGE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The bounds to scale between are not acceptable.\0"
+      "Before NPP 13.2, -12 was NPP_DATA_TYPE_ERROR.\0"
+    "-11\0" "NPP_OUT_OFF_RANGE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "An argument is out of range.\0"
+      "\0"
+    "-10\0" "NPP_DIVIDE_BY_ZERO_ERROR\0" "invalid_call\0" "fix_call\0"
+      "The routine would divide by zero.\0"
+      "\0"
+    "-9\0" "NPP_MEMORY_ALLOCATION_ERR\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library could not allocate what it needs.\0"
+      "\0"
+    "-8\0" "NPP_NULL_POINTER_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A pointer that the routine needs is null.\0"
+      "\0"
+    "-7\0" "NPP_RANGE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A range of values is not acceptable.\0"
+      "\0"
+    "-6\0" "NPP_SIZE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "A length, or the width or height of a region, is not acceptable.\0"
+      "\0"
+    "-5\0" "NPP_BAD_ARGUMENT_ERROR\0" "invalid_call\0" "fix_call\0"
+      "An argument is not acceptable.\0"
+      "\0"
+    "-4\0" "NPP_NO_MEMORY_ERROR\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The library had too little for the request.\0"
+      "\0"
+    "-3\0" "NPP_NOT_IMPLEMENTED_ERROR\0" "unsupported\0" "fix_call\0"
+      "The library has no routine for this.\0"
+      "\0"
+    "-2\0" "NPP_ERROR\0" "internal\0" "fix_setup\0"
+      "The library failed and gave no reason.\0"
+      "\0"
+    "-1\0" "NPP_ERROR_RESERVED\0" "internal\0" "fix_setup\0"
+      "The library gave a status that it keeps for itself.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,78 +2,84 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kNvrtcStatuses[] = {
-  {1, "NVRTC_ERROR_OUT_OF_MEMORY", Kind::out_of_memory, Recovery::free_memory,
-   "CUDA out of memory. The compiler ran out of host memory.",
-   ""},
-  {2, "NVRTC_ERROR_PROGRAM_CREATION_FAILURE", Kind::internal, Recovery::fix_setup,
-   "The compiler could not set up a program object.",
-   ""},
-  {3, "NVRTC_ERROR_INVALID_INPUT", Kind::invalid_call, Recovery::fix_call,
-   "An argument, such as the source or an output pointer, is missing or wrong.",
-   ""},
-  {4, "NVRTC_ERROR_INVALID_PROGRAM", Kind::invalid_call, Recovery::fix_call,
-   "The program handle is null or was destroyed.",
-   ""},
-  {5, "NVRTC_ERROR_INVALID_OPTION", Kind::compilation, Recovery::fix_call,
-   "The compiler does not accept one of the options.",
-   "The program log names it. Often this compiler is older than the architecture asked for."},
-  {6, "NVRTC_ERROR_COMPILATION", Kind::compilation, Recovery::fix_call,
-   "The source has errors.",
-   "Read the program log, which nvrtcGetProgramLog gives."},
-  {7, "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE", Kind::compilation, Recovery::fix_setup,
-   "The compiler could not use its built-in headers and functions.",
-   "Its builtins library must be installed beside it, at the same version."},
-  {8, "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION", Kind::invalid_call, Recovery::fix_call,
-   "Name expressions can be added only before compiling.",
-   ""},
-  {9, "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION", Kind::invalid_call, Recovery::fix_call,
-   "Lowered names exist only after compiling.",
-   ""},
-  {10, "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID", Kind::invalid_call, Recovery::fix_call,
-   "This name expression was not added before compiling.",
-   ""},
-  {11, "NVRTC_ERROR_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "The compiler itself failed.",
-   ""},
-  {12, "NVRTC_ERROR_TIME_FILE_WRITE_FAILED", Kind::compilation, Recovery::fix_setup,
-   "The file for the compiler's timings could not be written.",
-   ""},
-  {13, "NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED", Kind::invalid_call, Recovery::fix_call,
-   "The last compile did not try to make a precompiled header.",
-   ""},
-  {14, "NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED", Kind::compilation, Recovery::fix_call,
-   "The precompiled header did not fit in its heap.",
-   "Pass the size from nvrtcGetPCHHeapSizeRequired to nvrtcSetPCHHeapSize, and compile again."},
-  {15, "NVRTC_ERROR_PCH_CREATE", Kind::compilation, Recovery::fix_call,
-   "Something prevented the precompiled header from being written.",
-   ""},
-  {16, "NVRTC_ERROR_CANCELLED", Kind::compilation, Recovery::fix_call,
-   "The program's own callback stopped the compile.",
-   ""},
-  {17, "NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED", Kind::compilation, Recovery::fix_setup,
-   "The file for the compiler's time trace could not be written.",
-   ""},
-  {18, "NVRTC_ERROR_BUSY", Kind::busy, Recovery::retry,
-   "Another process is installing the bundled headers and holds their lock.",
-   ""},
-};
-
-struct Nvrtc {
-  static constexpr Library kLibrary{"nvrtc", kNvrtcStatuses, 18};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef NVRTC_SUCCESS
-template <class T> Nvrtc library_tag(const T*, decltype(T::NVRTC_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& nvrtc_library() noexcept {
+  static constexpr Library kLibrary{
+    "nvrtc",
+    "0\0" "NVRTC_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "1\0" "NVRTC_ERROR_OUT_OF_MEMORY\0" "out_of_memory\0" "free_memory\0"
+      "CUDA out of memory. The compiler ran out of host memory.\0"
+      "\0"
+    "2\0" "NVRTC_ERROR_PROGRAM_CREATION_FAILURE\0" "internal\0" "fix_setup\0"
+      "The compiler could not set up a program object.\0"
+      "\0"
+    "3\0" "NVRTC_ERROR_INVALID_INPUT\0" "invalid_call\0" "fix_call\0"
+      "An argument, such as the source or an output pointer, is missing or wrong.\0"
+      "\0"
+    "4\0" "NVRTC_ERROR_INVALID_PROGRAM\0" "invalid_call\0" "fix_call\0"
+      "The program handle is null or was destroyed.\0"
+      "\0"
+    "5\0" "NVRTC_ERROR_INVALID_OPTION\0" "compilation\0" "fix_call\0"
+      "The compiler does not accept one of the options.\0"
+      "The program log names it. Often this compiler is older than the architecture asked for.\0"
+    "6\0" "NVRTC_ERROR_COMPILATION\0" "compilation\0" "fix_call\0"
+      "The source has errors.\0"
+      "Read the program log, which nvrtcGetProgramLog gives.\0"
+    "7\0" "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE\0" "compilation\0" "fix_setup\0"
+      "The compiler could not use its built-in headers and functions.\0"
+      "Its builtins library must be installed beside it, at the same version.\0"
+    "8\0" "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION\0" "invalid_call\0" "fix_call\0"
+      "Name expressions can be added only before compiling.\0"
+      "\0"
+    "9\0" "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION\0" "invalid_call\0" "fix_call\0"
+      "Lowered names exist only after compiling.\0"
+      "\0"
+    "10\0" "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID\0" "invalid_call\0" "fix_call\0"
+      "This name expression was not added before compiling.\0"
+      "\0"
+    "11\0" "NVRTC_ERROR_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "The compiler itself failed.\0"
+      "\0"
+    "12\0" "NVRTC_ERROR_TIME_FILE_WRITE_FAILED\0" "compilation\0" "fix_setup\0"
+      "The file for the compiler's timings could not be written.\0"
+      "\0"
+    "13\0" "NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED\0" "invalid_call\0" "fix_call\0"
+      "The last compile did not try to make a precompiled header.\0"
+      "\0"
+    "14\0" "NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED\0" "compilation\0" "fix_call\0"
+      "The precompiled header did not fit in its heap.\0"
+      "Pass the size from nvrtcGetPCHHeapSizeRequired to nvrtcSetPCHHeapSize, and compile again.\0"
+    "15\0" "NVRTC_ERROR_PCH_CREATE\0" "compilation\0" "fix_call\0"
+      "Something prevented the precompiled header from being written.\0"
+      "\0"
+    "16\0" "NVRTC_ERROR_CANCELLED\0" "compilation\0" "fix_call\0"
+      "The program's own callback stopped the compile.\0"
+      "\0"
+    "17\0" "NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED\0" "compilation\0" "fix_setup\0"
+      "The file for the compiler's time trace could not be written.\0"
+      "\0"
+    "18\0" "NVRTC_ERROR_BUSY\0" "busy\0" "retry\0"
+      "Another process is installing the bundled headers and holds their lock.\0"
+      "\0",
+    /*platform=*/"CUDA",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/current_cuda_device,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

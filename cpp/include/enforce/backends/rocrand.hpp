@@ -2,51 +2,57 @@
 // clang-format off
 #pragma once
 
-#include "../detail/catalog/library.hpp"
+#include "../detail/catalog/libraries.hpp"
+#include "../detail/runtime/driver_log.hpp"
+#include "../detail/runtime/last_error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline constexpr Status kRocrandStatuses[] = {
-  {100, "ROCRAND_STATUS_VERSION_MISMATCH", Kind::driver, Recovery::fix_setup,
-   "The header and the library are of different versions.",
-   ""},
-  {101, "ROCRAND_STATUS_NOT_CREATED", Kind::not_initialized, Recovery::fix_call,
-   "The generator has not been created.",
-   ""},
-  {102, "ROCRAND_STATUS_ALLOCATION_FAILED", Kind::out_of_memory, Recovery::free_memory,
-   "HIP out of memory. The generator's state could not be allocated.",
-   "This is also what comes back when there is no GPU at all: run enforce doctor."},
-  {103, "ROCRAND_STATUS_TYPE_ERROR", Kind::invalid_call, Recovery::fix_call,
-   "This sort of generator cannot do what was asked.",
-   ""},
-  {104, "ROCRAND_STATUS_OUT_OF_RANGE", Kind::invalid_call, Recovery::fix_call,
-   "An argument is beyond what the generator allows.",
-   ""},
-  {105, "ROCRAND_STATUS_LENGTH_NOT_MULTIPLE", Kind::invalid_call, Recovery::fix_call,
-   "The count does not divide by the generator's dimensions, or by two for normal values.",
-   "Round the count up. An output that is not aligned also gives this."},
-  {106, "ROCRAND_STATUS_DOUBLE_PRECISION_REQUIRED", Kind::arch_mismatch, Recovery::fix_setup,
-   "The generator needs double precision, which this GPU lacks.",
-   ""},
-  {107, "ROCRAND_STATUS_LAUNCH_FAILURE", Kind::internal, Recovery::fix_setup,
-   "The generator's kernel could not run.",
-   "Check that the output is device memory, and that the library has code for this GPU."},
-  {108, "ROCRAND_STATUS_INTERNAL_ERROR", Kind::internal, Recovery::fix_setup,
-   "An operation inside the library failed.",
-   ""},
-};
-
-struct Rocrand {
-  static constexpr Library kLibrary{"rocrand", kRocrandStatuses, 9};
-  static constexpr int kSuccesses = 1;
-  static constexpr bool succeeded(int code) { return code == 0; }
-};
-
-// A porting layer may define this name as another library's.
-#ifndef ROCRAND_STATUS_SUCCESS
-template <class T> Rocrand library_tag(const T*, decltype(T::ROCRAND_STATUS_SUCCESS)*);
-#endif
+ENFORCE_DETAIL_WARM_API const Library& rocrand_library() noexcept {
+  static constexpr Library kLibrary{
+    "rocrand",
+    "0\0" "ROCRAND_STATUS_SUCCESS\0" "internal\0" "fix_call\0"
+      "\0"
+      "\0"
+    "100\0" "ROCRAND_STATUS_VERSION_MISMATCH\0" "driver\0" "fix_setup\0"
+      "The header and the library are of different versions.\0"
+      "\0"
+    "101\0" "ROCRAND_STATUS_NOT_CREATED\0" "not_initialized\0" "fix_call\0"
+      "The generator has not been created.\0"
+      "\0"
+    "102\0" "ROCRAND_STATUS_ALLOCATION_FAILED\0" "out_of_memory\0" "free_memory\0"
+      "HIP out of memory. The generator's state could not be allocated.\0"
+      "This is also what comes back when there is no GPU at all: run enforce doctor.\0"
+    "103\0" "ROCRAND_STATUS_TYPE_ERROR\0" "invalid_call\0" "fix_call\0"
+      "This sort of generator cannot do what was asked.\0"
+      "\0"
+    "104\0" "ROCRAND_STATUS_OUT_OF_RANGE\0" "invalid_call\0" "fix_call\0"
+      "An argument is beyond what the generator allows.\0"
+      "\0"
+    "105\0" "ROCRAND_STATUS_LENGTH_NOT_MULTIPLE\0" "invalid_call\0" "fix_call\0"
+      "The count does not divide by the generator's dimensions, or by two for normal values.\0"
+      "Round the count up. An output that is not aligned also gives this.\0"
+    "106\0" "ROCRAND_STATUS_DOUBLE_PRECISION_REQUIRED\0" "arch_mismatch\0" "fix_setup\0"
+      "The generator needs double precision, which this GPU lacks.\0"
+      "\0"
+    "107\0" "ROCRAND_STATUS_LAUNCH_FAILURE\0" "internal\0" "fix_setup\0"
+      "The generator's kernel could not run.\0"
+      "Check that the output is device memory, and that the library has code for this GPU.\0"
+    "108\0" "ROCRAND_STATUS_INTERNAL_ERROR\0" "internal\0" "fix_setup\0"
+      "An operation inside the library failed.\0"
+      "\0",
+    /*platform=*/"HIP",
+    /*unloading_code=*/0,
+    /*system_error_code=*/0,
+    /*clear_last_error=*/nullptr,
+    /*read_text=*/nullptr,
+    /*current_device=*/nullptr,
+    /*is_ambiguous=*/nullptr,
+    /*ask_runtime=*/nullptr,
+  };
+  return kLibrary;
+}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

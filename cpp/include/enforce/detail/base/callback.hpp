@@ -1,10 +1,9 @@
 // Any callable of the user's. <functional> would add to the build of every file that has a check.
 #pragma once
 
-#include <cstddef>
-#include <memory>
 #include <type_traits>
-#include <utility>
+
+#include "config.hpp"
 
 namespace enforce::detail {
 
@@ -12,27 +11,70 @@ namespace enforce::detail {
 template <class... Arguments>
 class Callback {
  public:
-  Callback(std::nullptr_t = nullptr) noexcept {}
+  Callback(decltype(nullptr) = nullptr) noexcept {}
 
   template <class F,
             std::enable_if_t<std::is_invocable_v<F&, Arguments...> && !std::is_same_v<F, Callback>,
                              int> = 0>
-  Callback(F function) {
+  ENFORCE_DETAIL_INLINE Callback(F function) {
     // A null pointer and an empty std::function both mean none.
     if constexpr (std::is_pointer_v<F> ||
                   (std::is_constructible_v<bool, F&> && !std::is_convertible_v<F&, bool>)) {
       if (!function) return;
     }
-    target_ = std::make_shared<F>(std::move(function));
-    call_ = [](void* target, Arguments... arguments) { (*static_cast<F*>(target))(arguments...); };
+    target_ = new Holder<F>{{1, call<F>, destroy<F>}, static_cast<F&&>(function)};
+  }
+
+  Callback(const Callback& other) noexcept : target_(other.target_) {
+    if (target_ != nullptr) __atomic_add_fetch(&target_->references, 1, __ATOMIC_RELAXED);
+  }
+
+  Callback& operator=(Callback other) noexcept {
+    swap(other);
+    return *this;
+  }
+
+  ~Callback() {
+    if (target_ != nullptr && __atomic_sub_fetch(&target_->references, 1, __ATOMIC_ACQ_REL) == 0) {
+      target_->destroy(target_);
+    }
+  }
+
+  void swap(Callback& other) noexcept {
+    Target* const own = target_;
+    target_ = other.target_;
+    other.target_ = own;
   }
 
   explicit operator bool() const noexcept { return target_ != nullptr; }
-  void operator()(Arguments... arguments) const { call_(target_.get(), arguments...); }
+
+  ENFORCE_DETAIL_INLINE void operator()(Arguments... arguments) const {
+    target_->call(target_, arguments...);
+  }
 
  private:
-  std::shared_ptr<void> target_;
-  void (*call_)(void*, Arguments...) = nullptr;
+  struct Target {
+    int references;
+    void (*call)(Target*, Arguments...);
+    void (*destroy)(Target*);
+  };
+
+  template <class F>
+  struct Holder : Target {
+    F function;
+  };
+
+  template <class F>
+  ENFORCE_DETAIL_BY_MODE static void call(Target* target, Arguments... arguments) {
+    static_cast<Holder<F>*>(target)->function(arguments...);
+  }
+
+  template <class F>
+  static void destroy(Target* target) {
+    delete static_cast<Holder<F>*>(target);
+  }
+
+  Target* target_ = nullptr;
 };
 
 }  // namespace enforce::detail

@@ -1,11 +1,26 @@
-// Compiler attributes and preprocessor helpers.
+// What is being compiled and how, compiler attributes, and preprocessor helpers.
 #pragma once
 
-#if __cplusplus < 201703L
-#error "enforce needs C++17 or later"
+#include "../../version.hpp"
+
+// Each public header is empty if this is 0, so that the message is the only error.
+#if defined(__cplusplus) && __cplusplus >= 201703L
+#define ENFORCE_DETAIL_SUPPORTED 1
+#else
+#define ENFORCE_DETAIL_SUPPORTED 0
+#error "enforce needs C++17 or later: compile this file as C++, with -std=c++17"
 #endif
 
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define ENFORCE_DETAIL_HAS_HOST 0
+#else
+#define ENFORCE_DETAIL_HAS_HOST 1
+#endif
+
+#if !ENFORCE_DETAIL_HAS_HOST
+#define ENFORCE_DETAIL_DEVICE_COMPILER 1
+#define ENFORCE_DETAIL_ANYWHERE __device__
+#elif defined(__CUDACC__) || defined(__HIPCC__)
 #define ENFORCE_DETAIL_DEVICE_COMPILER 1
 #define ENFORCE_DETAIL_ANYWHERE __attribute__((host)) __attribute__((device))
 #else
@@ -13,34 +28,70 @@
 #define ENFORCE_DETAIL_ANYWHERE
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || !ENFORCE_DETAIL_HAS_HOST
 #define ENFORCE_DETAIL_DEVICE_PASS 1
 #else
 #define ENFORCE_DETAIL_DEVICE_PASS 0
 #endif
 
 // Before a template for host and device that may be given a host-only type, from host code.
-#ifdef __NVCC__
+#if defined(__NVCC__) && ENFORCE_DETAIL_HAS_HOST
 #define ENFORCE_DETAIL_ANY_TYPE _Pragma("nv_exec_check_disable")
 #else
 #define ENFORCE_DETAIL_ANY_TYPE
 #endif
 
 // A kernel is given as many registers as its worst path needs, so failure paths keep their loops.
-#if ENFORCE_DETAIL_DEVICE_PASS
+#if defined(__CUDA_ARCH__) || (ENFORCE_DETAIL_DEVICE_PASS && defined(__clang__))
 #define ENFORCE_DETAIL_ROLLED _Pragma("unroll 1")
+#define ENFORCE_DETAIL_UNROLLED _Pragma("unroll")
 #else
 #define ENFORCE_DETAIL_ROLLED
+#define ENFORCE_DETAIL_UNROLLED
 #endif
 
-#define ENFORCE_DETAIL_COLD __attribute__((cold, noinline))
+#if defined(__cpp_exceptions) && !ENFORCE_DETAIL_DEVICE_PASS
+#define ENFORCE_DETAIL_TRY try
+#define ENFORCE_DETAIL_CATCH catch (...)
+#else
+#define ENFORCE_DETAIL_TRY if (true)
+#define ENFORCE_DETAIL_CATCH else
+#endif
+
+// The linker keeps one copy of an inline function. A copy built with -fno-exceptions can neither
+// throw nor clean up, so it gets a name of its own. Every function that an exception may cross is
+// therefore one of these three, or has ENFORCE_DETAIL_API.
+#ifdef __cpp_exceptions
+#define ENFORCE_DETAIL_BY_MODE
+#else
+#define ENFORCE_DETAIL_BY_MODE __attribute__((abi_tag("no_exceptions")))
+#endif
+#define ENFORCE_DETAIL_COLD __attribute__((cold, noinline)) ENFORCE_DETAIL_BY_MODE
 #define ENFORCE_DETAIL_INLINE __attribute__((always_inline)) inline
-#define ENFORCE_DETAIL_UNLIKELY(condition) (__builtin_expect(static_cast<long>(condition), 0) != 0)
 
 // Exception types are exported, so that they match across shared objects. All else is hidden, so
 // that each shared object keeps its own state whatever the compiler and the load order.
 #define ENFORCE_DETAIL_EXPORT __attribute__((visibility("default")))
 #define ENFORCE_DETAIL_HIDDEN __attribute__((visibility("hidden")))
+
+// A function of the error path. The header that declares it ends by including the one that defines
+// it, if ENFORCE_DETAIL_DEFINES. A device pass never does: it emits no host code.
+#ifdef ENFORCE_SEPARATE_COMPILATION
+#define ENFORCE_DETAIL_DEFINES 0
+#define ENFORCE_DETAIL_API __attribute__((cold)) ENFORCE_DETAIL_EXPORT
+#define ENFORCE_DETAIL_WARM_API ENFORCE_DETAIL_EXPORT
+#define ENFORCE_DETAIL_IS_SEPARATE
+#elif ENFORCE_DETAIL_DEVICE_PASS
+#define ENFORCE_DETAIL_DEFINES 0
+#define ENFORCE_DETAIL_API
+#define ENFORCE_DETAIL_WARM_API
+#else
+#define ENFORCE_DETAIL_DEFINES 1
+#define ENFORCE_DETAIL_API __attribute__((cold)) ENFORCE_DETAIL_BY_MODE inline
+#define ENFORCE_DETAIL_WARM_API ENFORCE_DETAIL_BY_MODE inline
+#endif
+
+#define ENFORCE_DETAIL_UNLIKELY(condition) (__builtin_expect(static_cast<long>(condition), 0) != 0)
 
 #define ENFORCE_DETAIL_PASTE_AS_IS(a, b) a##b
 #define ENFORCE_DETAIL_PASTE(a, b) ENFORCE_DETAIL_PASTE_AS_IS(a, b)
@@ -49,3 +100,21 @@
 
 // A local that shadows nothing, even where one check holds another in a lambda.
 #define ENFORCE_DETAIL_LOCAL ENFORCE_DETAIL_PASTE(enforce_detail_local_, __COUNTER__)
+
+// `name` with ALONE after it if there is one argument, and with WITH_MORE if there are more.
+#define ENFORCE_DETAIL_BY_COUNT(name, ...) \
+  ENFORCE_DETAIL_PASTE(name, ENFORCE_DETAIL_PROBE(__VA_ARGS__, ENFORCE_DETAIL_NO_MORE, ))
+#define ENFORCE_DETAIL_PROBE(first, second, ...) ENFORCE_DETAIL_SECOND(second(), _WITH_MORE, )
+#define ENFORCE_DETAIL_NO_MORE() ~, _ALONE
+#define ENFORCE_DETAIL_SECOND(...) ENFORCE_DETAIL_SECOND_AS_IS(__VA_ARGS__)
+#define ENFORCE_DETAIL_SECOND_AS_IS(first, second, ...) second
+
+#if ENFORCE_DETAIL_SUPPORTED
+// The number changes with the layout of any type, so that code built with two releases can share a
+// program. Elsewhere `namespace enforce::detail` reopens this one.
+namespace enforce {
+inline namespace v2 {
+namespace detail {}
+}  // namespace v2
+}  // namespace enforce
+#endif

@@ -6,8 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <initializer_list>
-#include <string_view>
 
 #include "config.hpp"
 
@@ -15,37 +13,37 @@
 namespace enforce::detail {
 
 ENFORCE_DETAIL_COLD inline bool read_switch(const char* name) noexcept {
+  constexpr const char* kSpace = " \t\r\n";
+  static constexpr char kSpellings[][6] = {"1", "true", "yes", "on", "0", "false", "no", "off", ""};
+  constexpr int kSpellingsOfOn = 4;
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  std::string_view word = value == nullptr ? "" : value;
-  const std::size_t first = word.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return false;
-  word.remove_suffix(word.size() - word.find_last_not_of(" \t\r\n") - 1);
-  word.remove_prefix(first);
-  const auto is_any = [word](std::initializer_list<const char*> spellings) {
-    for (const char* spelling : spellings) {
-      if (word.size() == std::strlen(spelling) &&
-          strncasecmp(word.data(), spelling, word.size()) == 0) {
-        return true;
-      }
+  if (value == nullptr) return false;
+  const char* word = value + std::strspn(value, kSpace);
+  for (const auto& spelling : kSpellings) {
+    const std::size_t size = std::strlen(spelling);
+    if (strncasecmp(word, spelling, size) == 0 &&
+        word[size + std::strspn(word + size, kSpace)] == '\0') {
+      return &spelling - kSpellings < kSpellingsOfOn;
     }
-    return false;
-  };
-  if (is_any({"1", "true", "yes", "on"})) return true;
-  if (!is_any({"0", "false", "no", "off"})) {
-    std::fprintf(stderr, "enforce: %s='%s' is ignored: use 1 or 0\n", name, value);
   }
+  std::fprintf(stderr, "enforce: %s='%s' is ignored: use 1 or 0\n", name, value);
   return false;
 }
 
-inline bool sync_is_on() noexcept {
-  static const bool on = read_switch("ENFORCE_SYNC");
-  return on;
-}
+// Not a static with an initialiser, whose guard a fork could leave held.
+struct Switch {
+  const char* name;
+  int state = -1;
 
-inline bool backtrace_is_on() noexcept {
-  static const bool on = read_switch("ENFORCE_BACKTRACE");
-  return on;
-}
+  bool is_on() noexcept {
+    int seen = __atomic_load_n(&state, __ATOMIC_RELAXED);
+    if (seen < 0) __atomic_store_n(&state, seen = read_switch(name) ? 1 : 0, __ATOMIC_RELAXED);
+    return seen != 0;
+  }
+};
+
+inline Switch sync_switch{"ENFORCE_SYNC"};
+inline Switch backtrace_switch{"ENFORCE_BACKTRACE"};
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -1,20 +1,27 @@
-// Holds a mutex for a scope. <mutex> would add to the build of every file that has a check.
+// A lock that a fork cannot leave held.
 #pragma once
 
-#include <pthread.h>
+#include <unistd.h>
+
+#include "config.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
+// `holder` is 0, or the process that holds the lock. A child that finds its parent there takes
+// over, since the thread that would have let go does not exist in it.
 class Lock {
  public:
-  explicit Lock(pthread_mutex_t& mutex) noexcept : mutex_(&mutex) { pthread_mutex_lock(mutex_); }
+  ENFORCE_DETAIL_COLD explicit Lock(pid_t& holder) noexcept : holder_(&holder) {
+    const pid_t self = getpid();
+    while (__atomic_exchange_n(holder_, self, __ATOMIC_ACQUIRE) == self) usleep(20);
+  }
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
-  ~Lock() { pthread_mutex_unlock(mutex_); }
+  ~Lock() { __atomic_store_n(holder_, 0, __ATOMIC_RELEASE); }
 
  private:
-  pthread_mutex_t* mutex_;
+  pid_t* holder_;
 };
 
 }  // namespace enforce::detail

@@ -1,9 +1,7 @@
 // The constant facts about a place where a macro is used.
 #pragma once
 
-#include <cstddef>
-
-#include "config.hpp"
+#include "traits.hpp"
 
 // Which vendor's header is in is asked where a macro is used, so include order does not matter.
 // Each name below is a prefix and what its marker expands to: itself, if it is not defined.
@@ -24,19 +22,19 @@
   ENFORCE_DETAIL_QUOTE(__LINE__) "\0" __FILE__ "\0" arguments
 // clang-format on
 
-#define ENFORCE_DETAIL_SITE(arguments) \
-  (::enforce::detail::Site{ENFORCE_DETAIL_PACK(arguments), __builtin_FUNCTION()})
+#define ENFORCE_DETAIL_SITE_OF(packed) (::enforce::detail::Site{packed, __builtin_FUNCTION()})
+#define ENFORCE_DETAIL_SITE(arguments) ENFORCE_DETAIL_SITE_OF(ENFORCE_DETAIL_PACK(arguments))
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
 struct Span {
   const char* data;
-  std::size_t size;
+  Size size;
 };
 
 ENFORCE_DETAIL_ANYWHERE inline Span span_of(const char* text) {
-  std::size_t size = 0;
+  Size size = 0;
   while (text[size] != '\0') ++size;
   return {text, size};
 }
@@ -93,7 +91,7 @@ struct Site {
     }
     while (start < end && *start == ' ') ++start;
     while (start < end && end[-1] == ' ') --end;
-    return {start, static_cast<std::size_t>(end - start)};
+    return {start, static_cast<Size>(end - start)};
   }
 
  private:
@@ -103,7 +101,7 @@ struct Site {
 };
 
 // For a failure that no macro of the user's found.
-constexpr Site no_site() { return {"--0\0\0", ""}; }
+ENFORCE_DETAIL_ANYWHERE constexpr Site no_site() { return {"--0\0\0", ""}; }
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

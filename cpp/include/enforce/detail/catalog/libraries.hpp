@@ -2,35 +2,311 @@
 // clang-format off
 #pragma once
 
-#include "../../backends/cuda.hpp"
-#include "../../backends/cuda_driver.hpp"
-#include "../../backends/nvrtc.hpp"
-#include "../../backends/cublas.hpp"
-#include "../../backends/cudnn.hpp"
-#include "../../backends/curand.hpp"
-#include "../../backends/cusparse.hpp"
-#include "../../backends/cusolver.hpp"
-#include "../../backends/cufft.hpp"
-#include "../../backends/nccl.hpp"
-#include "../../backends/nvml.hpp"
-#include "../../backends/cutensor.hpp"
-#include "../../backends/cufile.hpp"
-#include "../../backends/nvjitlink.hpp"
-#include "../../backends/nvjpeg.hpp"
-#include "../../backends/cudss.hpp"
-#include "../../backends/cupti.hpp"
-#include "../../backends/npp.hpp"
-#include "../../backends/cutlass.hpp"
-#include "../../backends/hip.hpp"
-#include "../../backends/hiprtc.hpp"
-#include "../../backends/rocblas.hpp"
-#include "../../backends/hipblas.hpp"
-#include "../../backends/miopen.hpp"
-#include "../../backends/rccl.hpp"
-#include "../../backends/hipfft.hpp"
-#include "../../backends/hiprand.hpp"
-#include "../../backends/hipsparse.hpp"
-#include "../../backends/hipsolver.hpp"
-#include "../../backends/rocrand.hpp"
-#include "../../backends/rocsparse.hpp"
-#include "../../backends/hsa.hpp"
+#include "library.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+inline constexpr const char* kLibraryNames[] = {"cuda", "cuda_driver", "nvrtc", "cublas", "cudnn", "curand", "cusparse", "cusolver", "cufft", "nccl", "nvml", "cutensor", "cufile", "nvjitlink", "nvjpeg", "cudss", "cupti", "npp", "cutlass", "hip", "hiprtc", "rocblas", "hipblas", "miopen", "rccl", "hipfft", "hiprand", "hipsparse", "hipsolver", "rocrand", "rocsparse", "hsa"};
+
+ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cuda_driver_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& nvrtc_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cublas_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cudnn_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& curand_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cusparse_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cusolver_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cufft_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& nccl_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& nvml_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cutensor_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cufile_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& nvjitlink_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& nvjpeg_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cudss_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cupti_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& npp_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& cutlass_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hiprtc_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& rocblas_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hipblas_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& miopen_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& rccl_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hipfft_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hiprand_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hipsparse_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hipsolver_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& rocrand_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& rocsparse_library() noexcept;
+ENFORCE_DETAIL_WARM_API const Library& hsa_library() noexcept;
+
+// A porting layer may define the name that a type is known by as another library's.
+
+struct Cuda : UsualTag {
+  static constexpr const char* kName = "cuda";
+  static const Library& facts(bool = false) { return cuda_library(); }
+  static constexpr bool is_running(int code) { return code == 600; }
+};
+#ifndef cudaSuccess
+template <class T> Cuda library_tag(const T*, decltype(T::cudaSuccess)*);
+#endif
+
+struct CudaDriver : UsualTag {
+  static constexpr const char* kName = "cuda_driver";
+  static const Library& facts(bool = false) { return cuda_driver_library(); }
+  static constexpr bool is_running(int code) { return code == 600; }
+};
+#ifndef CUDA_SUCCESS
+template <class T> CudaDriver library_tag(const T*, decltype(T::CUDA_SUCCESS)*);
+#endif
+
+struct Nvrtc : UsualTag {
+  static constexpr const char* kName = "nvrtc";
+  static const Library& facts(bool = false) { return nvrtc_library(); }
+};
+#ifndef NVRTC_SUCCESS
+template <class T> Nvrtc library_tag(const T*, decltype(T::NVRTC_SUCCESS)*);
+#endif
+
+struct Cublas : UsualTag {
+  static constexpr const char* kName = "cublas";
+  static const Library& facts(bool = false) { return cublas_library(); }
+};
+#ifndef CUBLAS_STATUS_SUCCESS
+template <class T> Cublas library_tag(const T*, decltype(T::CUBLAS_STATUS_SUCCESS)*);
+#endif
+
+struct Cudnn : UsualTag {
+  static constexpr const char* kName = "cudnn";
+  static const Library& facts(bool = false) { return cudnn_library(); }
+  static constexpr bool is_running(int code) { return code == 1006 || code == 12; }
+};
+#ifndef CUDNN_STATUS_SUCCESS
+template <class T> Cudnn library_tag(const T*, decltype(T::CUDNN_STATUS_SUCCESS)*);
+#endif
+
+struct Curand : UsualTag {
+  static constexpr const char* kName = "curand";
+  static const Library& facts(bool = false) { return curand_library(); }
+};
+#ifndef CURAND_STATUS_SUCCESS
+template <class T> Curand library_tag(const T*, decltype(T::CURAND_STATUS_SUCCESS)*);
+#endif
+
+struct Cusparse : UsualTag {
+  static constexpr const char* kName = "cusparse";
+  static const Library& facts(bool = false) { return cusparse_library(); }
+};
+#ifndef CUSPARSE_STATUS_SUCCESS
+template <class T> Cusparse library_tag(const T*, decltype(T::CUSPARSE_STATUS_SUCCESS)*);
+#endif
+
+struct Cusolver : UsualTag {
+  static constexpr const char* kName = "cusolver";
+  static const Library& facts(bool = false) { return cusolver_library(); }
+};
+#ifndef CUSOLVER_STATUS_SUCCESS
+template <class T> Cusolver library_tag(const T*, decltype(T::CUSOLVER_STATUS_SUCCESS)*);
+#endif
+
+struct Cufft : UsualTag {
+  static constexpr const char* kName = "cufft";
+  static const Library& facts(bool = false) { return cufft_library(); }
+};
+#ifndef CUFFT_SUCCESS
+template <class T> Cufft library_tag(const T*, decltype(T::CUFFT_SUCCESS)*);
+#endif
+
+struct Nccl : UsualTag {
+  static constexpr const char* kName = "nccl";
+  static const Library& facts(bool is_twin = false) { return is_twin ? rccl_library() : nccl_library(); }
+  static constexpr bool is_running(int code) { return code == 7; }
+};
+#ifndef ncclSuccess
+template <class T> Nccl library_tag(const T*, decltype(T::ncclSuccess)*);
+#endif
+
+struct Nvml : UsualTag {
+  static constexpr const char* kName = "nvml";
+  static const Library& facts(bool = false) { return nvml_library(); }
+};
+#ifndef NVML_SUCCESS
+template <class T> Nvml library_tag(const T*, decltype(T::NVML_SUCCESS)*);
+#endif
+
+struct Cutensor : UsualTag {
+  static constexpr const char* kName = "cutensor";
+  static const Library& facts(bool = false) { return cutensor_library(); }
+};
+#ifndef CUTENSOR_STATUS_SUCCESS
+template <class T> Cutensor library_tag(const T*, decltype(T::CUTENSOR_STATUS_SUCCESS)*);
+#endif
+
+struct Cufile : UsualTag {
+  static constexpr const char* kName = "cufile";
+  static const Library& facts(bool = false) { return cufile_library(); }
+  static constexpr int kDriverErrorCode = 5011;
+};
+#ifndef CU_FILE_SUCCESS
+template <class T> Cufile library_tag(const T*, decltype(T::CU_FILE_SUCCESS)*);
+#endif
+
+struct Nvjitlink : UsualTag {
+  static constexpr const char* kName = "nvjitlink";
+  static const Library& facts(bool = false) { return nvjitlink_library(); }
+};
+#ifndef NVJITLINK_SUCCESS
+template <class T> Nvjitlink library_tag(const T*, decltype(T::NVJITLINK_SUCCESS)*);
+#endif
+
+struct Nvjpeg : UsualTag {
+  static constexpr const char* kName = "nvjpeg";
+  static const Library& facts(bool = false) { return nvjpeg_library(); }
+};
+#ifndef NVJPEG_STATUS_SUCCESS
+template <class T> Nvjpeg library_tag(const T*, decltype(T::NVJPEG_STATUS_SUCCESS)*);
+#endif
+
+struct Cudss : UsualTag {
+  static constexpr const char* kName = "cudss";
+  static const Library& facts(bool = false) { return cudss_library(); }
+};
+#ifndef CUDSS_STATUS_SUCCESS
+template <class T> Cudss library_tag(const T*, decltype(T::CUDSS_STATUS_SUCCESS)*);
+#endif
+
+struct Cupti : UsualTag {
+  static constexpr const char* kName = "cupti";
+  static const Library& facts(bool = false) { return cupti_library(); }
+};
+#ifndef CUPTI_SUCCESS
+template <class T> Cupti library_tag(const T*, decltype(T::CUPTI_SUCCESS)*);
+#endif
+
+struct Npp : UsualTag {
+  static constexpr const char* kName = "npp";
+  static const Library& facts(bool = false) { return npp_library(); }
+  static constexpr bool kHasOtherSuccesses = true;
+  static constexpr bool is_other_success(int code) { return code > 0; }
+};
+#ifndef NPP_SUCCESS
+template <class T> Npp library_tag(const T*, decltype(T::NPP_SUCCESS)*);
+#endif
+
+struct Cutlass : UsualTag {
+  static constexpr const char* kName = "cutlass";
+  static const Library& facts(bool = false) { return cutlass_library(); }
+};
+#ifndef kErrorMisalignedOperand
+template <class T> Cutlass library_tag(const T*, decltype(T::kErrorMisalignedOperand)*);
+#endif
+
+struct Hip : UsualTag {
+  static constexpr const char* kName = "hip";
+  static const Library& facts(bool = false) { return hip_library(); }
+  static constexpr bool is_running(int code) { return code == 600; }
+};
+#ifndef hipSuccess
+template <class T> Hip library_tag(const T*, decltype(T::hipSuccess)*);
+#endif
+
+struct Hiprtc : UsualTag {
+  static constexpr const char* kName = "hiprtc";
+  static const Library& facts(bool = false) { return hiprtc_library(); }
+};
+#ifndef HIPRTC_SUCCESS
+template <class T> Hiprtc library_tag(const T*, decltype(T::HIPRTC_SUCCESS)*);
+#endif
+
+struct Rocblas : UsualTag {
+  static constexpr const char* kName = "rocblas";
+  static const Library& facts(bool = false) { return rocblas_library(); }
+  static constexpr bool kHasOtherSuccesses = true;
+  static constexpr bool is_other_success(int code) { return code == 7 || code == 9 || code == 10 || code == 12; }
+};
+#ifndef rocblas_status_success
+template <class T> Rocblas library_tag(const T*, decltype(T::rocblas_status_success)*);
+#endif
+
+struct Hipblas : UsualTag {
+  static constexpr const char* kName = "hipblas";
+  static const Library& facts(bool = false) { return hipblas_library(); }
+};
+#ifndef HIPBLAS_STATUS_SUCCESS
+template <class T> Hipblas library_tag(const T*, decltype(T::HIPBLAS_STATUS_SUCCESS)*);
+#endif
+
+struct Miopen : UsualTag {
+  static constexpr const char* kName = "miopen";
+  static const Library& facts(bool = false) { return miopen_library(); }
+  static constexpr bool kHasOtherSuccesses = true;
+  static constexpr bool is_other_success(int code) { return code == 9; }
+};
+#ifndef miopenStatusSuccess
+template <class T> Miopen library_tag(const T*, decltype(T::miopenStatusSuccess)*);
+#endif
+
+struct Hipfft : UsualTag {
+  static constexpr const char* kName = "hipfft";
+  static const Library& facts(bool = false) { return hipfft_library(); }
+};
+#ifndef HIPFFT_SUCCESS
+template <class T> Hipfft library_tag(const T*, decltype(T::HIPFFT_SUCCESS)*);
+#endif
+
+struct Hiprand : UsualTag {
+  static constexpr const char* kName = "hiprand";
+  static const Library& facts(bool = false) { return hiprand_library(); }
+};
+#ifndef HIPRAND_STATUS_SUCCESS
+template <class T> Hiprand library_tag(const T*, decltype(T::HIPRAND_STATUS_SUCCESS)*);
+#endif
+
+struct Hipsparse : UsualTag {
+  static constexpr const char* kName = "hipsparse";
+  static const Library& facts(bool = false) { return hipsparse_library(); }
+};
+#ifndef HIPSPARSE_STATUS_SUCCESS
+template <class T> Hipsparse library_tag(const T*, decltype(T::HIPSPARSE_STATUS_SUCCESS)*);
+#endif
+
+struct Hipsolver : UsualTag {
+  static constexpr const char* kName = "hipsolver";
+  static const Library& facts(bool = false) { return hipsolver_library(); }
+};
+#ifndef HIPSOLVER_STATUS_SUCCESS
+template <class T> Hipsolver library_tag(const T*, decltype(T::HIPSOLVER_STATUS_SUCCESS)*);
+#endif
+
+struct Rocrand : UsualTag {
+  static constexpr const char* kName = "rocrand";
+  static const Library& facts(bool = false) { return rocrand_library(); }
+};
+#ifndef ROCRAND_STATUS_SUCCESS
+template <class T> Rocrand library_tag(const T*, decltype(T::ROCRAND_STATUS_SUCCESS)*);
+#endif
+
+struct Rocsparse : UsualTag {
+  static constexpr const char* kName = "rocsparse";
+  static const Library& facts(bool = false) { return rocsparse_library(); }
+  static constexpr bool kHasOtherSuccesses = true;
+  static constexpr bool is_other_success(int code) { return code == 14; }
+};
+#ifndef rocsparse_status_success
+template <class T> Rocsparse library_tag(const T*, decltype(T::rocsparse_status_success)*);
+#endif
+
+struct Hsa : UsualTag {
+  static constexpr const char* kName = "hsa";
+  static const Library& facts(bool = false) { return hsa_library(); }
+  static constexpr bool kHasOtherSuccesses = true;
+  static constexpr bool is_other_success(int code) { return code == 1 || code == 44; }
+};
+#ifndef HSA_STATUS_SUCCESS
+template <class T> Hsa library_tag(const T*, decltype(T::HSA_STATUS_SUCCESS)*);
+#endif
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop

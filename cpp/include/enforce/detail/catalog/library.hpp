@@ -1,46 +1,42 @@
-// The shape of the catalog's tables.
+// What is known of a library.
 #pragma once
 
-#include <cstddef>
+#include <string>
 
-#include "taxonomy.hpp"
+#include "../base/config.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the tables read best
-struct Status {
-  int code;
-  const char* name;
-  Kind kind;
-  Recovery recovery;
-  const char* summary;
-  const char* hint;
-};
-
+// The generator fills this from the Python catalog. What is particular to a library is reached only
+// through these pointers, so a file compiles none of it for a library that it does not check.
 struct Library {
   const char* name;
-  const Status* statuses;
-  std::size_t count;
-
-  constexpr Status find(int code) const {
-    for (std::size_t index = 0; index < count; ++index) {
-      if (statuses[index].code == code) return statuses[index];
-    }
-    return {code, "", Kind::internal, Recovery::fix_setup, kUnlistedSummary, kUnlistedHint};
-  }
+  // Six strings for each status: code, name, kind, recovery, summary and hint. One literal costs
+  // the compiler next to nothing to read, and the loader nothing to relocate.
+  const char* statuses = "";
+  const char* platform = "";
+  int unloading_code = 0;     // what every call gives while the process exits
+  int system_error_code = 0;  // the status that errno says more of
+  void (*clear_last_error)(int code) = nullptr;
+  void (*read_text)(int code, const char* call, std::string& text) = nullptr;
+  int (*current_device)() = nullptr;
+  bool (*is_ambiguous)(int code) = nullptr;  // only the runtime knows if the context is lost
+  int (*ask_runtime)() = nullptr;            // the status of a call that fails only if it is
 };
 
-constexpr const KindFacts& facts_of(Kind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
-
-constexpr const RecoveryFacts& facts_of(Recovery recovery) {
-  return kRecoveries[static_cast<std::size_t>(recovery)];
-}
-
-// A failure that has a kind but no vendor's status.
-constexpr Status status_of(Kind kind) {
-  return {0, "", kind, facts_of(kind).recovery, facts_of(kind).summary, ""};
-}
+// What a library's tag in libraries.hpp says, unless it says otherwise.
+struct UsualTag {
+  static constexpr bool kHasOtherSuccesses = false;
+  static constexpr int kDriverErrorCode = 0;  // the status that comes with the driver's own
+  static constexpr bool is_other_success(int /*code*/) { return false; }
+  static constexpr bool is_running(int /*code*/) { return false; }
+  // The table's number for a status, where the library's releases differ.
+  template <class T>
+  static constexpr int listed_code(T status) {
+    return static_cast<int>(status);
+  }
+};
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -2,53 +2,7 @@
 // clang-format off
 #pragma once
 
-#include <cstdint>
-
-namespace enforce {
-inline namespace v1 {
-
-/// What went wrong, in the same word on every vendor.
-enum class Kind : std::uint8_t {
-  out_of_memory,
-  kernel_fault,
-  hardware,
-  no_device,
-  driver,
-  arch_mismatch,
-  compilation,
-  capture,
-  communication,
-  invalid_call,
-  timed_out,
-  busy,
-  not_ready,
-  not_initialized,
-  unsupported,
-  internal,
-  invalid_argument,
-  invalid_type,
-  out_of_range,
-  not_found,
-  unimplemented,
-  precondition,
-  already_exists,
-  permission_denied,
-};
-
-/// What can help.
-enum class Recovery : std::uint8_t {
-  retry,
-  free_memory,
-  wait,
-  fix_call,
-  fix_setup,
-  new_communicator,
-  restart_process,
-  replace_device,
-};
-
-}  // namespace v1
-}  // namespace enforce
+#include "../../kinds.hpp"
 
 #define ENFORCE_DETAIL_EACH_KIND(X) \
   X(out_of_memory, OutOfMemoryError, GpuError) \
@@ -126,6 +80,7 @@ inline constexpr const char* kUnlistedName = "unknown status";
 inline constexpr const char* kUnlistedSummary = "This release of enforce does not know this status.";
 inline constexpr const char* kUnlistedHint = "Look the number up in the library's header, which may be newer than enforce.";
 inline constexpr const char* kAsynchronousHint = "Kernels run asynchronously, so the fault may be earlier work's: set ENFORCE_SYNC=1 to pin it on its cause.";
+inline constexpr const char* kRefusedHint = "The device still answers, so the launch was refused before it ran: check its block size against the kernel's __launch_bounds__.";
 inline constexpr const char* kFollowsPrefix = "the fatal error";
 inline constexpr const char* kSharedMemoryDetail = "errno was ENOSPC or EAGAIN, which points at too little shared memory.";
 

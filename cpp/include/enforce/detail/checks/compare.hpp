@@ -1,35 +1,59 @@
 // Evaluating conditions and comparisons, on host and device.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstring>
-#include <string>
-#include <string_view>
-#include <type_traits>
+#include "../base/part.hpp"
+#include "../base/site.hpp"
 
-#include "../catalog/status_type.hpp"
+#if ENFORCE_DETAIL_HAS_HOST
 #include "../report/print.hpp"
+#endif
+
+#define ENFORCE_DETAIL_NOT_NULL_TEXT " not to be null"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-template <class T, std::enable_if_t<kByValue<T>, int> = 0>
+template <class T, If<kByValue<T>> = 0>
 ENFORCE_DETAIL_ANYWHERE constexpr T operand(T value) {
   return value;
 }
 
-template <class T, std::enable_if_t<!kByValue<std::decay_t<T>>, int> = 0>
+template <class T, If<!kByValue<Plain<T>>> = 0>
 ENFORCE_DETAIL_ANYWHERE constexpr T&& operand(T&& object) {
   return static_cast<T&&>(object);
 }
 
-ENFORCE_DETAIL_ANY_TYPE
+#if ENFORCE_DETAIL_HAS_HOST
 template <class T>
+inline constexpr bool kIsString = __is_class(T) && kConverts<T, std::string_view>;
+#else
+template <class T>
+inline constexpr bool kIsString = false;
+template <class T>
+inline constexpr bool kIsStatus = false;
+#endif
+
+template <class T>
+inline constexpr bool kMayBeStatus = kIsEnum<T> && !kIsStatus<T>;
+
+ENFORCE_DETAIL_ANY_TYPE
+template <class T, If<!kMayBeStatus<Plain<T>>> = 0>
 ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T&& condition) {
-  static_assert(!kIsStatus<std::decay_t<T>>,
+  static_assert(!kIsStatus<Plain<T>>,
                 "a GPU status is false on success: check it with ENFORCE_GPU_SUCCESS");
-  return ENFORCE_DETAIL_UNLIKELY(!static_cast<bool>(condition));
+  if constexpr (kIsStatus<Plain<T>>) {
+    return false;
+  } else {
+    return ENFORCE_DETAIL_UNLIKELY(!static_cast<bool>(condition));
+  }
+}
+
+template <class T, If<kMayBeStatus<T>> = 0>
+[[deprecated(
+    "an enum is false when it is 0, which for a status is success: compare it, or give it "
+    "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS")]]
+ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T condition) {
+  return !static_cast<bool>(condition);
 }
 
 ENFORCE_DETAIL_ANY_TYPE
@@ -58,23 +82,18 @@ ENFORCE_DETAIL_RELATION(GreaterOrEqual, >=)
 #undef ENFORCE_DETAIL_RELATION
 
 template <class T>
-inline constexpr bool kIsInteger =
-    std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+inline constexpr bool kIsInteger = kIsIntegral<T> || (kIsEnum<T> && kConverts<T, int>);
 
 template <class T>
-inline constexpr bool kIsNumber = kIsInteger<T> || std::is_floating_point_v<T>;
-
-template <class T>
-inline constexpr bool kIsString =
-    std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>;
+inline constexpr bool kIsNumber = kIsInteger<T> || kIsReal<T>;
 
 template <class Relation, class A, class B>
 ENFORCE_DETAIL_ANYWHERE constexpr bool integers_hold(A a, B b) {
-  using Common = std::common_type_t<A, B>;
-  if constexpr (std::is_signed_v<A> && std::is_unsigned_v<Common>) {
+  using Common = decltype(a + b);
+  if constexpr (kIsSigned<A> && !kIsSigned<Common>) {
     if (a < 0) return Relation::holds(-1, 0);
   }
-  if constexpr (std::is_signed_v<B> && std::is_unsigned_v<Common>) {
+  if constexpr (kIsSigned<B> && !kIsSigned<Common>) {
     if (b < 0) return Relation::holds(0, -1);
   }
   return Relation::holds(static_cast<Common>(a), static_cast<Common>(b));
@@ -101,36 +120,20 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool holds(const A& a, const B& b) {
   }
 }
 
-// An operand may be a temporary that is gone before the message parts are evaluated, so its text
-// is kept here until the error is built.
-ENFORCE_DETAIL_COLD inline Part keep_text(std::size_t side, Part value, bool quoted) noexcept {
-  constexpr std::size_t kLongest = 200;
-  thread_local std::array<std::array<char, kLongest + 4>, 2> kept;
-  try {
-    std::string text = join({&value, &value + 1});
-    if (quoted) text = '"' + text + '"';
-    if (text.size() > kLongest) text.replace(kLongest, std::string::npos, "...");
-    std::memcpy(kept[side].data(), text.c_str(), text.size() + 1);
-    return kept[side].data();
-  } catch (...) {
-    return {};
-  }
-}
-
 template <class T, class Other>
-ENFORCE_DETAIL_ANYWHERE Part shown(std::size_t side, const T& value, const Other& other) {
+ENFORCE_DETAIL_ANYWHERE Part shown(Size side, const T& value, const Other& other) {
   static_cast<void>(side);
   static_cast<void>(other);
-  if constexpr (std::is_floating_point_v<T> && kByValue<T> && kIsNumber<Other> && kByValue<Other>) {
+  if constexpr (kIsReal<T> && kByValue<T> && kIsNumber<Other> && kByValue<Other>) {
     // 0.1f and 0.1 differ, and only a common precision shows it.
-    return static_cast<std::conditional_t<std::is_same_v<T, Other>, T, double>>(value);
-  } else if constexpr (std::is_same_v<T, char>) {
+    return kIsSame<T, Other> ? Part(value) : Part(static_cast<double>(value));
+  } else if constexpr (kIsSame<T, char>) {
     if (value < '!' || value > '~') return static_cast<int>(value);
     return value;
   } else if constexpr (kIsCString<T>) {
     // Between pointers it is addresses that were compared, and there may be no string to read.
-    bool is_text = value != nullptr && (std::is_same_v<T, const char*> || kIsString<Other>);
-    if constexpr (std::is_pointer_v<Other>) is_text = is_text && other == nullptr;
+    bool is_text = value != nullptr && (kIsSame<T, const char*> || kIsString<Other>);
+    if constexpr (kIsPointer<Other>) is_text = is_text && other == nullptr;
     if (!is_text || ENFORCE_DETAIL_DEVICE_PASS) return static_cast<const void*>(value);
 #if !ENFORCE_DETAIL_DEVICE_PASS
     return keep_text(side, value, true);

@@ -1,105 +1,77 @@
 // What a failed precondition does on the host.
 #pragma once
 
-#include <string>
-#include <type_traits>
-#include <utility>
-#include <variant>
-
-#include "../../handlers.hpp"
-#include "../report/build.hpp"
 #include "compare.hpp"
+#include "status_checks.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-// `expectation` gives the summary up to the user's own message.
-template <class Expectation>
-Error check_error(Site site, Kind usual, Parts parts, const Expectation& expectation) noexcept {
-  const Kind kind = parts.take_kind(usual);
-  return build_error("", status_of(kind), site, 0, [&](Text& text) {
-    std::string summary = expectation();
-    append_joined(summary, ": ", join(parts));
-    if (kind == Kind::out_of_memory) {  // frameworks look for these words
-      text.summary = site.has_hip() ? "HIP out of memory." : "CUDA out of memory.";
-      append_joined(text.summary, " ", summary);
-    } else if (!summary.empty()) {
-      text.summary = std::move(summary);
-    }
-  });
+// "Expected", the macro's first argument, and `ending`. With no ending, only the parts.
+ENFORCE_DETAIL_API Error unmet_error(Site site, Kind usual, const char* ending,
+                                     Parts parts) noexcept;
+ENFORCE_DETAIL_API Error mismatch_error(Site site, Comparison failed, Parts parts) noexcept;
+// The types are given by signature_with. `held` is null for nothing.
+ENFORCE_DETAIL_API Error not_held_error(Site site, int argument, Kind usual, const char* wanted,
+                                        const char* held, Parts parts) noexcept;
+ENFORCE_DETAIL_API void warn_of_null(Site site, Kind kind, Message message) noexcept;
+
+[[noreturn]] ENFORCE_DETAIL_COLD inline void fail_unmet(Site site, Kind usual, const char* ending,
+                                                        Parts parts) {
+  fail_with(unmet_error(site, usual, ending, parts));
 }
 
-inline Error unmet_error(Site site, Kind usual, const char* ending, Parts parts) noexcept {
-  return check_error(site, usual, parts,
-                     [&] { return "Expected " + to_string(site.argument(0)) + ending; });
+[[noreturn]] ENFORCE_DETAIL_COLD inline void fail_mismatch(Site site, Comparison failed,
+                                                           Parts parts) {
+  fail_with(mismatch_error(site, failed, parts));
 }
 
-[[noreturn]] ENFORCE_DETAIL_COLD inline void throw_unmet(Site site, Kind usual, const char* ending,
-                                                         Parts parts) {
-  ErrorAccess::throw_by_kind(unmet_error(site, usual, ending, parts));
-}
+// Stands for Message where ENFORCE_WARN_NOT_NULL joins its parts, which may start with a kind.
+struct NullWarning {
+  Message message;
+  Kind kind = Kind::not_found;
 
-[[noreturn]] ENFORCE_DETAIL_COLD inline void throw_mismatch(Site site, Comparison failed,
-                                                            Parts parts) {
-  ErrorAccess::throw_by_kind(check_error(site, Kind::invalid_argument, parts, [&] {
-    return join(parts_of({"Expected ", to_string(site.argument(0)), failed.relation,
-                          to_string(site.argument(1)), ", got ", failed.a, " vs ", failed.b}));
-  }));
-}
-
-[[noreturn]] ENFORCE_DETAIL_COLD inline void throw_kind(Site site, Kind kind, PartList parts) {
-  ErrorAccess::throw_by_kind(
-      check_error(site, kind, parts_of(parts), [] { return std::string(); }));
-}
-
-#define ENFORCE_DETAIL_NOT_NULL_TEXT " not to be null"
-
-struct NullPointer {
-  ENFORCE_DETAIL_COLD static void warn(Site site, PartList parts) noexcept {
-    emit_warning(unmet_error(site, Kind::not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, parts_of(parts)));
+  void take(Parts parts) noexcept {
+    kind = parts.take_kind(kind);
+    message.take(parts);
   }
+  void lose() noexcept { message.lose(); }
 };
 
-template <class Pointer>
-constexpr auto* target_of(Pointer&& pointer) {
-  return ENFORCE_DETAIL_UNLIKELY(!pointer) ? nullptr : __builtin_addressof(*pointer);
-}
+// Only so that the calls below parse. The variant's own namespace has the real ones, and its header
+// would add to the build of every file that has a check.
+template <class>
+void get(NoParts);
+template <class>
+void holds_alternative(NoParts);
 
-// A call, so that an unused result draws no warning.
-template <class T>
-constexpr T& referent(T* target) {
-  return *target;
-}
-
-// Stands where ENFORCE_DEREF has no pointer, and learns the missing type by converting to it.
-struct MissingTarget {
-  Site site;
-  PartList parts;
-
+struct NameHeldType {
   template <class T>
-  [[noreturn]] ENFORCE_DETAIL_COLD operator T*() const {
-    ErrorAccess::throw_by_kind(check_error(site, Kind::not_found, parts_of(parts), [&] {
-      return "Expected " + to_string(site.argument(0)) + " to hold " +
-             type_name<std::remove_cv_t<T>>() + ", got nothing";
-    }));
+  const char* operator()(const T& /*held*/) const {
+    return signature_with<T>();
   }
 };
 
-template <class T, class... Types>
-[[noreturn]] ENFORCE_DETAIL_COLD void throw_wrong_type(Site site,
-                                                       const std::variant<Types...>& held) {
-  ErrorAccess::throw_by_kind(check_error(site, Kind::invalid_type, {}, [&] {
-    std::string (*const names[])() = {type_name<Types>...};
-    return "Expected " + to_string(site.argument(1)) + " to hold " + type_name<T>() + ", got " +
-           (held.valueless_by_exception() ? "nothing" : names[held.index()]());
-  }));
+template <class T, class Variant>
+[[noreturn]] ENFORCE_DETAIL_COLD void fail_wrong_type(Site site, const Variant& held) {
+  const char* actual = held.valueless_by_exception() ? nullptr : visit(NameHeldType{}, held);
+  fail_with(not_held_error(site, 1, Kind::invalid_type, signature_with<T>(), actual, {}));
 }
 
 template <class T, class Variant>
-constexpr decltype(auto) get_held(Site site, Variant&& held) {
-  if (ENFORCE_DETAIL_UNLIKELY(!std::holds_alternative<T>(held))) throw_wrong_type<T>(site, held);
-  return std::get<T>(std::forward<Variant>(held));
+ENFORCE_DETAIL_INLINE constexpr decltype(auto) get_held(Site site, Variant&& held) {
+  if (ENFORCE_DETAIL_UNLIKELY(!holds_alternative<T>(held))) fail_wrong_type<T>(site, held);
+  return get<T>(static_cast<Variant&&>(held));
+}
+
+template <class T>
+[[noreturn]] ENFORCE_DETAIL_COLD void fail_missing(Site site, Parts parts) {
+  fail_with(not_held_error(site, 0, Kind::not_found, signature_with<T>(), nullptr, parts));
 }
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop
+
+#if ENFORCE_DETAIL_DEFINES
+#include "host_checks_impl.hpp"
+#endif

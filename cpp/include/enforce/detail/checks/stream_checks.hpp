@@ -1,9 +1,8 @@
 // The functions behind ENFORCE_STREAM_SUCCESS and ENFORCE_LAUNCH_SUCCESS.
 #pragma once
 
+#include <optional>
 #include <string_view>
-#include <type_traits>
-#include <vector>
 
 #include "../runtime/soft_units.hpp"
 #include "status_checks.hpp"
@@ -11,29 +10,28 @@
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-// Waits, unless a graph is being captured. Throws a failed ENFORCE_SOFT, and returns a fault.
-inline int wait_for(const Runtime& runtime, void* stream, bool whole_device = false) {
-  if (runtime.is_capturing(stream)) return 0;
-  const RelaxedCapture relaxed(runtime);
-  int code = whole_device ? runtime.wait_for_device() : runtime.wait_for_stream(stream);
-  std::vector<SoftRecord> records;
-  if (code == 0) code = SoftUnit::collect(runtime, stream, records);
-  if (!records.empty()) ErrorAccess::throw_by_kind(soft_error(records));
-  return code;
-}
+struct Waited {
+  int code = 0;                       // the runtime's status
+  std::optional<Error> soft_failure;  // it comes first
 
-[[noreturn]] ENFORCE_DETAIL_COLD inline void throw_runtime_status(const Runtime& runtime, int code,
-                                                                  Site site, PartList call) {
-  const FailedCall failure{runtime.library, code, 0, site};
-  ErrorAccess::throw_by_kind(failure.error({}, 0, parts_of(call)));
-}
+  bool has_failed() const { return ENFORCE_DETAIL_UNLIKELY(code != 0 || soft_failure.has_value()); }
+};
+
+ENFORCE_DETAIL_WARM_API bool sync_is_on() noexcept;
+// Does nothing while a graph is being captured.
+ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool whole_device,
+                                      Waited& waited) noexcept;
+ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
+                                  Parts call, Blame blame) noexcept;
 
 template <class Api>
-void check_stream(Site site, typename Api::Stream stream) {
-  if (const int code = wait_for(Api::kRuntime, stream); code != 0) {
-    throw_runtime_status(Api::kRuntime, code, site,
-                         {"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"});
-  }
+ENFORCE_DETAIL_BY_MODE void check_stream(int injected, Site site, typename Api::Stream stream) {
+  Waited waited;
+  waited.code = injected;
+  if (injected == 0) wait_for(Api::kRuntime, stream, false, waited);
+  if (!waited.has_failed()) return;
+  fail_with(error_of(Api::kRuntime, waited, site,
+                     parts_of({"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"}), Blame::nobody));
 }
 
 template <class Api>
@@ -41,25 +39,37 @@ class Launch {
  public:
   // With no stream, only the default one is waited for: a wait for the whole device would spoil a
   // capture on a non-blocking stream, which nothing here could have seen.
-  explicit Launch(typename Api::Stream stream = nullptr) : code_(Api::take_last_error()) {
-    if (code_ == 0 && ENFORCE_DETAIL_UNLIKELY(sync_is_on()))
-      code_ = wait_for(Api::kRuntime, stream);
+  explicit Launch(int injected, typename Api::Stream stream = nullptr) noexcept {
+    waited_.code = injected != 0 ? injected : Api::take_last_error();
+    if (waited_.code == 0 && ENFORCE_DETAIL_UNLIKELY(sync_is_on())) {
+      blame_ = Blame::kernel;
+      wait_for(Api::kRuntime, stream, false, waited_);
+    }
   }
 
-  bool has_failed() const { return ENFORCE_DETAIL_UNLIKELY(code_ != 0); }
+  bool has_failed() const { return waited_.has_failed(); }
 
+  // An overloaded name fits no parameter, and the compiler's message then shows this one.
   template <class Name>
-  [[noreturn]] void raise(Site site, const Name& name) const {
-    if constexpr (std::is_convertible_v<const Name&, std::string_view>) {
-      throw_runtime_status(Api::kRuntime, code_, site, {name});
+  [[noreturn]] ENFORCE_DETAIL_COLD void put_the_name_of_a_template_or_overloaded_kernel_in_quotes(
+      Site site, [[maybe_unused]] const Name& name) const {
+    static_assert(!kConverts<Name, typename Api::Stream> && !kIsIntegral<Name>,
+                  "ENFORCE_LAUNCH_SUCCESS takes the kernel's name first, and then its stream");
+    if constexpr (kConverts<Name, std::string_view>) {
+      fail_with(error_of(Api::kRuntime, waited_, site, parts_of({name}), blame_));
     } else {  // the kernel itself, which is named as it was written
-      throw_runtime_status(Api::kRuntime, code_, site, {});
+      fail_with(error_of(Api::kRuntime, waited_, site, {}, blame_));
     }
   }
 
  private:
-  int code_;
+  Waited waited_;
+  Blame blame_ = Blame::kernel_unless_fatal;
 };
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop
+
+#if ENFORCE_DETAIL_DEFINES
+#include "stream_checks_impl.hpp"
+#endif

@@ -1,18 +1,15 @@
 // What a failed ENFORCE_SOFT does in a kernel, and how its translation unit registers.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "../runtime/soft_units.hpp"
 
 #if ENFORCE_DETAIL_DEVICE_COMPILER
 
 #ifdef __HIPCC__
 #include <hip/hip_runtime.h>
-#define ENFORCE_DETAIL_API(name) hip##name
+#define ENFORCE_DETAIL_VENDORS(name) hip##name
 #else
-#define ENFORCE_DETAIL_API(name) cuda##name
+#define ENFORCE_DETAIL_VENDORS(name) cuda##name
 #endif
 
 // nvcc gives the inner namespace a name, so without this the loader would share its variables.
@@ -42,15 +39,15 @@ template <class Unit>
 __device__ RegisteredRecord<Unit> storage;
 
 template <class Unit>
-int copy_record(void* host, std::size_t offset, std::size_t size, bool to_device, void* stream) {
+int copy_record(void* host, Size offset, Size size, bool to_device, void* stream) {
   const void* symbol = &storage<Unit>;
-  const auto order = static_cast<ENFORCE_DETAIL_API(Stream_t)>(stream);
-  return static_cast<int>(
-      to_device ? ENFORCE_DETAIL_API(MemcpyToSymbolAsync)(
-                      symbol, static_cast<const void*>(host), size, offset,
-                      ENFORCE_DETAIL_API(MemcpyHostToDevice), order)
-                : ENFORCE_DETAIL_API(MemcpyFromSymbolAsync)(
-                      host, symbol, size, offset, ENFORCE_DETAIL_API(MemcpyDeviceToHost), order));
+  const auto order = static_cast<ENFORCE_DETAIL_VENDORS(Stream_t)>(stream);
+  return static_cast<int>(to_device ? ENFORCE_DETAIL_VENDORS(MemcpyToSymbolAsync)(
+                                          symbol, static_cast<const void*>(host), size, offset,
+                                          ENFORCE_DETAIL_VENDORS(MemcpyHostToDevice), order)
+                                    : ENFORCE_DETAIL_VENDORS(MemcpyFromSymbolAsync)(
+                                          host, symbol, size, offset,
+                                          ENFORCE_DETAIL_VENDORS(MemcpyDeviceToHost), order));
 }
 
 template <class Unit>
@@ -58,8 +55,8 @@ SoftUnit Registration<Unit>::unit{ENFORCE_DETAIL_RUNTIME::kRuntime, copy_record<
 
 // Only to tell which of two units failed first. HIP has no clock that all its GPUs offer.
 template <class Unit>
-__device__ std::uint64_t now() {
-  std::uint64_t time = 0;
+__device__ Bits now() {
+  Bits time = 0;
 #ifdef __CUDA_ARCH__
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
 #endif
@@ -86,6 +83,6 @@ __device__ __attribute__((noinline)) void record_failure(Site site, Parts parts)
 }  // namespace enforce::detail::device
 #pragma GCC visibility pop
 
-#undef ENFORCE_DETAIL_API
+#undef ENFORCE_DETAIL_VENDORS
 
 #endif

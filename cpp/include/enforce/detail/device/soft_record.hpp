@@ -1,29 +1,23 @@
-// What a failed ENFORCE_SOFT leaves in device memory, and how it is written and read.
+// What a failed ENFORCE_SOFT leaves in device memory, and how it is written.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <string>
-
-#include "../report/build.hpp"
-#include "../report/print.hpp"
+#include "../base/part.hpp"
+#include "../base/site.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
 struct SoftRecord {
-  static constexpr std::uint32_t kCapacity = 1024;
-  static constexpr std::size_t kLongestString = 240;
+  static constexpr unsigned kCapacity = 1024;
+  static constexpr Size kLongestString = 240;
 
-  unsigned long long failures;  // the thread that raises this from 0 writes the rest
-  std::uint32_t ready;          // set last, since the host may look while another stream runs
-  std::uint32_t size;
-  std::uint64_t time;
-  std::uint32_t block[3];
-  std::uint32_t thread[3];
-  std::int32_t line;
+  Bits failures;   // the thread that raises this from 0 writes the rest
+  unsigned ready;  // set last, since the host may look while another stream runs
+  unsigned size;
+  Bits time;
+  unsigned block[3];
+  unsigned thread[3];
+  int line;
   Kind kind;
   bool truncated;
   // File, function, condition, then the parts. Each is a tag, and then a string or 8 bytes.
@@ -52,7 +46,7 @@ struct SoftRecord {
   }
 
  private:
-  ENFORCE_DETAIL_ANYWHERE bool start_entry(Part::Tag tag, std::size_t length) {
+  ENFORCE_DETAIL_ANYWHERE bool start_entry(Part::Tag tag, Size length) {
     truncated = truncated || size + 1 + length > kCapacity;
     if (!truncated) entries[size++] = static_cast<char>(tag);
     return !truncated;
@@ -75,61 +69,6 @@ struct SoftRecord {
     }
   }
 };
-
-// Reads within bounds whatever the record holds, since a stray write in a kernel may have hit it.
-class SoftReader {
- public:
-  explicit SoftReader(const SoftRecord& record)
-      : rest_(record.entries, (std::min)(record.size, SoftRecord::kCapacity)) {}
-
-  bool done() const { return rest_.empty(); }
-
-  std::string next() {
-    if (done()) return {};
-    Part part;
-    part.tag = static_cast<Part::Tag>(take(1)[0]);
-    if (part.tag == Part::Tag::string) {
-      const std::string_view text = take(rest_.find('\0'));
-      take(1);
-      return std::string(text);
-    }
-    const std::string_view bytes = take(sizeof part.bits);
-    std::memcpy(&part.bits, bytes.data(), bytes.size());
-    if (part.tag == Part::Tag::kind) part.bits %= std::size(kKinds);
-    return join({&part, &part + 1});
-  }
-
- private:
-  std::string_view take(std::size_t count) {
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::string_view rest_;
-};
-
-inline Kind kind_in(const SoftRecord& record) {
-  return static_cast<std::size_t>(record.kind) < std::size(kKinds) ? record.kind
-                                                                   : Kind::precondition;
-}
-
-inline void read_record(const SoftRecord& record, Text& text) {
-  SoftReader reader(record);
-  text.location.file = reader.next();
-  text.location.line = record.line;
-  text.location.function = reader.next();
-  text.summary = "Expected " + reader.next();
-  std::string message;
-  while (!reader.done()) message += reader.next();
-  append_joined(text.summary, ": ", record.truncated ? message + "..." : message);
-  text.detail = join(parts_of({"block (", record.block[0], ", ", record.block[1], ", ",
-                               record.block[2], "), thread (", record.thread[0], ", ",
-                               record.thread[1], ", ", record.thread[2], ")"}));
-  if (record.failures > 1) {
-    text.detail += ", the first of " + std::to_string(record.failures) + " failures";
-  }
-}
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

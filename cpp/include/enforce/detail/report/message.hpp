@@ -1,13 +1,11 @@
 // The layout of a message, which is the same as in Python.
 #pragma once
 
-#include <array>
 #include <cstdio>
+#include <cstring>
 #include <string>
-#include <string_view>
 
 #include "../../error.hpp"
-#include "../base/digits.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
@@ -15,57 +13,73 @@ namespace enforce::detail {
 using Text = ErrorAccess::Text;
 
 ENFORCE_DETAIL_COLD inline void append_joined(std::string& text, const char* separator,
-                                              std::string_view more) {
-  if (!text.empty() && !more.empty()) text += separator;
+                                              const char* more) {
+  if (!text.empty() && *more != '\0') text += separator;
   text += more;
 }
 
+ENFORCE_DETAIL_COLD inline void append_number(std::string& text, const char* before, int number) {
+  char digits[16];
+  std::snprintf(digits, sizeof digits, "%d", number);
+  text.append(before).append(digits);
+}
+
 // What stands before the summary, such as "cudaErrorInvalidValue (cuda 1)". It never allocates.
-inline std::array<char, 128> title_of(const Error& error, const char* status_name) noexcept {
-  std::array<char, 128> title{};
-  const char* library = error.library().empty() ? "enforce" : error.library().c_str();
-  if (error.code() == 0) {
-    std::snprintf(title.data(), title.size(), "%s (%s)", facts_of(error.kind()).name, library);
-  } else {
-    const char* name = *status_name == '\0' ? kUnlistedName : status_name;
-    std::snprintf(title.data(), title.size(), "%s (%s %d)", name, library, error.code());
+struct Title {
+  char text[160];
+
+  ENFORCE_DETAIL_COLD Title(const Error& error, const char* library, const char* status) noexcept {
+    if (*library == '\0') library = "enforce";
+    if (error.code() == 0 && *status == '\0') {
+      std::snprintf(text, sizeof text, "%s (%.40s)", name(error.kind()), library);
+    } else {
+      std::snprintf(text, sizeof text, "%.100s (%.40s %d)",
+                    *status == '\0' ? kUnlistedName : status, library, error.code());
+    }
   }
-  return title;
+};
+
+ENFORCE_DETAIL_COLD inline void append_title(std::string& text, const Error& error) {
+  text += Title(error, error.library().c_str(), error.status_name().c_str()).text;
 }
 
-ENFORCE_DETAIL_COLD inline std::string describe(const Error::Location& location) {
-  if (location.file.empty()) return {};
-  std::string text = location.file;
-  text.append(":").append(digits_of(location.line).data());
-  append_joined(text, " in ", location.function);
-  return text;
+ENFORCE_DETAIL_COLD inline void append_place(std::string& text, const char* before,
+                                             const Error::Location& location) {
+  if (location.file.empty()) return;
+  text.append(before).append(location.file);
+  if (location.line != 0) append_number(text, ":", location.line);
+  append_joined(text, " in ", location.function.c_str());
 }
 
-ENFORCE_DETAIL_COLD inline void append_row(std::string& message, std::string_view name,
-                                           std::string_view value) {
-  constexpr std::size_t kValueColumn = 12;
-  if (value.empty()) return;
-  message.append("\n  ").append(name).append(":").append(kValueColumn - name.size() - 3, ' ');
-  for (const char character : value) {
-    message += character;
-    if (character == '\n') message.append(kValueColumn, ' ');
+// `head` is the row's name, padded up to the values' column.
+ENFORCE_DETAIL_COLD inline void append_row(std::string& message, const char* head,
+                                           const char* value) {
+  if (*value != '\0') message += head;
+  for (; *value != '\0'; ++value) {
+    message.append(value, 1);
+    if (*value == '\n') message.append(std::strlen(head) - 1, ' ');
   }
 }
 
-ENFORCE_DETAIL_COLD inline std::string compose_message(const Error& error, const Text& text) {
-  std::string message = title_of(error, text.status_name.c_str()).data();
+ENFORCE_DETAIL_COLD inline void compose_message(const Error& error, Text& text) {
+  std::string& message = text.message;
+  append_title(message, error);
   message.append(": ").append(text.summary);
-  append_row(message, "call", text.call);
-  append_row(message, "at", describe(text.location));
-  append_row(message, "detail", text.detail);
-  append_row(message, "attempts", error.attempts() == 0 ? "" : digits_of(error.attempts()).data());
-  append_row(message, "follows", text.follows);
-  if (!facts_of(error.kind()).is_check) {
-    append_row(message, "recovery", facts_of(error.recovery()).advice);
+  append_row(message, "\n  call:     ", text.call.c_str());
+  append_place(message, "\n  at:       ", text.location);
+  append_row(message, "\n  kernel:   ", text.kernel.c_str());
+  if (error.device() >= 0) {
+    append_number(message, "\n  on:       device ", error.device());
+    append_joined(message, " of ", text.host.c_str());
   }
-  append_row(message, "hint", text.hint);
-  append_row(message, "stack", text.backtrace);
-  return message;
+  append_row(message, "\n  detail:   ", text.detail.c_str());
+  if (error.attempts() != 0) append_number(message, "\n  attempts: ", error.attempts());
+  append_row(message, "\n  follows:  ", text.follows.c_str());
+  if (!facts_of(error.kind()).is_check) {
+    append_row(message, "\n  recovery: ", facts_of(error.recovery()).advice);
+  }
+  append_row(message, "\n  hint:     ", text.hint.c_str());
+  append_row(message, "\n  stack:    ", text.backtrace.c_str());
 }
 
 }  // namespace enforce::detail

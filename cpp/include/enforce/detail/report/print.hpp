@@ -1,169 +1,155 @@
-// Turning parts into text, on the host.
+// Turning parts into text, on the host: what depends on a part's type.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdio>
-#include <cstdlib>
-#include <limits>
-#include <sstream>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
-#include "../base/digits.hpp"
-#include "../base/type_name.hpp"
-#include "../catalog/library.hpp"
-#include "part.hpp"
+#include "../../error.hpp"
+#include "../base/part.hpp"
+#include "../catalog/status_type.hpp"
 
+// Outside namespace enforce, whose own operator<< would hide the user's global ones.
 #pragma GCC visibility push(hidden)
+namespace enforce_detail_lookup {
+
+template <class T>
+auto streams(std::ostream* stream, const T* value) -> decltype(void(*stream << *value), true);
+void streams(...);
+
+// Not the stream's own members, which take any plain enum for a number.
+template <class T>
+auto has_operator(std::ostream* stream, const T* value)
+    -> decltype(void(operator<<(*stream, *value)), true);
+void has_operator(...);
+
+template <class T>
+ENFORCE_DETAIL_COLD void write(std::ostream& stream, const void* value) {
+  stream << *static_cast<const T*>(value);
+}
+
+}  // namespace enforce_detail_lookup
+
 namespace enforce::detail {
 
-// The fewest digits that read back as the same number.
-template <class Real>
-void print_real(std::string& text, Real value) {
-  using Limits = std::numeric_limits<Real>;
-  std::array<char, 64> digits{};
-  for (int precision = Limits::digits10; precision <= Limits::max_digits10; ++precision) {
-    std::snprintf(digits.data(), digits.size(), "%.*Lg", precision,
-                  static_cast<long double>(value));
-    const auto read = static_cast<Real>(std::strtold(digits.data(), nullptr));
-    if (!(read < value || value < read)) break;
-  }
-  text += digits.data();
-}
+struct Output {
+  std::string& text;
+  Size end_of_word = 0;  // where the last name ends, which must not run into the next part
+};
 
-ENFORCE_DETAIL_COLD inline void print_plain(std::string& text, const Part& part) {
-  switch (part.tag) {
-    case Part::Tag::object:
-      text += "<unprintable>";
-      break;
-    case Part::Tag::kind:
-      text += facts_of(static_cast<Kind>(part.bits)).name;
-      break;
-    case Part::Tag::boolean:
-      text += part.bits == 0 ? "false" : "true";
-      break;
-    case Part::Tag::character:
-      text += static_cast<char>(part.bits);
-      break;
-    case Part::Tag::signed_integer:
-      text += digits_of(static_cast<long long>(part.bits), "%lld").data();
-      break;
-    case Part::Tag::unsigned_integer:
-      text += digits_of<unsigned long long>(part.bits, "%llu").data();
-      break;
-    case Part::Tag::single_precision:
-      print_real(text, static_cast<float>(part.real));
-      break;
-    case Part::Tag::double_precision:
-      print_real(text, part.real);
-      break;
-    case Part::Tag::address:
-      text +=
-          part.bits == 0 ? "nullptr" : digits_of<unsigned long long>(part.bits, "0x%llx").data();
-      break;
-    case Part::Tag::string:
-      text += part.c_string();
-      break;
-  }
-}
+ENFORCE_DETAIL_API void print_part(Output& output, const Part& part);
+ENFORCE_DETAIL_API void print_plain(Output& output, const Part& part);
+ENFORCE_DETAIL_API void print_real(Output& output, long double value, int bytes);
+ENFORCE_DETAIL_API void print_streamed(Output& output, void (*write)(std::ostream&, const void*),
+                                       const void* value);
+ENFORCE_DETAIL_API void print_type_name(Output& output, const char* signature);
+// A name, with a space before it if it would run into a word.
+ENFORCE_DETAIL_API void print_word(Output& output, const char* word);
+ENFORCE_DETAIL_API void append_parts(std::string& text, Parts parts);
 
-inline void print_part(std::string& text, const Part& part) {
-  if (part.print == nullptr) return print_plain(text, part);
-  try {
-    part.print(text, part);
-  } catch (...) {  // a broken operator<< must not hide the failure
-    text += "<unprintable>";
-  }
-}
+// An operand may be a temporary that is gone before the message parts are evaluated, so its text
+// is kept until the error is built.
+ENFORCE_DETAIL_API Part keep_text(Size side, Part value, bool quoted) noexcept;
 
-ENFORCE_DETAIL_COLD inline std::string join(Parts parts) {
-  std::string text;
-  for (const Part& part : parts) print_part(text, part);
-  // A NUL would cut what() short.
-  std::replace(text.begin(), text.end(), '\0', ' ');
-  return text;
+// It holds the type's name, with no need for RTTI or a complete type.
+template <class T>
+const char* signature_with() {
+  return __PRETTY_FUNCTION__;
 }
 
 template <class T>
-auto streams(const T* value)
-    -> decltype(void(std::declval<std::ostream&>() << *value), std::true_type{});
-std::false_type streams(...);
-template <class T>
-inline constexpr bool kStreams = decltype(streams(static_cast<const T*>(nullptr)))::value;
+inline constexpr bool kStreams =
+    kIsSame<decltype(enforce_detail_lookup::streams(nullptr, static_cast<const T*>(nullptr))),
+            bool>;
 
 template <class T>
-auto iterates(const T* value) -> decltype(void(value->begin() != value->end()), std::true_type{});
-std::false_type iterates(...);
-template <class T>
-inline constexpr bool kIterates = decltype(iterates(static_cast<const T*>(nullptr)))::value;
+inline constexpr bool kHasOperator =
+    kIsSame<decltype(enforce_detail_lookup::has_operator(nullptr, static_cast<const T*>(nullptr))),
+            bool>;
 
+template <class T, class = void>
+inline constexpr bool kIterates = false;
 template <class T>
-void print_streamed(std::string& text, const T& value) {
-  std::ostringstream stream;
-  stream << value;
-  text += stream.str();
-}
+inline constexpr bool kIterates<T, decltype(void(any_value<T>().begin() != any_value<T>().end()))> =
+    true;
 
 template <class Range>
-void print_range(std::string& text, const Range& range) {
+ENFORCE_DETAIL_COLD void print_range(Output& output, const Range& range) {
   constexpr int kMostItems = 16;
   int count = 0;
-  text += '[';
+  output.text += '[';
   for (auto item = range.begin(); item != range.end(); ++item) {
-    if (count > 0) text += ", ";
+    if (count > 0) output.text += ", ";
     if (++count > kMostItems) {
-      text += "...";
+      output.text += "...";
       break;
     }
-    print_part(text, *item);
+    print_part(output, *item);
   }
-  text += ']';
+  output.text += ']';
 }
 
 template <class Wide>
-void print_wide_integer(std::string& text, Wide value) {
-  auto rest = static_cast<std::make_unsigned_t<Wide>>(value);
-  if (std::is_signed_v<Wide> && value < Wide{1} && rest != 0) {
-    text += '-';
-    rest = 0 - rest;
-  }
-  std::string digits;
+ENFORCE_DETAIL_COLD void print_wide_integer(Output& output, Wide value) {
+  if (kIsSigned<Wide> && value < Wide{1} && value != 0) output.text += '-';
+  const Size start = output.text.size();
   do {
-    digits += static_cast<char>('0' + static_cast<int>(rest % 10));
-  } while ((rest /= 10) != 0);
-  text.append(digits.rbegin(), digits.rend());
+    const int digit = static_cast<int>(value % 10);
+    output.text.insert(start, 1, static_cast<char>('0' + (digit < 0 ? -digit : digit)));
+  } while ((value /= 10) != 0);
 }
 
 template <class T>
-void print_object(std::string& text, const Part& part) {
+ENFORCE_DETAIL_COLD void print_status(Output& output, const T& status) {
+  const StatusInfo info = describe(status, no_site()).info;
+  // The user's `describe` need only know failures.
+  if (!kIsBuiltIn<T> && !has_failed(status)) return print_word(output, "success");
+  if (info.name != nullptr && *info.name != '\0') return print_word(output, info.name);
+  print_plain(output, info.code);
+}
+
+template <class T>
+ENFORCE_DETAIL_COLD void print_object(Output& output, const Part& part) {
   const T& value = *static_cast<const T*>(part.pointer);
   if constexpr (std::is_floating_point_v<T>) {
-    print_real(text, value);
-  } else if constexpr (std::is_integral_v<T>) {
-    print_wide_integer(text, value);
-  } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
-    text += std::string_view(value);
+    print_real(output, static_cast<long double>(value), sizeof value);
+  } else if constexpr (kIsIntegral<T>) {
+    print_wide_integer(output, value);
+  } else if constexpr (kConverts<T, std::string_view>) {
+    output.text += std::string_view(value);
   } else if constexpr (kStreams<T>) {
-    print_streamed(text, value);
+    print_streamed(output, enforce_detail_lookup::write<T>, part.pointer);
+  } else if constexpr (kIsStatus<T>) {
+    print_status(output, value);
   } else if constexpr (kIterates<T>) {
-    print_range(text, value);
+    print_range(output, value);
   } else {
-    text += "<unprintable " + type_name<T>() + '>';
+    output.text += "<unprintable ";
+    print_type_name(output, signature_with<T>());
+    output.text += '>';
   }
 }
 
 template <class T>
-void print_enum(std::string& text, const Part& part) {
-  // A stream would take a plain one-byte enum for a character.
-  if constexpr (kStreams<T> && !(sizeof(T) == 1 && std::is_convertible_v<T, int>)) {
-    print_streamed(text, static_cast<T>(static_cast<std::underlying_type_t<T>>(part.bits)));
+ENFORCE_DETAIL_COLD void print_enum(Output& output, const Part& part) {
+  [[maybe_unused]] const auto value =
+      static_cast<T>(static_cast<std::underlying_type_t<T>>(part.bits));
+  if constexpr (kIsSame<T, Recovery>) {
+    print_word(output, name(value));
+    // A stream would take a plain one-byte enum for a character.
+  } else if constexpr (kHasOperator<T> && !(sizeof(T) == 1 && kConverts<T, int>)) {
+    print_streamed(output, enforce_detail_lookup::write<T>, &value);
+  } else if constexpr (kIsStatus<T>) {
+    print_status(output, value);
   } else {
-    print_plain(text, part);
+    print_plain(output, part);
   }
 }
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop
+
+#if ENFORCE_DETAIL_DEFINES
+#include "print_impl.hpp"
+#endif

@@ -1,82 +1,121 @@
 // Errors as the records of format 1 that the Python package reads and writes.
 #pragma once
 
-#include <pybind11/pybind11.h>
+#include <Python.h>
 
-#include <memory>
+#include <climits>
 #include <string>
-#include <utility>
 
+#include "../../error.hpp"
 #include "message.hpp"
 
 #pragma GCC visibility push(hidden)
-namespace enforce::detail {
+namespace enforce::detail::python {
+
+// Owns a reference. Null means that a Python error is set.
+class Object {
+ public:
+  explicit Object(PyObject* owned) noexcept : owned_(owned) {}
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  ~Object() { Py_XDECREF(owned_); }
+
+  PyObject* get() const noexcept { return owned_; }
+  explicit operator bool() const noexcept { return owned_ != nullptr; }
+
+ private:
+  PyObject* owned_;
+};
+
+inline PyObject* none() noexcept { return Py_BuildValue(""); }
 
 // A message may hold any bytes.
-inline pybind11::object python_text(const std::string& text) {
-  return pybind11::bytes(text).attr("decode")("utf-8", "replace");
+inline PyObject* text_of(const std::string& text) noexcept {
+  return PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace");
 }
 
-inline pybind11::dict to_record(const Error& error) {
-  using pybind11::arg;
+inline PyObject* location_of(const Error::Location& place) noexcept {
+  if (place.file.empty()) return none();
+  return Py_BuildValue("{sNsisN}", "file", text_of(place.file), "line", place.line, "function",
+                       text_of(place.function));
+}
+
+inline PyObject* to_record(const Error& error) noexcept {
   const Text& text = ErrorAccess::text(error);
-  pybind11::dict record(
-      arg("format") = 1, arg("kind") = facts_of(error.kind()).name,
-      arg("recovery") = facts_of(error.recovery()).name, arg("library") = error.library(),
-      arg("status_name") = text.status_name, arg("code") = error.code(),
-      arg("summary") = python_text(ErrorAccess::has_text(error) ? text.summary : error.what()),
-      arg("hint") = text.hint, arg("call") = python_text(text.call),
-      arg("detail") = python_text(text.detail), arg("attempts") = error.attempts(),
-      arg("backtrace") = python_text(text.backtrace), arg("follows") = python_text(text.follows));
-  if (!text.location.file.empty()) {
-    record["location"] = pybind11::dict(arg("file") = python_text(text.location.file),
-                                        arg("line") = text.location.line,
-                                        arg("function") = python_text(text.location.function));
-  }
-  return record;
+  // clang-format off
+  return Py_BuildValue(
+      "{si ss ss sN sN si sN sN sN sN sN si sN sN sN si sd sN sN}",
+      "format", 1,
+      "kind", name(error.kind()),
+      "recovery", name(error.recovery()),
+      "library", text_of(error.library()),
+      "status_name", text_of(text.status_name),
+      "code", error.code(),
+      "summary", ErrorAccess::has_text(error) ? text_of(text.summary) : PyUnicode_FromFormat("%s", error.what()),
+      "hint", text_of(text.hint),
+      "call", text_of(text.call),
+      "location", location_of(text.location),
+      "detail", text_of(text.detail),
+      "attempts", error.attempts(),
+      "backtrace", text_of(text.backtrace),
+      "follows", text_of(text.follows),
+      "host", text_of(text.host),
+      "pid", error.pid(),
+      "time", error.time(),
+      "device", error.device() < 0 ? none() : PyLong_FromLong(error.device()),
+      "kernel", text_of(text.kernel));
+  // clang-format on
 }
 
-inline std::string text_in(const pybind11::handle record, const char* key) {
-  const pybind11::object value = record[key];
-  return value.is_none()
-             ? ""
-             : pybind11::str(value).attr("encode")("utf-8", "replace").cast<std::string>();
+// What is missing, or of another type, is unknown: the Python package may be of another release.
+inline std::string text_in(PyObject* record, const char* key) {
+  PyObject* value = PyDict_GetItemString(record, key);
+  if (value == nullptr || PyUnicode_Check(value) == 0) return {};
+  const Object bytes(PyUnicode_AsEncodedString(value, "utf-8", "replace"));
+  if (bytes) return PyBytes_AsString(bytes.get());
+  PyErr_Clear();
+  return {};
 }
 
-inline int number_in(const pybind11::handle record, const char* key) {
-  const pybind11::object value = record[key];
-  return value.is_none() ? 0 : value.cast<int>();
-}
-
-// The Python package may be newer, and know a name that this header does not.
-template <class Enum, class Table>
-Enum named(const Table& table, const std::string& name, Enum otherwise) {
-  for (std::size_t index = 0; index < std::size(table); ++index) {
-    if (name == table[index].name) return static_cast<Enum>(index);
-  }
+inline double number_in(PyObject* record, const char* key, double otherwise = 0) noexcept {
+  PyObject* value = PyDict_GetItemString(record, key);
+  const double number = value == nullptr ? otherwise : PyFloat_AsDouble(value);
+  if (PyErr_Occurred() == nullptr) return number;
+  PyErr_Clear();
   return otherwise;
 }
 
-inline Error from_record(const pybind11::handle record) {
-  Status status = status_of(named(kKinds, text_in(record, "kind"), Kind::internal));
-  status.recovery = named(kRecoveries, text_in(record, "recovery"), Recovery::restart_process);
-  status.code = number_in(record, "code");
-  Error error =
-      ErrorAccess::blank(text_in(record, "library").c_str(), status, number_in(record, "attempts"));
-  auto shared = std::make_shared<Text>();
-  Text& text = *shared;
+inline int integer_in(PyObject* record, const char* key, int otherwise = 0) noexcept {
+  const double number = number_in(record, key, otherwise);
+  return number >= INT_MIN && number <= INT_MAX ? static_cast<int>(number) : otherwise;
+}
+
+inline Error from_record(PyObject* record) {
+  Error error = ErrorAccess::blank(named(kKinds, text_in(record, "kind").c_str(), Kind::internal));
+  ErrorAccess::Facts& facts = ErrorAccess::facts(error);
+  facts.recovery =
+      named(kRecoveries, text_in(record, "recovery").c_str(), Recovery::restart_process);
+  facts.code = integer_in(record, "code");
+  facts.attempts = integer_in(record, "attempts");
+  facts.pid = integer_in(record, "pid");
+  facts.device = integer_in(record, "device", -1);
+  facts.time = number_in(record, "time");
+  Text& text = ErrorAccess::add_text(error);
+  text.library = text_in(record, "library");
   text.status_name = text_in(record, "status_name");
   text.summary = text_in(record, "summary");
   text.hint = text_in(record, "hint");
   text.call = text_in(record, "call");
   text.detail = text_in(record, "detail");
+  text.host = text_in(record, "host");
+  text.kernel = text_in(record, "kernel");
   text.message = text_in(record, "message");
-  if (const pybind11::object place = record["location"]; !place.is_none()) {
-    text.location = {text_in(place, "file"), number_in(place, "line"), text_in(place, "function")};
+  PyObject* place = PyDict_GetItemString(record, "location");
+  if (place != nullptr && PyDict_Check(place) != 0) {
+    text.location = {text_in(place, "file"), integer_in(place, "line"), text_in(place, "function")};
   }
-  ErrorAccess::set_text(error, std::move(shared));
   return error;
 }
 
-}  // namespace enforce::detail
+}  // namespace enforce::detail::python
 #pragma GCC visibility pop

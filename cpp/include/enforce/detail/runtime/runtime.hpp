@@ -1,6 +1,8 @@
 // The few calls that enforce makes of the CUDA or HIP runtime, behind one table.
 #pragma once
 
+#include <type_traits>
+
 #include "../catalog/status_type.hpp"
 
 // The functions are named where a macro is used, since their header may come after this one.
@@ -15,7 +17,7 @@
 namespace enforce::detail {
 
 struct Runtime {
-  const Library* library;
+  const Library& (*library)(bool);
   int (*wait_for_stream)(void* stream);
   int (*wait_for_device)();
   bool (*is_capturing)(void* stream);
@@ -24,12 +26,13 @@ struct Runtime {
 
 template <class Result, class Argument>
 Argument argument_of(Result (*)(Argument));
-template <class Result, class Stream, class Output>
-Output output_of(Result (*)(Stream, Output*));
+template <class Result, class Stream, class Written>
+Written output_of(Result (*)(Stream, Written*));
 
 template <auto kGetLastError, auto kStreamSynchronize, auto kDeviceSynchronize,
           auto kStreamIsCapturing, auto kExchangeCaptureMode>
 struct Bound {
+  using Status = decltype(kGetLastError());
   using Stream = decltype(argument_of(kStreamSynchronize));
 
   static int take_last_error() { return static_cast<int>(kGetLastError()); }
@@ -56,24 +59,8 @@ struct Bound {
     return static_cast<int>(exchanged);
   }
 
-  static constexpr Runtime kRuntime{&LibraryOf<decltype(kGetLastError())>::kLibrary,
-                                    wait_for_stream, wait_for_device, is_capturing,
-                                    exchange_capture_mode};
-};
-
-// Lets this thread wait for one stream without spoiling a capture on another.
-class RelaxedCapture {
- public:
-  explicit RelaxedCapture(const Runtime& runtime)
-      : runtime_(&runtime), previous_(runtime.exchange_capture_mode(kRelaxed)) {}
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-  ~RelaxedCapture() { runtime_->exchange_capture_mode(previous_); }
-
- private:
-  static constexpr int kRelaxed = 2;
-  const Runtime* runtime_;
-  int previous_;
+  static constexpr Runtime kRuntime{TagOf<Status>::facts, wait_for_stream, wait_for_device,
+                                    is_capturing, exchange_capture_mode};
 };
 
 }  // namespace enforce::detail

@@ -1,40 +1,33 @@
 // A value to print, of any type. Macros hand these to ordinary functions, on host and device.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
-#include <string>
-#include <type_traits>
-
-#include "../base/config.hpp"
-#include "../catalog/taxonomy.hpp"
+#include "../../kinds.hpp"
+#include "traits.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
 // Such values are never bound to a reference, so bit-fields work, and so do constants that have no
 // address in device code.
+template <class T, bool = kIsIntegral<T> || kIsReal<T> || kIsEnum<T>>
+inline constexpr bool kByValue = kIsPointer<T> || kIsSame<T, decltype(nullptr)>;
 template <class T>
-inline constexpr bool kByValue = [] {
-  if constexpr (std::is_scalar_v<T> && !std::is_member_pointer_v<T>) {
-    return sizeof(T) <= sizeof(std::uint64_t);  // NOLINT(bugprone-sizeof-expression)
-  }
-  return false;
-}();
+inline constexpr bool kByValue<T, true> = sizeof(T) <= sizeof(Bits);
 
 template <class T>
-inline constexpr bool kIsCString = std::is_same_v<T, const char*> || std::is_same_v<T, char*>;
+inline constexpr bool kIsCString = kIsAnyOf<T, const char*, char*>;
 
 struct Part;
 
-// Defined in print.hpp.
+// Defined in report/print.hpp.
+struct Output;
 template <class T>
-void print_object(std::string& text, const Part& part);
+ENFORCE_DETAIL_COLD void print_object(Output& output, const Part& part);
 template <class T>
-void print_enum(std::string& text, const Part& part);
+ENFORCE_DETAIL_COLD void print_enum(Output& output, const Part& part);
 
 struct Part {
-  enum class Tag : std::uint8_t {
+  enum class Tag : unsigned char {
     object,
     kind,
     boolean,
@@ -49,44 +42,44 @@ struct Part {
 
   Tag tag = Tag::object;
   union {
-    std::uint64_t bits;
+    Bits bits;
     double real;
     const void* pointer;
   };
-  void (*print)(std::string&, const Part&) = nullptr;  // on the host, for a type of the user's
+  void (*print)(Output&, const Part&) = nullptr;  // on the host, for a type of the user's
 
   ENFORCE_DETAIL_ANYWHERE constexpr Part() : bits(0) {}
 
-  template <class T, std::enable_if_t<kByValue<T>, int> = 0>
-  ENFORCE_DETAIL_ANYWHERE Part(T value) : bits(0) {
-    if constexpr (std::is_same_v<T, Kind>) {
+  template <class T, If<kByValue<T>> = 0>
+  ENFORCE_DETAIL_ANYWHERE Part(T value) noexcept : bits(0) {
+    if constexpr (kIsSame<T, Kind>) {
       set(Tag::kind, value);
-    } else if constexpr (std::is_enum_v<T>) {
-      set(integer_tag<std::underlying_type_t<T>>(), value);
+    } else if constexpr (kIsEnum<T>) {
+      set(integer_tag<__underlying_type(T)>(), value);
 #if !ENFORCE_DETAIL_DEVICE_PASS
       print = print_enum<T>;
 #endif
-    } else if constexpr (std::is_integral_v<T>) {
-      set(std::is_same_v<T, bool>   ? Tag::boolean
-          : std::is_same_v<T, char> ? Tag::character
-                                    : integer_tag<T>(),
+    } else if constexpr (kIsIntegral<T>) {
+      set(kIsSame<T, bool>   ? Tag::boolean
+          : kIsSame<T, char> ? Tag::character
+                             : integer_tag<T>(),
           value);
-    } else if constexpr (std::is_floating_point_v<T>) {
-      tag = std::is_same_v<T, float> ? Tag::single_precision : Tag::double_precision;
+    } else if constexpr (kIsReal<T>) {
+      tag = kIsSame<T, float> ? Tag::single_precision : Tag::double_precision;
       real = static_cast<double>(value);
     } else if constexpr (kIsCString<T>) {
       tag = value == nullptr ? Tag::address : Tag::string;
       if (value != nullptr) pointer = value;
     } else {
-      set(Tag::address, reinterpret_cast<std::uintptr_t>(value));
+      set(Tag::address, reinterpret_cast<Size>(value));
     }
   }
 
   ENFORCE_DETAIL_ANY_TYPE
-  template <class T, std::enable_if_t<!kByValue<std::decay_t<T>>, int> = 0>
-  ENFORCE_DETAIL_ANYWHERE Part(const T& object) : pointer(__builtin_addressof(object)) {
+  template <class T, If<!kByValue<Plain<T>>> = 0>
+  ENFORCE_DETAIL_ANYWHERE Part(const T& object) noexcept : pointer(__builtin_addressof(object)) {
 #if ENFORCE_DETAIL_DEVICE_PASS
-    if constexpr (std::is_convertible_v<const T&, float>) {  // as half precision is
+    if constexpr (kConverts<T, float>) {  // as half precision does
       tag = Tag::single_precision;
       real = static_cast<double>(static_cast<float>(object));
     }
@@ -100,17 +93,17 @@ struct Part {
  private:
   template <class T>
   ENFORCE_DETAIL_ANYWHERE static constexpr Tag integer_tag() {
-    return std::is_signed_v<T> ? Tag::signed_integer : Tag::unsigned_integer;
+    return kIsSigned<T> ? Tag::signed_integer : Tag::unsigned_integer;
   }
 
   template <class T>
   ENFORCE_DETAIL_ANYWHERE void set(Tag as, T value) {
     tag = as;
-    bits = static_cast<std::uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse)
+    bits = static_cast<Bits>(value);  // NOLINT(bugprone-signed-char-misuse)
   }
 };
 
-// A macro's trailing arguments.
+// A macro's trailing arguments. They live until the end of the expression that lists them.
 struct Parts {
   const Part* first = nullptr;
   const Part* last = nullptr;
@@ -125,10 +118,15 @@ struct Parts {
   }
 };
 
-using PartList = std::initializer_list<Part>;
+struct NoParts {};
 
-ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE Parts parts_of(PartList list) {
-  return {list.begin(), list.end()};
+ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE Parts parts_of(NoParts /*none*/) noexcept {
+  return {};
+}
+
+template <Size kCount>
+ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE Parts parts_of(const Part (&list)[kCount]) noexcept {
+  return {list, list + kCount};
 }
 
 }  // namespace enforce::detail

@@ -1,0 +1,28 @@
+// Keeps the host's macros out of kernels.
+#pragma once
+
+#include "config.hpp"
+
+// For a call to the host from a __host__ __device__ function, nvcc only warns, and then emits wrong
+// code. So such a macro first calls a function that exists nowhere. Clang refuses by itself.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+
+extern "C" __device__ void enforce_error_a_kernel_reaches_a_macro_that_is_only_for_host_code();
+
+namespace enforce::detail {
+
+ENFORCE_DETAIL_ANYWHERE constexpr void refuse_in_kernels() {
+  if (!__builtin_is_constant_evaluated()) {
+    enforce_error_a_kernel_reaches_a_macro_that_is_only_for_host_code();
+  }
+}
+
+}  // namespace enforce::detail
+
+#define ENFORCE_DETAIL_ON_HOST(...) (::enforce::detail::refuse_in_kernels(), __VA_ARGS__)
+
+#else
+
+#define ENFORCE_DETAIL_ON_HOST(...) (__VA_ARGS__)
+
+#endif

@@ -1,0 +1,28 @@
+// Looking a status up in its library's table.
+#pragma once
+
+#include <cstdlib>
+#include <cstring>
+
+#include "../../status.hpp"
+#include "tables.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+ENFORCE_DETAIL_API StatusInfo find_status(const Library& library, int code) noexcept {
+  for (const char* next = library.statuses; *next != '\0';) {
+    const char* row[6];
+    for (const char*& field : row) {
+      field = next;
+      next += std::strlen(next) + 1;
+    }
+    if (std::strtol(row[0], nullptr, 10) != code) continue;
+    const Kind kind = named(kKinds, row[2], Kind::internal);
+    return {code, row[1], kind, row[4], row[5], named(kRecoveries, row[3], Recovery::fix_setup)};
+  }
+  return {code, "", Kind::internal, kUnlistedSummary, kUnlistedHint};
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop

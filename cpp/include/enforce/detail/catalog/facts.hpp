@@ -1,0 +1,37 @@
+// Looking up what is known of a kind or a recovery.
+#pragma once
+
+#include "../base/traits.hpp"
+#include "taxonomy.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+constexpr bool is_known(Kind kind) {
+  return static_cast<Size>(kind) < sizeof kKinds / sizeof kKinds[0];
+}
+
+constexpr bool is_known(Recovery recovery) {
+  return static_cast<Size>(recovery) < sizeof kRecoveries / sizeof kRecoveries[0];
+}
+
+// A number that was cast may be none of the enumerators.
+constexpr const KindFacts& facts_of(Kind kind) {
+  return kKinds[static_cast<Size>(is_known(kind) ? kind : Kind::internal)];
+}
+
+constexpr const RecoveryFacts& facts_of(Recovery recovery) {
+  return kRecoveries[static_cast<Size>(is_known(recovery) ? recovery : Recovery::fix_setup)];
+}
+
+// Another release may know a name that this one does not.
+template <class Enum, class Facts, Size kCount>
+Enum named(const Facts (&table)[kCount], const char* name, Enum otherwise) noexcept {
+  for (Size index = 0; index < kCount; ++index) {
+    if (__builtin_strcmp(name, table[index].name) == 0) return static_cast<Enum>(index);
+  }
+  return otherwise;
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop

@@ -1,0 +1,118 @@
+// Where a check makes its call. With ENFORCE_TESTING it first asks whether to fail instead.
+#pragma once
+
+#include "../base/host_only.hpp"
+
+#ifndef ENFORCE_TESTING
+
+#define ENFORCE_DETAIL_CALL(packed, ...) ENFORCE_DETAIL_ON_HOST(__VA_ARGS__)
+#define ENFORCE_DETAIL_INJECTED_CODE(packed) 0
+
+#else
+
+#include <cstring>
+
+#include "../base/lock.hpp"
+#include "status_checks.hpp"
+
+// The first conditional gives the call's type without making the call, which decltype could not do
+// for one that holds a lambda.
+#define ENFORCE_DETAIL_CALL(packed, ...)                                                       \
+  ENFORCE_DETAIL_ON_HOST(::enforce::detail::is_injected(                                       \
+                             true ? nullptr : ::enforce::detail::type_of(__VA_ARGS__), packed) \
+                             ? ::enforce::detail::InjectedStatus{}                             \
+                             : ::enforce::detail::copy_of(__VA_ARGS__))
+#define ENFORCE_DETAIL_INJECTED_CODE(packed) \
+  ::enforce::detail::injected_code<ENFORCE_DETAIL_RUNTIME::Status>(packed)
+
+namespace enforce::detail {
+
+struct Injection {
+  static constexpr Size kLargestStatus = 64;
+
+  const char* type;  // by signature_with, which is the same in every shared object
+  alignas(16) unsigned char status[kLargestStatus];
+  std::string name;
+  int passes;
+  int times;
+  int failures;
+  bool is_live;
+  Injection* older;
+};
+
+// Exported, so that a test reaches the checks of a shared library that it links. An injection is
+// never freed, since a fatal error's record may still ask whether it is live.
+ENFORCE_DETAIL_EXPORT inline Injection* newest_injection = nullptr;
+ENFORCE_DETAIL_EXPORT inline pid_t injections_lock = 0;
+
+}  // namespace enforce::detail
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+inline thread_local const Injection* chosen_injection = nullptr;
+
+inline bool has_name(Span call, const std::string& name) {
+  const std::string_view text(call.data, call.size);
+  const auto is_word_at = [&](Size at) {
+    const char c = at < text.size() ? text[at] : ' ';
+    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+  };
+  for (Size at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if (name.empty() || (!is_word_at(at - 1) && !is_word_at(at + name.size()))) return true;
+  }
+  return false;
+}
+
+inline bool choose_injection(const char* type, Site site) noexcept {
+  const Lock held(injections_lock);
+  for (Injection* each = newest_injection; each != nullptr; each = each->older) {
+    if (!each->is_live || each->failures == each->times || std::strcmp(each->type, type) != 0 ||
+        !has_name(site.argument(0), each->name)) {
+      continue;
+    }
+    if (each->passes > 0) {
+      --each->passes;
+      continue;
+    }
+    ++each->failures;
+    chosen_injection = each;
+    expect_injected(&each->is_live);
+    return true;
+  }
+  return false;
+}
+
+template <class T>
+const T* type_of(T /*status*/) {
+  return nullptr;
+}
+
+template <class T>
+T copy_of(T status) {
+  return status;
+}
+
+template <class T>
+bool is_injected(const T* /*type*/, const char* packed) {
+  return choose_injection(signature_with<T>(), {packed, ""});
+}
+
+struct InjectedStatus {
+  template <class T>
+  operator T() const {
+    return *reinterpret_cast<const T*>(chosen_injection->status);
+  }
+};
+
+template <class T>
+int injected_code(const char* packed) {
+  if (!is_injected<T>(nullptr, packed)) return 0;
+  const T status = InjectedStatus{};
+  return static_cast<int>(status);
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop
+
+#endif

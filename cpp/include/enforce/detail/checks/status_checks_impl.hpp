@@ -1,0 +1,133 @@
+// From a failing status to its error.
+#pragma once
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "../report/build.hpp"
+#include "status_checks.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+inline thread_local const bool* expected_injection = nullptr;
+
+inline const bool* take_injection() noexcept {
+  const bool* injection = expected_injection;
+  expected_injection = nullptr;
+  return injection;
+}
+
+ENFORCE_DETAIL_API void expect_injected(const bool* is_live) noexcept {
+  expected_injection = is_live;
+}
+
+ENFORCE_DETAIL_WARM_API void dismiss(const Library& library, int code) noexcept {
+  if (take_injection() == nullptr && library.clear_last_error != nullptr) {
+    library.clear_last_error(code);
+  }
+}
+
+ENFORCE_DETAIL_API char* joined(Parts parts) noexcept {
+  ENFORCE_DETAIL_TRY {
+    std::string text;
+    append_parts(text, parts);
+    return strdup(text.c_str());
+  }
+  ENFORCE_DETAIL_CATCH { return nullptr; }
+}
+
+// Some of HIP's statuses stand both for a refused call and for a dead device.
+ENFORCE_DETAIL_COLD inline void settle_recovery(const Library& library,
+                                                StatusInfo& status) noexcept {
+  const int answer = library.ask_runtime();
+  if (answer == 0 && is_fatal(status.recovery)) {
+    status.recovery = Recovery::fix_call;
+    status.hint = kRefusedHint;
+  } else if (answer > 0 && !is_fatal(status.recovery) &&
+             find_status(library, answer).kind != Kind::no_device) {
+    status.recovery = Recovery::restart_process;
+  }
+}
+
+ENFORCE_DETAIL_COLD inline void ask_the_library(const FailedCall& call, Error& error, Text& text) {
+  const Library& library = *call.status.library;
+  if (library.read_text != nullptr) {
+    std::string vendors;
+    library.read_text(error.code(), text.call.c_str(), vendors);
+    append_joined(text.detail, "\n", vendors.c_str());
+  }
+  const int saved = call.message.errno_after_call;
+  if (library.system_error_code != 0 && error.code() == library.system_error_code &&
+      (saved == ENOSPC || saved == EAGAIN)) {
+    append_joined(text.detail, "\n", kSharedMemoryDetail);
+  }
+  if (library.current_device != nullptr)
+    ErrorAccess::facts(error).device = library.current_device();
+}
+
+ENFORCE_DETAIL_COLD inline void describe_call(const FailedCall& call, const Error& error,
+                                              Text& text) {
+  if (call.call.first == call.call.last) {
+    assign(text.call, call.site.argument(0));
+  } else {
+    append_parts(text.call, call.call);
+  }
+  if (call.blame == Blame::kernel || (call.blame != Blame::nobody && !error.fatal())) {
+    text.kernel = text.call;
+  }
+  if (call.file != nullptr) {
+    text.location.file = call.file;
+    text.location.line = call.line;
+  }
+  text.detail = call.message.shown();
+  if (call.status.reported_by != nullptr) {
+    append_joined(text.detail, "\n", "reported as ");
+    text.detail += call.status.reported_by;
+  }
+}
+
+ENFORCE_DETAIL_API Error error_of(const FailedCall& call) noexcept {
+  const Freed parts{call.message.text};
+  const Library& library = *call.status.library;
+  Draft draft{library.name, call.status.info, call.site, call.attempts, take_injection()};
+  const bool is_real = draft.injection == nullptr;
+  if (is_real) {
+    dismiss(library, draft.status.code);
+    if (library.is_ambiguous != nullptr && library.is_ambiguous(draft.status.code)) {
+      settle_recovery(library, draft.status);
+    }
+  }
+  return build_error(draft, [&](Error& error, Text& text) {
+    describe_call(call, error, text);
+    if (is_real) ask_the_library(call, error, text);
+  });
+}
+
+ENFORCE_DETAIL_API Error with_attempts(const Error& error, int attempts) noexcept {
+  Error counted = error;
+  ErrorAccess::facts(counted).attempts = attempts;
+  if (!ErrorAccess::has_text(error)) return counted;
+  ErrorAccess::drop_text(counted);
+  ENFORCE_DETAIL_TRY {
+    Text& text = ErrorAccess::add_text(counted);
+    static_cast<ErrorAccess::Words&>(text) = ErrorAccess::text(error);
+    compose_message(counted, text);
+  }
+  ENFORCE_DETAIL_CATCH { ErrorAccess::drop_text(counted); }
+  return counted;
+}
+
+ENFORCE_DETAIL_API void warn_of(const FailedCall& call) noexcept {
+  const Library& library = *call.status.library;
+  if (library.unloading_code == 0 || call.status.info.code != library.unloading_code) {
+    return emit_warning(error_of(call));
+  }
+  std::free(call.message.text);
+  take_injection();
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop

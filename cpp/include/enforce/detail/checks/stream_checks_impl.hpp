@@ -1,0 +1,31 @@
+// Waiting for the GPU, and the error that a wait or a launch has met.
+#pragma once
+
+#include "../base/environment.hpp"
+#include "stream_checks.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+ENFORCE_DETAIL_WARM_API bool sync_is_on() noexcept { return sync_switch.is_on(); }
+
+ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool whole_device,
+                                      Waited& waited) noexcept {
+  // This lets the thread wait for one stream without spoiling a capture on another.
+  constexpr int kRelaxed = 2;
+  if (runtime.is_capturing(stream)) return;
+  const int previous = runtime.exchange_capture_mode(kRelaxed);
+  waited.code = whole_device ? runtime.wait_for_device() : runtime.wait_for_stream(stream);
+  if (waited.code == 0) waited.code = collect_soft_failures(runtime, stream, waited.soft_failure);
+  runtime.exchange_capture_mode(previous);
+}
+
+ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
+                                  Parts call, Blame blame) noexcept {
+  if (waited.soft_failure) return *waited.soft_failure;
+  const Library& library = runtime.library(false);
+  return error_of({{&library, find_status(library, waited.code)}, site, {}, 0, call, blame});
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop

@@ -1,0 +1,68 @@
+// Making checked calls fail in a test, with no GPU.
+#pragma once
+
+#include "detail/base/config.hpp"
+
+#if ENFORCE_DETAIL_SUPPORTED && !defined(ENFORCE_TESTING)
+#error "build the test, and the code that it tests, with -DENFORCE_TESTING"
+#elif ENFORCE_DETAIL_SUPPORTED
+
+#include <new>
+#include <type_traits>
+
+#include "detail/checks/host_checks.hpp"
+#include "gpu.hpp"
+
+namespace enforce {
+inline namespace v2 {
+namespace testing {
+
+/// While this exists, a macro on any thread gives `status` in place of making its call, if the call
+/// returns that type and has the name `at` in it. With no name, any call of that type will do. The
+/// first `after` such calls are made, and the next `times` fail. A fatal error is forgotten with
+/// it.
+///
+///   enforce::testing::Inject fault(cudaErrorMemoryAllocation, "cudaMalloc");
+class Inject {
+ public:
+  template <class Status>
+  explicit Inject(Status status, const char* at = "", int times = 1, int after = 0) {
+    static_assert(
+        std::is_trivially_copyable_v<Status> && sizeof(Status) <= detail::Injection::kLargestStatus,
+        "an injected status must be plain data of at most 64 bytes");
+    if (!detail::has_failed(status) || at == nullptr || times < 1 || after < 0) {
+      detail::fail_unmet(detail::no_site(), Kind::invalid_argument, nullptr,
+                         detail::parts_of({"Expected an Inject with a failing status, a name, at "
+                                           "least 1 time and no negative count to pass"}));
+    }
+    injection_ = new detail::Injection{
+        detail::signature_with<Status>(), {}, at, after, times, 0, true, nullptr};
+    new (injection_->status) Status(status);
+    const detail::Lock held(detail::injections_lock);
+    injection_->older = detail::newest_injection;
+    detail::newest_injection = injection_;
+  }
+
+  Inject(const Inject&) = delete;
+  Inject& operator=(const Inject&) = delete;
+
+  ~Inject() {
+    const detail::Lock held(detail::injections_lock);
+    __atomic_store_n(&injection_->is_live, false, __ATOMIC_RELAXED);
+  }
+
+  /// How many calls it has failed so far.
+  int failures() const {
+    const detail::Lock held(detail::injections_lock);
+    return injection_->failures;
+  }
+
+ private:
+  detail::Injection* injection_;
+};
+
+}  // namespace testing
+}  // namespace v2
+}  // namespace enforce
+
+#endif
