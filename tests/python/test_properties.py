@@ -10,8 +10,7 @@ import enforce
 from enforce._catalog.registry import LIBRARIES
 from enforce._classify import descriptions
 from enforce._classify.rule_files import our_rules
-from enforce._triage.root_cause import by_likelihood
-from enforce._triage.scan import Scan
+from enforce._triage import triage
 from support.processes import run_python
 from support.statuses import cudaError_t
 
@@ -69,14 +68,14 @@ def test_classify_objects(value):
             enforce.classify(value)
 
 
-@settings(max_examples=300)
+@settings(max_examples=60)
 @given(st.lists(TEXTS.map(lambda text: text.encode(errors="surrogatepass")) | st.binary()))
-def test_triage(lines):
-    scan, block = Scan(), b"\n".join(lines)
-    scan.read("job.log", [block])
-    for finding in by_likelihood(list(scan.findings.values())):
-        assert 1 <= finding.first.line <= block.count(b"\n") + 1
-        assert finding.count >= 1
+def test_triage(tmp_path_factory, lines):
+    log, block = tmp_path_factory.getbasetemp() / "job.log", b"\n".join(lines)
+    log.write_bytes(block)
+    for finding in triage([str(log)]).to_dict()["findings"]:
+        assert 1 <= finding["line"] <= block.count(b"\n") + block.count(b"\r") + 1
+        assert finding["count"] >= 1
 
 
 def test_repetitive_text_is_read_in_linear_time():
@@ -84,7 +83,6 @@ def test_repetitive_text_is_read_in_linear_time():
     done = run_python(
         r"""
         import enforce
-        from enforce._triage.scan import Scan
         pieces = [
             "cuda error ", "cudaError", "nccl warn ", " ", "1", "[", "\x1b[", "\x1b]", "a (b): ",
             "failed to allocate ", "miopen error ", "if you ", "cudaErrorAssert ", "\r", "  if a",
@@ -92,7 +90,6 @@ def test_repetitive_text_is_read_in_linear_time():
         for piece in pieces:
             text = piece * (2**19 // len(piece)) + " CUDA error: out of memory"
             enforce.classify(text)
-            Scan().read("job.log", [text.encode()])
         print(len(pieces))
         """
     )

@@ -1,48 +1,107 @@
 """Repeats of one failure, counted together."""
 
-import re
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
 
-from attrs import define
+from attrs import Factory, define
 
-from enforce._classify.lines import Directness
-from enforce._errors import Error
-from enforce._triage.messages import Message
+from enforce._classify.causes import Cause, Standing
+from enforce._triage.events import Attribution, Event, Failure, Footing
+from enforce._triage.ranks import ranks_in
 
-# Past this many, failures that differ only in their wording or an unknown number are merged.
+# Past this many, failures that differ only in their wording, host or an unknown number are merged.
 MOST_FINDINGS = 200
-
-_VALUES = re.compile(r"0x[\da-f]+|\d+", re.IGNORECASE)
-
-
-class Sighting(NamedTuple):
-    error: Error
-    file: str
-    line: int
-    rank: int | None
-    text: str
+MOST_HOSTS = 4096
 
 
-@define
+@define(eq=False)
 class Finding:
-    first: Sighting
+    first: Event  # the best witnessed of its events, and of equals the earliest
     was_recovered: bool
-    # 2 if the first is the failing rank's own word that it began there, 1 if another rank's.
-    certainty: int
+    last_position: int
     count: int = 0
     rank_bits: int = 0
+    hosts: dict[str, None] = Factory(dict)
+    steps_after: int = 0  # lines of progress that follow the last of its events
+
+    @property
+    def failure(self) -> Failure:
+        return self.first.failure
 
     @property
     def ranks(self) -> list[int]:
-        return [rank for rank, bit in enumerate(f"{self.rank_bits:b}"[::-1]) if bit == "1"]
+        return ranks_in(self.rank_bits)
+
+    def consider(self, event: Event, *, by_time: bool) -> None:
+        first = self.first
+        if event.footing is not first.footing or event.attribution is not first.attribution:
+            if _credibility(event) > _credibility(first):
+                self.first = event
+        elif by_time and first.is_after(event):
+            self.first = event
 
 
-def group_of(message: Message, findings: dict[Hashable, Finding]) -> Hashable:
-    error = message.report.error
-    coarse = (error.library, error.kind, error.status_name, message.was_recovered)
-    # Without a status, the words of a failed check are all that tells it from the next.
-    has_own_words = message.report.directness is Directness.OWN_MESSAGE and error.code is None
-    words = _VALUES.sub("0", error.summary) if has_own_words and not error.retryable else None
-    fine = (*coarse, error.code, words)
-    return fine if fine in findings or len(findings) < MOST_FINDINGS else coarse
+def _credibility(event: Event) -> tuple[int, int, int]:
+    agreement = event.attribution if event.attribution >= Attribution.NAMED_BY_A_PEER else 0
+    return agreement, event.footing, event.attribution
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._findings: dict[Hashable, Finding] = {}
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self._findings.values())
+
+    def _key(self, event: Event, was_recovered: bool) -> Hashable:
+        failure = event.failure
+        # Two nodes' bad cards are two faults.
+        host = event.host if failure.cause is Cause.hardware else None
+        key = failure.identity, host, was_recovered
+        if key in self._findings or len(self._findings) < MOST_FINDINGS:
+            return key
+        return failure.cause, failure.kind, failure.standing, was_recovered
+
+    def add(self, event: Event) -> Finding:
+        was_recovered = event.footing is Footing.HANDLED
+        key, position = self._key(event, was_recovered), event.line.position
+        finding = self._findings.get(key)
+        if finding is None:
+            finding = self._findings[key] = Finding(event, was_recovered, position)
+        finding.count += 1
+        finding.last_position = position
+        rank = event.rank
+        is_agreed = event.attribution >= Attribution.NAMED_BY_A_PEER
+        # Every rank raises the agreed error, but a lost context is the one rank's alone.
+        if is_agreed and event.failure.standing is not Standing.FATAL:
+            rank = event.line.writer.rank
+        is_new_rank = rank is not None and not finding.rank_bits >> rank & 1
+        if is_new_rank and rank is not None:
+            finding.rank_bits |= 1 << rank
+        if event.host and len(finding.hosts) < MOST_HOSTS:
+            finding.hosts[event.host] = None
+        # A rank's own lines are in order, so only its first needs a look at the clock.
+        finding.consider(event, by_time=is_new_rank)
+        return finding
+
+    def withdraw(self, event: Event) -> None:
+        """Take back an event that later lines have told better."""
+        key = self._key(event, event.footing is Footing.HANDLED)
+        if finding := self._findings.get(key):
+            finding.count -= 1
+            if finding.count == 0:
+                del self._findings[key]
+
+    def absorb(self, other: "Tally", *, as_recovered: bool = False) -> None:
+        for theirs in other:
+            theirs.was_recovered |= as_recovered
+            key = self._key(theirs.first, theirs.was_recovered)
+            ours = self._findings.setdefault(key, theirs)
+            if ours is theirs:
+                continue
+            ours.count += theirs.count
+            ours.rank_bits |= theirs.rank_bits
+            ours.last_position = max(ours.last_position, theirs.last_position)
+            ours.steps_after = min(ours.steps_after, theirs.steps_after)
+            if len(ours.hosts) < MOST_HOSTS:
+                ours.hosts |= theirs.hosts
+            ours.consider(theirs.first, by_time=True)

@@ -2,13 +2,20 @@
 
 from argparse import ArgumentParser
 
-SUMMARY = "find the root cause in a job's logs"
-EXAMPLES = ("slurm-1234.out", "logs/ --json")
+SUMMARY = "tell from a job's logs why it failed, and what to do"
+EXAMPLES = ("slurm-1234.out", "logs/ --json", "logs.tar.zst --rules site.toml")
 
 
 def add_to(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="a file, a .gz file, a folder, or - for stdin"
+        "paths", nargs="*", metavar="PATH", help="a file, an archive, a folder, or - for stdin"
     )
     parser.add_argument("--encoding", help="the logs' encoding, if it is not UTF-8")
+    parser.add_argument(
+        "--rules",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file of your own wordings, which win over ours (may be repeated)",
+    )

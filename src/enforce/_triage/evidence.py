@@ -1,0 +1,94 @@
+"""All that the readers learn of one attempt at a job."""
+
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from enforce._triage.events import Event
+from enforce._triage.findings import Tally
+
+_MOST_GROUPS = 4096
+_MOST_STACKS = 256
+
+
+class Collective(NamedTuple):
+    """What is not known of it is empty."""
+
+    operation: str
+    group: str = ""
+    number: int | None = None
+    size: str = ""
+
+
+class Stack(NamedTuple):
+    frames: int  # their hash
+    where: str | None
+    in_collective: bool
+
+
+class Kernel(NamedTuple):
+    name: str
+    device: int | None = None
+
+
+@define
+class Evidence:
+    """Its integers are sets of ranks."""
+
+    tally: Tally = Factory(Tally)
+    known_ranks: int = 0
+    hosts: dict[int, str] = Factory(dict)
+    first_to_end: Event | None = None
+    named_as_late: int = 0
+    waiting: int = 0
+    last_in: dict[Collective, int] = Factory(dict)
+    # By group, and then by the number of the last collective that the ranks began in it.
+    reached: dict[str, dict[int, int]] = Factory(dict)
+    with_flight_record: int = 0
+    with_empty_flight_record: int = 0
+    awaited: int = 0  # the members of groups with an unfinished collective
+    stacks: dict[Stack, int] = Factory(dict)
+    kernel: Kernel | None = None
+
+    def note_last_in(self, collective: Collective, ranks: int) -> None:
+        if collective in self.last_in or len(self.last_in) < _MOST_GROUPS:
+            self.last_in[collective] = self.last_in.get(collective, 0) | ranks
+
+    def note_waiting(self, collective: Collective, ranks: int) -> None:
+        self.waiting |= ranks
+        self.note_last_in(collective, ranks)
+
+    def note_reached(self, group: str, number: int, ranks: int) -> None:
+        if group in self.reached or len(self.reached) < _MOST_GROUPS:
+            numbers = self.reached.setdefault(group, {})
+            if number in numbers or len(numbers) < _MOST_STACKS:
+                numbers[number] = numbers.get(number, 0) | ranks
+
+    def note_stack(self, stack: Stack, ranks: int) -> None:
+        if stack not in self.stacks and len(self.stacks) >= _MOST_STACKS:
+            stack = Stack(0, None, stack.in_collective)
+        self.stacks[stack] = self.stacks.get(stack, 0) | ranks
+
+    def absorb(self, other: "Evidence") -> None:
+        self.tally.absorb(other.tally)
+        self.known_ranks |= other.known_ranks
+        self.hosts |= other.hosts
+        self.named_as_late |= other.named_as_late
+        self.with_flight_record |= other.with_flight_record
+        self.with_empty_flight_record |= other.with_empty_flight_record
+        self.waiting |= other.waiting
+        self.awaited |= other.awaited
+        self.kernel = self.kernel or other.kernel
+        ours, theirs = self.first_to_end, other.first_to_end
+        if ours is None or (theirs is not None and ours.is_after(theirs)):
+            self.first_to_end = theirs
+        for collective, ranks in other.last_in.items():
+            self.note_last_in(collective, ranks)
+        for group, numbers in other.reached.items():
+            for number, ranks in numbers.items():
+                self.note_reached(group, number, ranks)
+        for stack, ranks in other.stacks.items():
+            self.note_stack(stack, ranks)
+
+    def absorb_earlier_attempt(self, other: "Evidence") -> None:
+        self.tally.absorb(other.tally, as_recovered=True)

@@ -1,0 +1,1 @@
+"""From paths to the bytes of each log, in bounded memory."""

@@ -1,0 +1,1 @@
+"""Each turns one sort of input, or of lines, into events."""

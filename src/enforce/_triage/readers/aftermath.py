@@ -1,0 +1,43 @@
+"""What came after each failure in one log, and so whether the job went on from it."""
+
+from enforce._classify.causes import Cause, Standing
+from enforce._triage.events import Footing
+from enforce._triage.findings import Finding, Tally
+from enforce._triage.readers import progress
+
+_KEPT = 2**16
+
+
+class Aftermath:
+    """Keeps the text after each finding's last line, and reads it once, when the log has ended."""
+
+    def __init__(self) -> None:
+        self._texts: dict[Finding, tuple[int, bytes]] = {}
+
+    def keep(self, tallies: list[Tally], block: bytes, position: int) -> None:
+        earlier, self._texts = self._texts, {}
+        for tally in tallies:
+            for finding in tally:
+                start = finding.last_position
+                kept_from, text = earlier.get(finding, (start, b""))
+                if kept_from != start:
+                    text = b""
+                offset = max(start - position, 0)
+                self._texts[finding] = start, text + block[offset : offset + _KEPT - len(text)]
+
+    def judge(self, last_block: bytes) -> None:
+        for finding, (_, text) in self._texts.items():
+            after = text.partition(b"\n")[2]
+            if finding.was_recovered or not after:
+                continue
+            steps = finding.steps_after = len(progress.steps_in(after, progress.MORE_THAN_A_BUFFER))
+            if finding.failure.standing is Standing.FATAL or not steps:
+                continue
+            if finding.failure.cause in (Cause.hardware, Cause.stopped):
+                continue
+            if finding.first.footing > Footing.CAUGHT or finding.failure.signal:
+                finding.was_recovered = steps >= progress.MORE_THAN_A_BUFFER
+            else:
+                ending = after if len(text) < _KEPT else last_block[-_KEPT:]
+                is_finished = progress.says_it_finished(ending)
+                finding.was_recovered = steps >= progress.MANY_STEPS or is_finished

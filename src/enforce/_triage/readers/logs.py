@@ -1,0 +1,256 @@
+"""Going through a log's text. Only the lines that pass the rules' filter reach Python."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from enforce._base.taxonomy import Kind
+from enforce._classify import own_messages
+from enforce._classify.causes import Cause, Standing
+from enforce._classify.reader import Reader
+from enforce._classify.reports import Directness, Report
+from enforce._classify.rule_files import Rule
+from enforce._native import count_newlines, plain_text, shape_of
+from enforce._triage import failures
+from enforce._triage.events import Attribution, Event, Footing, Line, Writer
+from enforce._triage.evidence import Collective, Evidence
+from enforce._triage.ranks import as_rank, bits_of
+from enforce._triage.readers import attempts, envelopes, kernels, torchrun, tracebacks, watchdog
+from enforce._triage.readers.aftermath import Aftermath
+from enforce._triage.readers.wording import Wording, message_of, wording_of
+from enforce._triage.readers.writers import Marks, marks_in
+
+_EXCEPTIONS = (
+    r"Error: |Exception: |AssertionError|NotImplementedError|  (?:call|at|kernel|on|recovery): "
+)
+_WATCHED = (
+    _EXCEPTIONS,
+    attempts.RESTART.pattern,
+    envelopes.WATCH,
+    kernels.WATCH,
+    torchrun.WATCH,
+    tracebacks.WATCH,
+    watchdog.WATCH,
+)
+_MOST_SHAPES = 4096
+_LONGEST_SHAPE = 2000
+_MOST_ENVELOPES_DEEP = 4
+_MOST_ROWS = 8
+_LINE = re.compile(rb"[^\r\n]+")
+
+
+class _Shape(NamedTuple):
+    """What holds for every line that differs from one only in its numbers."""
+
+    marks: Marks
+    wording: Wording
+    may_be_an_envelope: bool
+    is_row: bool
+    is_restart: bool
+    names_a_kernel: bool
+    is_torchruns: bool
+    is_watchdogs: bool
+
+
+def _shape(text: str) -> _Shape:
+    return _Shape(
+        marks_in(own_messages.without_origin(text)),
+        wording_of(text),
+        envelopes.may_be_an_envelope(text),
+        own_messages.ROW.search(text) is not None,
+        *(
+            re.search(pattern, text) is not None
+            for pattern in (attempts.RESTART, kernels.WATCH, torchrun.WATCH, watchdog.WATCH)
+        ),
+    )
+
+
+class LogReader:
+    """One for all the logs of a job, since a traceback may go on in the next file."""
+
+    def __init__(self, rules: list[Rule]) -> None:
+        self._rules = Reader(rules, watch=_WATCHED)
+        self._shapes: dict[str, _Shape] = {}
+        self._tracebacks = tracebacks.Tracebacks(self._add, self._withdraw, self._note_waiting)
+        self._summary = torchrun.Summary()
+        self._kernels = kernels.KernelNames()
+        self.position = 0
+
+    def begin(self, path: str, writer: Writer) -> None:
+        self._path, self._file_writer = path, writer
+        self._attempts, self._aftermath = attempts.Attempts(), Aftermath()
+        self._own_messages: dict[Writer, Event] = {}
+        self._last_counted: Event | None = None
+        self._block, self._start, self._line_before = b"", 0, None
+        self._first_number = 1
+
+    def read(self, blocks: Iterable[bytes]) -> None:
+        for block in filter(None, map(plain_text, blocks)):
+            self._block, number, end = block, self._first_number, 0
+            for newlines, start, next_end, _ in self._rules.select(block):
+                if start - end > 1:
+                    self._read_between(number, end, start)
+                number, end = self._first_number + newlines, next_end
+                self._read_raw(number, start, end)
+            self._read_between(number, end, len(block))
+            self._attempts.look_for_progress(block, self.position, self.position + len(block))
+            self._aftermath.keep(self._attempts.tallies, block, self.position)
+            self._first_number += count_newlines(block)
+            self.position += len(block)
+
+    def finish(self) -> Evidence:
+        self._aftermath.judge(self._block)
+        return self._attempts.finish()
+
+    def _read_between(self, number: int, start: int, end: int) -> None:
+        if self.position + start >= self._tracebacks.needs_every_line_until:
+            return
+        for match in _LINE.finditer(self._block, start, end):
+            if self.position + start >= self._tracebacks.needs_every_line_until:
+                return
+            number += self._block.count(b"\n", start, match.start())
+            start = match.start()
+            self._read_raw(number, start, match.end())
+
+    def _read_raw(self, number: int, start: int, end: int) -> None:
+        block, writer = self._block, self._file_writer
+        self._start, self._line_before = start, None
+        if start and block[start - 1] == ord("\r"):
+            # A launcher's prefix stands before the progress bar's redraws.
+            head = block.rfind(b"\n", max(start - 2**16, 0), start) + 1
+            prefix = block[head : min(head + 100, start)].decode(errors="replace")
+            writer = self._shape_of(prefix).marks.read(prefix, writer)
+        text = block[start:end].decode(errors="replace")
+        self._read_text(Line(text, writer, self._path, number, self.position + start), 0, False)
+
+    def _shape_of(self, text: str) -> _Shape:
+        key = shape_of(text)
+        shape = self._shapes.get(key)
+        if shape is None:
+            if len(self._shapes) >= _MOST_SHAPES:
+                self._shapes.clear()
+            shape = _shape(text)
+            if len(key) <= _LONGEST_SHAPE:
+                self._shapes[key] = shape
+        return shape
+
+    def _read_text(self, line: Line, depth: int, is_warning: bool) -> None:
+        text = line.text
+        shape = self._shape_of(text)
+        may_open = shape.may_be_an_envelope and depth < _MOST_ENVELOPES_DEEP
+        if may_open and (envelope := envelopes.opened(text)):
+            self._read_envelope(line, envelope, depth, is_warning)
+            return
+        writer = shape.marks.read(text, line.writer)
+        if writer != line.writer:
+            line = Line(text, writer, *line[2:])
+        if self._tracebacks.read_structure(line, self._text_before):
+            return
+        if shape.is_row:
+            event = self._own_messages.get(writer)
+            if event and event.rows is not None and len(event.rows) < _MOST_ROWS:
+                event.rows.append(text)
+            return
+        if shape.is_restart:
+            self._attempts.restart()
+        if shape.names_a_kernel:
+            self._kernels.read(text, self._attempts.current)
+        if shape.is_watchdogs:
+            watchdog.read(line, self._attempts.current)
+        if shape.is_torchruns and (ending := self._summary.read(line, self._attempts.current)):
+            self._add(ending)
+            return
+        self._read_failure(line, shape.wording, is_warning)
+
+    def _read_envelope(
+        self, line: Line, envelope: envelopes.Envelope, depth: int, is_warning: bool
+    ) -> None:
+        writer, prefix = line.writer, envelope.prefix
+        if prefix:
+            writer = self._shape_of(prefix).marks.read(prefix, writer)
+        if envelope.rank is not None or envelope.host:
+            rank = writer.rank if envelope.rank is None else envelope.rank
+            writer = writer._replace(rank=rank, host=envelope.host or writer.host)
+        moment = envelope.moment or line.moment
+        for text in envelope.lines:
+            inner = Line(text, writer, line.file, line.number, line.position, moment)
+            self._read_text(inner, depth + 1, is_warning or envelope.is_warning)
+            self._line_before = text
+
+    def _text_before(self) -> str:
+        if self._line_before is not None:
+            return self._line_before
+        before = self._block[max(self._start - 1000, 0) : self._start].rstrip()
+        return before.rpartition(b"\n")[2].decode(errors="replace")
+
+    def _read_failure(self, line: Line, wording: Wording, is_warning: bool) -> None:
+        exception = wording.exception
+        if exception and not wording.begins_with_exception:
+            exception = (
+                exception if self._tracebacks.expects_an_exception(line, exception) else None
+            )
+        footing = Footing.RAISED if exception else Footing.PRINTED
+        event = None
+        if report := self._rules.read(line.text):
+            event = self._event_of(report, line, footing)
+        elif exception:
+            failure = failures.of_exception(exception, message_of(line.text, exception))
+            event = Event.of_writer(failure, line, footing)
+        if event and (is_warning or wording.is_warning or wording.says_it_goes_on):
+            failure = event.failure
+            # A launcher only warns of a signal, and no process goes on from a fatal error.
+            if failure.standing is not Standing.FATAL and failure.cause is not Cause.stopped:
+                event.footing = Footing.HANDLED
+        if event := self._tracebacks.read(line, event, exception):
+            self._add(event)
+
+    def _event_of(self, report: Report, line: Line, footing: Footing) -> Event | None:
+        if report.meaning.kind is Kind.not_ready:
+            return None
+        event = Event.of_writer(failures.of_report(report), line, footing, report)
+        if report.directness is Directness.OWN_MESSAGE:
+            event.rows = []
+            self._own_messages[line.writer] = event
+            if (origin := as_rank(report.rank)) is not None:
+                is_own = origin == event.rank
+                event.attribution = (
+                    Attribution.ITS_OWN_WORD if is_own else Attribution.NAMED_BY_A_PEER
+                )
+                event.rank, event.host = origin, event.host if is_own else None
+        elif groups := report.groups:
+            event.host = report.host or event.host
+            if (rank := as_rank(groups.get("rank"))) is not None:
+                event.rank, event.attribution = rank, Attribution.WROTE_THE_LINE
+            elif (rank := as_rank(groups.get("local_rank") or groups.get("task"))) is not None:
+                # Behind srun's label of another node, it is not the rank in the job.
+                is_first_node = not line.writer.rank
+                event.rank = rank if is_first_node else None
+                event.attribution = Attribution(is_first_node)
+            if late := groups.get("suspects"):
+                ranks = map(as_rank, re.findall(r"\d+", late))
+                self._attempts.current.named_as_late |= bits_of(r for r in ranks if r is not None)
+        return event
+
+    def _add(self, event: Event) -> None:
+        last, line = self._last_counted, event.line
+        # A line counts once, though it be redrawn or cut in two.
+        if (
+            last
+            and last.line.number == line.number
+            and last.failure.identity == event.failure.identity
+            and (last.rank, last.footing) == (event.rank, event.footing)
+        ):
+            return
+        self._last_counted = event
+        self._attempts.look_for_progress(self._block, self.position, line.position)
+        is_ending = bool(event.report and event.report.groups.get("local_rank"))
+        self._attempts.add(event, is_workers_ending=is_ending)
+
+    def _withdraw(self, event: Event) -> None:
+        self._last_counted = None
+        self._attempts.withdraw(event)
+
+    def _note_waiting(self, line: Line, operation: str) -> None:
+        rank = line.writer.local_rank if line.writer.rank is None else line.writer.rank
+        if rank is not None:
+            self._attempts.current.note_waiting(Collective(operation), 1 << rank)

@@ -1,0 +1,146 @@
+"""The record that `enforce run` leaves of one wrapper and its processes. Its times are exact."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from enforce._classify.causes import Cause, Standing
+from enforce._errors import Location
+from enforce._triage import failures
+from enforce._triage.clock import from_epoch
+from enforce._triage.events import Attribution, Event, Failure, Footing, Line, Writer
+from enforce._triage.evidence import Collective, Evidence, Kernel, Stack
+from enforce._triage.inputs.paths import UnreadableError
+from enforce._triage.ranks import as_rank
+from enforce._triage.readers.logs import LogReader
+
+RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
+
+_FORMAT = 1
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_COLLECTIVES_FILE = "distributed_c10d.py"
+
+
+def read_run_record(content: bytes, path: str, logs: LogReader) -> tuple[Evidence, bool]:
+    """The evidence, and whether the command succeeded."""
+    try:
+        record = json.loads(content)
+        if record["format"] > _FORMAT:
+            raise UnreadableError("a newer release of enforce wrote this record")
+        succeeded = record.get("exit_code") == 0 and not record.get("hang")
+        return _Run(record, path, logs).evidence(), succeeded
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UnreadableError("this record of enforce run is damaged or cut short") from None
+
+
+class _Run:
+    def __init__(self, record: dict[str, Any], path: str, logs: LogReader) -> None:
+        self._record, self._path, self._logs = record, path, logs
+        self._evidence = Evidence()
+
+    def evidence(self) -> Evidence:
+        evidence, record = self._evidence, self._record
+        processes = record.get("processes") or []
+        last_attempt = max((each.get("attempt") or 0 for each in processes), default=0)
+        for process in processes:
+            attempt = process.get("attempt")
+            if attempt is None or attempt == last_attempt:
+                self._read_process(process)
+        for failure, text, time in self._wrappers_failures():
+            line = self._line(text, Writer(host=_text(record.get("host"))), time)
+            evidence.tally.add(Event.of_writer(failure, line, Footing.RECORDED))
+        for kernel in record.get("kernels") or []:
+            evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
+        return evidence
+
+    def _line(self, text: str, writer: Writer, time: object) -> Line:
+        self._logs.position += 1
+        return Line(text, writer, self._path, 0, self._logs.position, from_epoch(time))
+
+    def _wrappers_failures(self) -> Iterator[tuple[Failure, str, object]]:
+        record = self._record
+        code, signal, ended = record.get("exit_code"), record.get("signal"), record.get("ended")
+        if problem := record.get("start_error"):
+            summary = f"The command could not be started: {problem}."
+            yield Failure("start", Cause.setup, Standing.FATAL, summary), str(problem), ended
+            return
+        if hang := record.get("hang"):
+            summary = f"The job printed nothing for {hang['silent_for']:.0f} s."
+            yield Failure("silence", Cause.hang, Standing.SYMPTOM, summary), "", hang["time"]
+            return
+        if code == 0:
+            return
+        for each in record.get("received") or []:
+            if each["signal"] in (*_STOPS, signal):
+                stop = failures.of_signal(each["signal"], is_told_to_stop=True)
+                yield stop, f"received {each['signal']}", each["time"]
+        if signal:
+            # With no signal from outside, the command raised it or was sent it alone.
+            yield failures.of_signal(str(signal)), f"ended by {signal}", ended
+        elif code is not None:
+            yield failures.of_exit_code(int(code)), f"exit code {code}", ended
+
+    def _read_process(self, process: dict[str, Any]) -> None:
+        evidence, role = self._evidence, process.get("role")
+        pid = process.get("pid")
+        writer = Writer(
+            as_rank(process.get("rank")),
+            _text(process.get("host")),
+            pid if isinstance(pid, int) else None,
+        )
+        if writer.rank is not None:
+            evidence.known_ranks |= 1 << writer.rank
+            if writer.host:
+                evidence.hosts[writer.rank] = writer.host
+        time, stack = process.get("time"), process.get("stack") or []
+        if exception := process.get("exception"):
+            self._read_exception(exception, writer, time, is_launchers=role == "launcher")
+        elif signal := process.get("signal"):
+            line = self._line(f"ended by {signal}", writer, time)
+            event = Event.of_writer(failures.of_signal(str(signal)), line, Footing.RECORDED)
+            event.location = next(map(_location, stack), None)
+            evidence.tally.add(event)
+        elif writer.rank is not None and role in ("rank", "main") and process.get("stack_reason"):
+            frames = hash(tuple((each.get("file"), each.get("line")) for each in stack))
+            where, waits = _text(process.get("where")), bool(process.get("in_collective"))
+            evidence.note_stack(Stack(frames, where, waits), 1 << writer.rank)
+            calls = [each for each in stack if str(each.get("file")).endswith(_COLLECTIVES_FILE)]
+            if waits and calls:
+                evidence.note_waiting(Collective(str(calls[-1]["function"])), 1 << writer.rank)
+
+    def _read_exception(
+        self, exception: dict[str, Any], writer: Writer, time: object, *, is_launchers: bool
+    ) -> None:
+        """Its traceback is read as a log is, so that both give the same failure."""
+        name, message = str(exception["type"]), str(exception.get("message") or "")
+        text = _text(exception.get("traceback")) or f"{name}: {message}"
+        self._logs.begin(self._path, writer)
+        self._logs.read([text.encode(errors="replace") + b"\n"])
+        found = self._logs.finish()
+        if not any(finding.first.footing > Footing.PRINTED for finding in found.tally):
+            line = self._line(f"{name}: {message}", writer, time)
+            found = Evidence()
+            found.tally.add(
+                Event.of_writer(failures.of_exception(name, message), line, Footing.RAISED)
+            )
+        for finding in found.tally:
+            event = finding.first
+            event.line = event.line._replace(number=0, moment=from_epoch(time))
+            finding.was_recovered = False
+            if not is_launchers:
+                event.footing = Footing.RECORDED
+            if event.attribution is Attribution.WROTE_THE_LINE and event.rank != writer.rank:
+                event.host = None
+        self._evidence.absorb(found)
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def _location(frame: dict[str, Any]) -> Location | None:
+    file, line = frame.get("file"), frame.get("line")
+    return (
+        Location(str(file), int(line), str(frame.get("function") or "")) if file and line else None
+    )

@@ -1,0 +1,32 @@
+"""Which collective a rank was in, from the lines of PyTorch's NCCL watchdog."""
+
+import re
+
+from enforce._triage.events import Line
+from enforce._triage.evidence import Collective, Evidence
+
+WATCH = r"WorkNCCL\(SeqNum=|ast enqueued (?:NCCL )?work: "
+
+_WORK = re.compile(
+    r"Rank (\d{1,9})\] Watchdog caught collective operation timeout: "
+    r"WorkNCCL\(SeqNum=(\d{1,18}), OpType=(\w{1,40})(?:, NumelIn=(\d{1,20}))?"
+)
+_ENQUEUED = re.compile(r"ast enqueued (?:NCCL )?work: (\d{1,18})")
+# Older releases number the groups within each process, so there only the first is one group.
+_GROUP = re.compile(r"\[PG (?:ID \d+ PG GUID (\w{1,64})|0\b)")
+_SAME_SIZE_ON_EVERY_RANK = ("ALLREDUCE", "BROADCAST")
+_BETWEEN_TWO_RANKS = ("SEND", "RECV", "COALESCED")
+
+
+def read(line: Line, evidence: Evidence) -> None:
+    rank = line.writer.rank
+    if rank is None:
+        return
+    if work := _WORK.search(line.text):
+        rank_in_group, number, operation, size = work.groups()
+        # The line names no group. Where the rank's number in it is its own, take it for the world.
+        if int(rank_in_group) == rank and operation not in _BETWEEN_TWO_RANKS:
+            size = (size or "") if operation in _SAME_SIZE_ON_EVERY_RANK else ""
+            evidence.note_waiting(Collective(operation, "", int(number), size), 1 << rank)
+    elif (enqueued := _ENQUEUED.search(line.text)) and (group := _GROUP.search(line.text)):
+        evidence.note_reached(group[1] or "0", int(enqueued[1]), 1 << rank)

@@ -1,0 +1,267 @@
+"""Which failure ended the job, and what to do about it."""
+
+import pytest
+
+from support.logs import (
+    ASSERT,
+    CUBLAS,
+    KEY_ERROR,
+    LOST_PEER,
+    OOM,
+    TIMEOUT,
+    XID_79,
+    prefixed,
+    slurm_cancelled,
+    steps,
+    traceback,
+    watchdog,
+    worker_ended,
+)
+
+CUINIT = "2026-01-05 10:11:12.1: E cuda_driver.cc:282] failed call to cuInit: CUDA_ERROR_NO_DEVICE"
+OOM_KILL = "kernel: Out of memory: Killed process 51 (python) total-vm:9kB"
+TIME_LIMIT = slurm_cancelled("DUE TO TIME LIMIT ")
+SIGNALLED = "W0105 10:11:12.000000 40 api.py:719] Received 15 death signal, shutting down workers"
+ILLEGAL = "RuntimeError: CUDA error: an illegal memory access was encountered"
+IB = "n7:311:402 [4] net_ib.cc:20 NCCL WARN NET/IB : Got completion from peer 10.0.0.2<4100> with status=12 opcode=0"  # noqa: E501
+
+JOBS = {
+    "out of GPU memory": (traceback(OOM, 3), "gpu_error", "resize", 3),
+    "a device assert": ([ASSERT], "gpu_error", "fix", None),
+    "an illegal address": ([ILLEGAL], "gpu_error", "requeue", None),
+    "a lost card": ([*traceback(ILLEGAL, 1), XID_79], "hardware", "replace_node", None),
+    "a lost node": (["srun: error: Node failure on n7"], "hardware", "replace_node", None),
+    "the fabric": ([IB, watchdog(0, time="10:21:12")], "network", "requeue", None),
+    "only a lost peer": (traceback(LOST_PEER, 0), "network", "requeue", None),
+    "a bug": ([*traceback(LOST_PEER, 0), *traceback(KEY_ERROR, 1)], "exception", "fix", 1),
+    "the user's own class": (traceback("data.Corrupt: shard 7", 2), "exception", "fix", 2),
+    "a bug, by the launcher's rank": (
+        [*traceback(KEY_ERROR), worker_ended(1, 3)], "exception", "fix", 3,
+    ),
+    "a missing module": (traceback("ModuleNotFoundError: No module"), "setup", "fix", None),
+    "a segfault": ([*traceback(LOST_PEER, 0), worker_ended(-11, 1)], "crash", "unknown", 1),
+    "an abort": ([*traceback(LOST_PEER, 0), worker_ended(-6, 1)], "crash", "unknown", 1),
+    "a segfault under MPI": (
+        ["mpirun noticed that process rank 9 with PID 0 on node n2 exited on signal 11 (Segv)."],
+        "crash", "unknown", 9,
+    ),
+    "SIGKILL": ([worker_ended(-9, 2)], "killed", "unknown", 2),
+    "the OOM killer": ([worker_ended(-9, 2), OOM_KILL], "host_out_of_memory", "resize", 2),
+    "a full disk": (traceback("OSError: No space left on device", 0), "storage", "unknown", 0),
+    "the watchdog's abort": ([watchdog(0), watchdog(1), worker_ended(-6)], "hang", "requeue", None),
+    "a time limit": ([*steps(3), TIME_LIMIT, *traceback(LOST_PEER, 0)], "stopped", "requeue", None),
+    "a cancelled job": ([slurm_cancelled()], "stopped", "unknown", None),
+    "Ctrl-C": (traceback("KeyboardInterrupt"), "stopped", "unknown", None),
+    "a signal, and what it set off": (
+        [SIGNALLED, *traceback("RuntimeError: could not flush", 0), worker_ended(-9)],
+        "stopped", "requeue", None,
+    ),
+    "a bug, then the time limit": ([*traceback(KEY_ERROR, 1), TIME_LIMIT], "exception", "fix", 1),
+    "a hang, and then the time limit": ([TIMEOUT, TIME_LIMIT], "hang", "requeue", None),
+    "only an exit code": ([worker_ended(1, 2)], "unknown", "unknown", 2),
+    "an exit, and the launcher's clean-up": (
+        ["srun: error: n1: task 0: Exited with exit code 1", "srun: error: n1: tasks 1-3: Killed"],
+        "unknown", "unknown", 0,
+    ),
+    "a traceback that is cut short": (traceback(KEY_ERROR)[:3], "unknown", "unknown", None),
+    "a library's error, and a vague exception": (
+        ["cudaMalloc failed: out of memory", *traceback("RuntimeError: Failed to load the model")],
+        "gpu_error", "resize", None,
+    ),
+    "a fault on a peer, after a bug": (
+        [*traceback(KEY_ERROR, 1), *traceback(ILLEGAL, 0)], "exception", "fix", 1,
+    ),
+    "a bug, and the output that it flushed": (
+        [*traceback(KEY_ERROR, 1), *steps(50), watchdog(0), TIME_LIMIT], "exception", "fix", 1,
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_the_cause_the_action_and_the_rank(triage, name):
+    lines, *wanted = JOBS[name]
+    root = triage(lines)["root_cause"]
+    assert [root["cause"], root["action"], root["rank"]] == wanted
+
+
+HANDLED = {
+    "a line": ["caught CUDA out of memory. Tried to allocate 2.00 GiB"],
+    "an exception's line": [OOM],
+    "a traceback": traceback(OOM, top="train"),
+    "TensorFlow's import": [CUINIT],
+    "an optional import": traceback("ImportError: no flash attention", top="_try_import"),
+}
+
+
+@pytest.mark.parametrize("name", HANDLED)
+@pytest.mark.parametrize("progress", [0, 5])
+def test_a_handled_failure_is_not_blamed_for_a_later_bug(triage, name, progress):
+    root = triage([*HANDLED[name], *steps(progress), *traceback(KEY_ERROR)])["root_cause"]
+    assert root["summary"] == KEY_ERROR
+    assert root["location"] == {"file": "/job/train.py", "line": 41, "function": "step"}
+
+
+@pytest.mark.parametrize("name", HANDLED)
+@pytest.mark.parametrize(
+    ("ending", "cause"), [(worker_ended(-9), "killed"), (TIMEOUT, "hang"), (TIME_LIMIT, "stopped")]
+)
+def test_a_failure_that_progress_followed_is_not_blamed_for_the_end(triage, name, ending, cause):
+    assert triage([*HANDLED[name], *steps(5), ending])["root_cause"]["cause"] == cause
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["step: attempt 1 failed, shrinking size from 8 to 4: out_of_memory (enforce): Full."],
+        ["CUDA out of memory, skipping this batch"],
+        [CUINIT],
+        ["WARNING cannot write the cache: No space left on device"],
+        [*traceback(OOM, top="train"), *steps(20)],
+        [*traceback(OOM, top="train"), *steps(2), "Training finished"],
+        ["Exception ignored in: <function Pool.__del__>", *traceback(KEY_ERROR, top="__del__")],
+        ["WARNING download failed, retrying", *traceback("OSError: refused", top="fetch")],
+        [*traceback(KEY_ERROR, 1), worker_ended(1, 1), *steps(5)],
+    ],
+)
+def test_a_failure_that_the_job_went_on_from_is_listed_and_is_no_root_cause(triage, lines):
+    report = triage(lines, code=0)
+    assert (report["root_cause"], report["findings"][0]["recovered"]) == (None, True)
+
+
+@pytest.mark.parametrize(
+    "words", ["giving up, not retrying: ", "failed after retrying 3 times: ", "cannot retry: "]
+)
+def test_giving_up_is_not_recovering(triage, words):
+    assert triage([words + "CUDA out of memory"])["root_cause"]["kind"] == "out_of_memory"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "loss 0.5 on cuda:0, 0 errors\n",
+        "train-1 exited with code 0\n",
+        "INFO retries on ValueError: 3\nMean Absolute Error: 0.3\n",
+        "    except KeyError:\n",
+    ],
+)
+def test_a_clean_log_exits_0(triage, content):
+    assert triage(content, code=0)["findings"] == []
+
+
+def test_one_ranks_out_of_memory_outranks_63_time_outs(triage, command, tmp_path):
+    lines = [f"[rank{rank}]: {TIMEOUT}" for rank in range(64) if rank != 17]
+    report = triage([*lines[:5], f"[rank17]: {OOM}", *lines[5:]])
+    root, timeouts = report["findings"]
+    assert (root["kind"], root["rank"], root["line"]) == ("out_of_memory", 17, 6)
+    assert (timeouts["count"], len(timeouts["ranks"])) == (63, 63)
+    assert "time-outs" in report["reason"]
+    assert "63 lines from 63 ranks (0-16, 18-63)" in command("triage", tmp_path, code=1)
+    assert "No failure came from rank 17" in triage(lines)["reason"]
+
+
+@pytest.mark.parametrize("lines", [[ASSERT, CUBLAS], [CUBLAS, ASSERT], [OOM, CUBLAS, ASSERT]])
+def test_the_device_assert_outranks_what_it_set_off(triage, lines):
+    root = triage(lines)["root_cause"]
+    assert (root["status_name"], root["kernel"]) == ("cudaErrorAssert", "nll_loss")
+
+
+def test_lines_that_differ_only_in_their_code_are_told_apart(triage):
+    lines = [f"CUDA error: {code}" for code in (555, 209, 700)]
+    assert [each["code"] for each in triage(lines)["findings"]] == [700, 209]
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        [worker_ended(1, 1)],
+        [worker_ended(1, 1), *steps(5)],
+        ["[default] Worker group FAILED. 2/3 attempts left; will restart worker group"],
+        [slurm_cancelled("DUE TO JOB REQUEUE "), *steps(5)],
+    ],
+)
+def test_the_last_attempt_decides(triage, between):
+    first, last = traceback(ILLEGAL, 1), [*traceback(KEY_ERROR, 0), worker_ended(1)]
+    report = triage([*first, *between, *last])
+    assert (report["root_cause"]["cause"], report["root_cause"]["rank"]) == ("exception", 0)
+    assert [each["recovered"] for each in report["findings"] if each["code"] == 700] == [True]
+
+
+def test_torchruns_last_folder_of_attempts_decides(triage_folder):
+    files = {"attempt_2/1/stderr.log": [ILLEGAL], "attempt_10/0/stderr.log": steps(1)}
+    assert triage_folder(files, code=0)["root_cause"] is None
+    assert triage_folder({"attempt_10/1/stderr.log": [KEY_ERROR]})["root_cause"]["rank"] == 1
+
+
+def at(time, line):
+    return [f"{time} {line}"]
+
+
+@pytest.mark.parametrize(
+    ("time_of_a", "time_of_b", "first"),
+    [
+        ("2026-01-05 10:11:15,000", "2026-01-05 10:11:12,000", "b.log"),
+        ("2026-01-05T10:11:12Z", "2026-01-05T10:11:15Z", "a.log"),
+        ("2026-01-05T10:11:15Z", "2026-01-05T12:11:12+02:00", "b.log"),
+        ("2026-01-05 10:11:15", "2026-01-05 19:11:12", "b.log"),  # in zones that they do not name
+        ("E0101 00:00:01.000000 41 a.py:1]", "2025-12-31 23:59:59", "b.log"),
+    ],
+)
+def test_of_two_causes_the_earlier_is_the_root(triage_folder, time_of_a, time_of_b, first):
+    files = {"a.log": at(time_of_a, OOM), "b.log": at(time_of_b, "OSError: Disk quota exceeded")}
+    assert triage_folder(files)["root_cause"]["file"].endswith(first)
+
+
+def test_a_slow_clock_does_not_make_a_bystander_the_cause(triage_folder):
+    files = {
+        "a.log": at("2026-01-05T09:00:00Z", LOST_PEER),
+        "b.log": at("2026-01-05T10:00:00Z", OOM),
+    }
+    root = triage_folder(files)["root_cause"]
+    assert (root["kind"], root["time"]) == ("out_of_memory", 1767607200)
+
+
+def test_last_weeks_xid_does_not_drain_a_node(triage_folder):
+    files = {
+        "dmesg": at("[Mon Dec 29 10:11:12 2025]", XID_79),
+        "job.log": at("2026-01-05 10:11:12", KEY_ERROR),
+    }
+    assert triage_folder(files)["root_cause"]["cause"] == "exception"
+
+
+def test_another_jobs_oom_kill_does_not_hide_a_bug(triage_folder):
+    files = {"kernel.log": [OOM_KILL], "output.log": traceback(KEY_ERROR)}
+    assert triage_folder(files)["root_cause"]["cause"] == "exception"
+
+
+def test_each_host_with_a_bad_card_is_named(triage, command, tmp_path):
+    report = triage([f"Jan  5 10:11:12 {host} kernel: {XID_79}" for host in ("n7", "n9")])
+    assert report["root_cause"]["hosts"] == ["n7", "n9"]
+    assert [each["host"] for each in report["findings"]] == ["n7", "n9"]
+    assert "What to do: Run the job again without n7, n9." in command("triage", tmp_path, code=1)
+
+
+def test_a_bad_card_that_every_rank_reports_is_one_ranks(triage):
+    message = "cudaErrorECCUncorrectable (cuda 214): Memory is damaged. [rank 2]"
+    lines = [message, "  on:       device 2 of n7"]
+    root = triage([each for rank in range(4) for each in prefixed(f"[rank{rank}]: ", lines)])[
+        "root_cause"
+    ]
+    assert (root["rank"], root["ranks"], root["hosts"], root["device"]) == (2, [2], ["n7"], 2)
+
+
+def test_the_text_leads_with_what_happened_and_what_to_do(triage, command, tmp_path):
+    triage(traceback(KEY_ERROR, 1))
+    assert command("triage", tmp_path, code=1).splitlines()[:2] == [
+        "Root cause: KeyError: 'label' (rank 1)",
+        "What to do: Fix this first, since running the job again will not help.",
+    ]
+
+
+def test_a_users_rule_gives_its_cause_and_a_bad_one_exit_2(triage, command, tmp_path):
+    rules = tmp_path / "site.toml"
+    rules.write_text("[[rule]]\nid = 'ost'\npattern = 'OST\\d+ evicted'\ncause = 'storage'\n")
+    assert triage(["OST7 evicted us"], "--rules", rules)["root_cause"]["cause"] == "storage"
+    rules.write_text("[[rule]]\nid = 'ost'\npattern = 'evicted ('\ncause = 'storage'\n")
+    command("triage", tmp_path / "job.log", "--rules", rules, code=2)
+    assert "site.toml: rule 'ost'" in command.err
