@@ -141,7 +141,7 @@ def of_signal(given: str, *, is_told_to_stop: bool = False) -> Failure:
 
 def of_exit_code(code: int) -> Failure:
     """Python gives a signal as its negative, a shell adds 128, and a byte wraps the first."""
-    if code == _WINDOWS_ACCESS_VIOLATION:
+    if code % 2**32 == _WINDOWS_ACCESS_VIOLATION:
         return of_signal("SIGSEGV")
     for number in (-code, code - 128, 256 - code if code in (245, 247, 250) else 0):
         # -1 is as often a program's own exit(-1), and 129 and 131 its own codes.

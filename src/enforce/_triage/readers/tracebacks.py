@@ -26,6 +26,8 @@ _DRAWN_FRAME = re.compile(
 _DRAWN_SOURCE = re.compile(r"^.{0,200}?│ .*│\s*$|^\s*(?:-+> ?| )\d{1,6} ")
 _ANY_CLASS = re.compile(r"((?:\w{1,60}\.){1,12}\w{1,80}|[A-Z]\w{1,80})(?:: (.*)|\s*)$")
 _ENTRY_FUNCTIONS = frozenset({"<module>", "_run_module_as_main", "_bootstrap"})
+# Python prints what these raise, and goes on.
+_CLEAN_UP_FUNCTIONS = frozenset({"__del__", "_run_finalizers", "_exitfunc", "emit"})
 _COLLECTIVES_FILE = "distributed_c10d.py"
 _IS_IGNORED = re.compile(
     r"Exception ignored|--- Logging error|Error in atexit|Error processing line"
@@ -139,6 +141,8 @@ class Tracebacks:
         if is_outermost and traceback.footing is Footing.RAISED:
             if function in _ENTRY_FUNCTIONS:
                 traceback.footing = Footing.UNCAUGHT
+            elif function in _CLEAN_UP_FUNCTIONS:
+                traceback.footing = Footing.HANDLED
             else:
                 traceback.footing = Footing.CAUGHT
         if file.endswith(_COLLECTIVES_FILE):
