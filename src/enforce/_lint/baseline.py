@@ -46,7 +46,7 @@ class Baseline:
             raise UnreadableError("it is not what --write-baseline writes") from None
 
     def new_among(self, findings: list[Finding]) -> list[Finding]:
-        """Among one file's. Equal calls are told apart by their function, where that can be done."""
+        """Among one file's. Equal calls are told apart by their function, if they can be."""
         left: dict[tuple[str, ...], Counter[str]] = {}
         moved = []
         for finding in findings:

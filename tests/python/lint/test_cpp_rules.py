@@ -1,4 +1,4 @@
-"""What the rules find in C, C++, CUDA and HIP. A comment `!rule` marks a line that must be found."""
+"""What the rules find in C, C++, CUDA and HIP. A comment `!rule` marks each finding."""
 
 import pytest
 
