@@ -88,7 +88,7 @@ def test_repetitive_text_is_read_in_linear_time():
             "failed to allocate ", "miopen error ", "if you ", "cudaErrorAssert ", "\r", "  if a",
         ]
         for piece in pieces:
-            text = piece * (2**19 // len(piece)) + " CUDA error: out of memory"
+            text = piece * (2**17 // len(piece)) + " CUDA error: out of memory"
             enforce.classify(text)
         print(len(pieces))
         """

@@ -19,8 +19,10 @@ from enforce._native import shape_of
 # How far before a description or a number its library may be named.
 _REACH = 300
 
-# What CUDA numbered these before 10.1, where nothing else has taken the number since.
+# What CUDA numbered these before 10.1, where nothing else has taken the number since, or only a
+# status of the profiler that is never returned.
 _OLD_CUDA_CODES = {
+    6: 702, 7: 701, 8: 98,
     11: 1, 29: 4, 30: 999, 33: 400, 38: 100, 39: 214, 48: 209, 50: 704, 59: 710, 63: 304,
     71: 801, 72: 714, 73: 715, 74: 716, 75: 717, 76: 718, 77: 700, 78: 218,
 }  # fmt: skip
@@ -38,8 +40,9 @@ _NUMBER = (
     r"(?a)(?:(?:error(?:_t|-code| id| no\.?| number)?|failure|code|status|result|err|failed with)"
     r"(?<!exit.code)(?<!exitcode)(?<!exit.status)(?<!http.status)(?<!http.error)"
     r"(?: is| was)?[ :=#(\['\"]{1,4}(-?\d{1,6})"
-    r"|returned:? (\d{1,6})(?! [a-z])|failed(?: ?: | \(| )(\d{1,6})(?! [a-z])"
+    r"|returned:? (\d{1,6})(?! [a-z])|failed(?: ?[:!] | \(| )(\d{1,6})(?! [a-z])"
     r"|error (?:in|at|from) [^ ]{1,200}: (\d{1,4})(?= ?$| \()"
+    r"|\(\): (\d{1,4})(?= ?$)"
     r"|\(0 vs\. (\d{1,6})|\((\d{1,6}) vs\. 0"
     r")(?:(?![\w%/]|[.:]\d)|(?=at ))"
 )

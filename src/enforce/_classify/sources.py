@@ -36,15 +36,19 @@ _PHRASES = {
     r"gpu ?assert|gpu api call|gpu ?(?:runtime )?error|checkcudaerrors|cudasafecall|thcudacheck"
     r"|parallel_for failed|thrust::system"
     r"|kernel (?:launch|execution) fail|(?:error launching|failed to launch)"
-    r" (?:\w{1,40} )?kernel": "cuda",
+    r" (?:\w{1,40} )?kernel|gpu \w{1,40} failed(?=! )": "cuda",
 }
 _NAME_THEN_COMPLAINT = (
     rf"(?<![a-z/])({_NAMES})"
     rf"(?:[ _-]?(?:(?:{_FILLER})[ _]?){{0,3}}(?:{_COMPLAINT})| runtime(?= \()| ?:(?= )|\](?= ))"
 )
+_OBJECTS = (
+    "context|device|stream|event|kernel|module|runtime|driver|memory|graph|buffer|handle|plan"
+)
+# "Failed to create CUDA context" is a call's failure, and "failed to build CUDA extension" is not.
 _COMPLAINT_THEN_NAME = (
-    r"(?:error|failure|failed|initiali[sz]e|initiali[sz]ing|init)"
-    rf":? (?:(?:in|from|to|with|on|during|while) )?(?:[a-z]{{1,20}} ){{0,2}}"
+    r"(?:error|failure|failed|initiali[sz]e|initiali[sz]ing|init):? "
+    rf"(?:(?:in|from|the) |(?:[a-z]{{1,20}} ){{1,3}}(?=\w{{1,20}} (?:{_OBJECTS})))?"
     rf"\[?({_NAMES})\b(?![:/.]\w)"
 )
 # Such as cudaMalloc, rocblas_sgemm, CUDA_CHECK and cuMemAlloc.
@@ -77,6 +81,8 @@ GPU_WORDS = ["cuda", "gpu", "hip", "rocm", ".cu"]
 _GPU_WORD = (
     r"(?<![a-z/-])(?:cuda|gpu|hip|rocm)(?!(?-i:[a-z])|[\w.-]{0,60}/|-?\d)|\w\.(?:cuh?|hip)\b"
 )
+# hashcat prints the call and the status, and no word for failure. NVML's are only notices there.
+_CALL_THEN_STATUS = rf"(?<!\w)(?-i:(cuda|hip)[A-Z]|cu(?:{_DRIVER_FAMILIES}))\w{{0,60}}\((?=\): )"
 # Cycles puts the description first, and has no word for failure.
 _AFTER_ITS_DESCRIPTION = (
     r" in cu(?-i:[A-Z])\w{2,60}\(| in (hip)(?-i:[A-Z])\w{2,60}\("
@@ -108,7 +114,7 @@ def terms() -> list[Term]:
         for term in terms_of(pattern)
     )
     return [
-        [joined + spaced, _FAILURE_WORDS],
+        [joined + spaced, [*_FAILURE_WORDS, "(): "]],
         [_COMPLAINTS_BEFORE, list(_SPELLINGS), _FAILURE_WORDS],
         *phrases,
     ]
@@ -133,6 +139,9 @@ def find_sources(line: str, lower: str) -> list[Source]:
         Source(*match.span(), _library(match), follows_description=True)
         for match in (_compiled(_AFTER_ITS_DESCRIPTION).finditer(line) if " in " in lower else ())
     ]
+    if "(): " in line:
+        calls = _compiled(_CALL_THEN_STATUS).finditer(line)
+        found += [Source(*match.span(), _library(match)) for match in calls]
     if any(word in lower for word in _FAILURE_WORDS):
         for pattern, library in _PHRASES.items():
             found += [Source(*match.span(), library) for match in _compiled(pattern).finditer(line)]

@@ -12,6 +12,7 @@ from enforce._catalog.lookup import error_for_code, find_library, lookup, sugges
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._classify import classify
 from enforce._classify.equivalents import on_other_vendor
+from enforce._classify.rule_files import RuleError, load_rules
 from enforce._classify.terminal import as_plain
 from enforce._errors import Error, GpuError, compose, headline, title
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
@@ -63,25 +64,22 @@ def run(arguments: Namespace) -> Exit:
 
 def _by_name(name: str, library: str | None) -> list[Error]:
     with suppress(LookupError):
-        cls = lookup(name, library)
-        return [
-            compose(
-                cls,
-            )
-        ]
-    return [
-        compose(
-            cls,
-        )
-        for kind, cls in KIND_CLASSES.items()
-        if name in (kind, cls.__name__.lower())
-    ]
+        return [compose(lookup(name, library))]
+    kinds = KIND_CLASSES.items()
+    return [compose(cls) for kind, cls in kinds if name in (kind, cls.__name__.lower())]
 
 
 def _by_text(text: str, library: str | None) -> list[Error]:
+    try:
+        # `classify` would only warn of a bad file.
+        load_rules()
+    except RuleError as problem:
+        raise UsageError(str(problem)) from None
+    if found := classify(text):
+        return [found]
     # A description that is pasted alone still is one.
-    found = classify(text) or classify(f"{library or 'cuda'} error: {text}")
-    return [found] if found else []
+    described = classify(f"{library or 'cuda'} error: {text}")
+    return [described] if described and described.status_name else []
 
 
 def _classes_to_catch(error: Error) -> list[str]:

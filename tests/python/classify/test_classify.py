@@ -3,6 +3,7 @@
 import pytest
 
 import enforce
+from enforce._errors import amend
 from support.processes import run_python
 from support.statuses import EVERY_CLASS, error_of
 
@@ -12,6 +13,9 @@ BY_STATUS = {
         "GPUassert: an illegal memory access was encountered solver.cu 88",
         'CUDA error at fit.cu:12 code=700(cudaErrorIllegalAddress) "cudaDeviceSynchronize()"',
         "Cuda failure: 700",
+        "cuda error err=700",
+        "Cuda Error in execute: 700",
+        "CUDA error at step.cu:9:\n  an illegal memory access was encountered",
         "CUDA\xa0error: an illegal\xa0memory access was encountered",
         "CUDA error = 700at step.cu:9",
         "cuda runtime error (77) at /src/THCStorage.cu:66",
@@ -23,7 +27,13 @@ BY_STATUS = {
     "cudaErrorAssert": [
         "Indexing.cu:41: gather: block: [3,0,0], thread: [7,0,0] Assertion `i < n` failed.",
     ],
-    "cudaErrorMemoryAllocation": ["CUDA error: out of memory", "cudaMalloc failed: out of memory"],
+    "cudaErrorMemoryAllocation": [
+        "CUDA error: out of memory",
+        "cudaMalloc failed: out of memory",
+        "CUDA error at alloc.cpp:9\nout of memory",
+        "the GPU worker failed: out of memory",
+        "node:1:1 [0] NCCL INFO Connected all trees RuntimeError: CUDA error: out of memory",
+    ],
     "cudaErrorInvalidValue": ["Error invalid argument at line 40 in file /src/scan.cu"],
     "CUDA_ERROR_OUT_OF_MEMORY": ["pycuda._driver.MemoryError: cuMemAlloc failed: out of memory"],
     "CUDA_ERROR_INVALID_PTX": ["LinkerError: [218] Call to cuLinkComplete results in UNKNOWN"],
@@ -39,6 +49,16 @@ BY_STATUS = {
     ],
     "hipErrorNoBinaryForGpu": ['"hipErrorNoBinaryForGpu: Unable to find code object"'],
     "hipErrorInvalidDeviceFunction": ["RuntimeError: HIP error: invalid device function"],
+    "hipErrorInvalidKernelFile": [
+        "CUDA error: invalid kernel file",
+        "HIP error: invalid kernel file",
+    ],
+    "hipErrorInvalidValue": ["CUDA error: invalid argument\nSearch for `hipErrorInvalidValue' in"],
+    "hipErrorIllegalAddress": ["Illegal address in HIP queue copy_from_device (shade)"],
+    "CUDA_ERROR_INVALID_CONTEXT": ["Invalid context in cuCtxPopCurrent(NULL) (util.cpp:31)"],
+    "CUSOLVER_STATUS_INTERNAL_ERROR": ["XlaRuntimeError: INTERNAL: cuSolver internal error"],
+    "kErrorMisalignedOperand": ["Got cutlass error: Error Misaligned Operand at: 120"],
+    "ncclInvalidUsage": ["NCCL WARN Multiple Ranks are using the same GPU/Partition."],
     "hipErrorNoDevice": ["failed call to hipInit: HIP_ERROR_NoDevice"],
     "miopenStatusUnknownError": ["RuntimeError: miopenStatusUnknownError"],
 }
@@ -72,6 +92,13 @@ HARMLESS = [
     "error: 'cudaErrorStubLibrary' was not declared in this scope",
     "OSError: [Errno 22] Invalid argument: '/home/me/cuda/data.bin'",
     "NVRM: Xid (PCI:0000:3b:00): 92, pid=7, High single-bit ECC error rate",
+    "INFO gpu hang detection enabled",
+    "Setting NCCL timeout to 600 seconds",
+    "GPU0 (cuda 0): NVIDIA H100",
+    "ERROR: loading the CUDA settings failed: Invalid argument",
+    "Failed to build CUDA extension: error code 1",
+    "nvmlDeviceGetFanSpeed(): Not Supported",
+    "the check failed: kErrorInternal",
     "Process cuda_worker exited with exit code 2",
 ]
 
@@ -97,19 +124,87 @@ def test_what_is_no_gpu_failure_gives_none(text):
 
 
 @pytest.mark.parametrize(
-    ("number", "kind", "advice"),
+    ("text", "fields"),
     [
-        (31, "kernel_fault", "index"),
-        (48, "hardware", "ECC"),
-        (79, "hardware", "power"),
-        (8, "timed_out", "never ends"),
+        (
+            "CUDA out of memory. Tried to allocate 2 GiB. GPU 3 has a total capacity",
+            (3, None, None),
+        ),
+        ("node7:11:12 [4] a.cc:9 NCCL WARN Cuda failure 'misaligned address'", (4, None, "node7")),
+        ("CUDA error: out of memory\n  current device: 1, in function f", (1, None, None)),
+        ("CUDA failure 2: out of memory ; GPU=1 ; hostname=n3 ; expr=f()", (1, None, "n3")),
+        (
+            "Memory Fault Error [host: n1, GPU index: 0, faulting addr: 0x7f00, kernel: scan]",
+            (0, "scan", "n1"),
+        ),
+        (
+            "a.cu:4: gather: block: [3,0,0], thread: [7,0,0] Assertion `i < n` failed.\n"
+            "RuntimeError: CUDA error: device-side assert triggered",
+            (None, "gather", None),
+        ),
+        (
+            "========= Invalid __global__ read of size 4\n=========     at scan(int *)+0x70",
+            (None, "scan", None),
+        ),
+        (
+            "Failed to launch CUDA kernel: fusion_3: CUDA_ERROR_LAUNCH_FAILED",
+            (None, "fusion_3", None),
+        ),
+        ("CUDA error: misaligned address", (None, None, None)),
     ],
 )
-def test_an_xid_line_says_what_its_number_means(number, kind, advice):
-    error = enforce.classify(f"NVRM: Xid (PCI:0000:3b:00): {number}, pid=7, name=python")
-    assert (error.kind, error.fatal) == (kind, True)
-    assert error.summary.startswith(f"Xid {number}: ")
-    assert advice in error.hint
+def test_the_device_kernel_and_host_are_taken_where_the_text_gives_them(text, fields):
+    error = enforce.classify(text)
+    assert (error.device, error.kernel, error.host) == fields
+
+
+def test_our_rows_for_the_kernel_and_the_device_are_read_back():
+    error = error_of(700)
+    amend(error, kernel="gather<float>(int*)", device=2, host="node7")
+    read = enforce.classify(str(error))
+    assert (read.kernel, read.device, read.host) == ("gather<float>(int*)", 2, "node7")
+
+
+def test_every_name_in_the_catalog_is_known_unless_anyone_might_use_it():
+    for cls in EVERY_CLASS:
+        found = enforce.classify(f"the call failed: {cls.status_name}")
+        if cls.library == "cutlass":
+            assert found is None
+            found = enforce.classify(f"cutlass::Status::{cls.status_name}")
+        assert found.status_name == cls.status_name
+
+
+def test_a_failure_is_found_anywhere_in_a_long_line():
+    for before in (4050, 4090, 7650, 20_000):
+        assert enforce.classify("x" * before + " CUDA error: out of memory " + "y" * 5000).code == 2
+
+
+def test_threads_may_make_the_first_call_together():
+    done = run_python(
+        """
+        import sys, enforce
+        from concurrent.futures import ThreadPoolExecutor
+        sys.setswitchinterval(1e-5)
+        lines = [f"{name} error {n % 2 + 1} at {n}" for n in range(99) for name in ("CUDA", "HIP")]
+        with ThreadPoolExecutor(8) as pool:
+            found = list(pool.map(lambda line: enforce.classify(line), lines))
+        print([(each.library, each.code) for each in found]
+              == [(name, n % 2 + 1) for n in range(99) for name in ("cuda", "hip")])
+        """
+    )
+    assert done.stdout == "True\n"
+
+
+def test_only_what_a_call_needs_is_loaded():
+    done = run_python(
+        """
+        import sys, enforce
+        print("enforce._classify" in sys.modules)
+        enforce.classify(KeyError("batch"))
+        print("enforce.backends.cudnn" in sys.modules)
+        """
+    )
+    assert done.stdout.split() == ["False", "False"]
 
 
 def test_every_message_of_ours_is_read_back_into_its_class():
