@@ -36,6 +36,7 @@ def play(program, *packages):
     env = {
         "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "tests", ROOT / "examples"])),
         "GLOO_SOCKET_IFNAME": "lo",
+        "RES_OPTIONS": "attempts:0",  # or a store asks DNS for the name of each connection
         "OMP_NUM_THREADS": 1,
         "HF_HUB_OFFLINE": 1,
     }

@@ -11,7 +11,7 @@ from enforce._base.text import shorten, text_of
 from enforce._catalog.lookup import error_of_kind
 from enforce._catalog.records import from_record
 from enforce._catalog.registry import is_collective
-from enforce._classify.causes import Standing, standing
+from enforce._classify.causes import Standing, standing, weight
 from enforce._errors import (
     Error,
     Fields,
@@ -30,10 +30,6 @@ from enforce._ranks.verdict import Failure, Verdict
 
 _LONGEST_TEXT = 4000
 _NOTE = "Rank {} was the first to fail."
-
-
-def weight(level: Standing, kind: Kind | None = None) -> int:
-    return int(level)
 
 
 def describe(exception: BaseException, rank: int, *, was_freed: bool = False) -> Failure:

@@ -18,6 +18,7 @@ _FIELD = 1 << 20
 _REPORTED, _FAILED, _LEFT, _HOST_WAITS = (_FIELD**place for place in range(4))
 
 _ABSENT = b"?"
+_HEALTHY_TEXT = json.dumps(HEALTHY).encode()
 
 
 class Round:
@@ -64,7 +65,8 @@ class Round:
 
     def decide(self, verdict: Verdict) -> Verdict:
         """Gives the verdict that stands. It is written once, so no two ranks can disagree."""
-        text = self._store.compare_set(f"{self._key}/verdict", "", json.dumps(verdict))
+        ours = _HEALTHY_TEXT if verdict is HEALTHY else json.dumps(verdict)
+        text = self._store.compare_set(f"{self._key}/verdict", "", ours)
         # The store of USE_LIBUV=0 wakes nobody for a compare_set.
         self._store.set(f"{self._key}/verdict", text)
         return _read_verdict(text)
@@ -74,23 +76,28 @@ class Round:
         # The first rank may host the store, which would go if it exited before the others read.
         stays = bool(patience) and self._rank == self._ranks[0]
         tally = self._add(_LEFT + stays * _HOST_WAITS)
-        expected, left = len(self._ranks) - absent, _count(tally, _LEFT)
-        if stays:
-            if left < expected:
-                with suppress(RuntimeError):
-                    duration = _duration(min(patience, _LONGEST_FAREWELL))
-                    self._store.wait([f"{self._key}/read"], duration)
-            if left < len(self._ranks):
-                tally = self._add(-_HOST_WAITS)
-                self._store.delete_key(f"{self._key}/read")
-        elif _count(tally, _HOST_WAITS):
-            if left == expected:
+        expected = len(self._ranks) - absent
+        if stays and _count(tally, _LEFT) < len(self._ranks):
+            tally = self._stay(tally, expected, min(patience, _LONGEST_FAREWELL))
+        elif not stays and _count(tally, _HOST_WAITS):
+            if _count(tally, _LEFT) == expected:
                 self._store.set(f"{self._key}/read", "1")
             return
         if _count(tally, _LEFT) == len(self._ranks):
             of_failures = ("root", "stops") if _count(tally, _FAILED) else ()
             for name in ("reports", "verdict", "tally", *of_failures):
                 self._store.delete_key(f"{self._key}/{name}")
+
+    def _stay(self, tally: int, expected: int, patience: float) -> int:
+        """Wait for `expected` ranks to leave. Gives the tally."""
+        left = _count(tally, _LEFT)
+        if left < expected:
+            with suppress(RuntimeError):
+                self._store.wait([f"{self._key}/read"], _duration(patience))
+                self._store.delete_key(f"{self._key}/read")
+                if expected == len(self._ranks):
+                    return tally + (expected - left) * _LEFT
+        return self._add(-_HOST_WAITS)
 
     def _judge(self, waited: float) -> Verdict:
         # A rank posts before it reports, so the root is read second.
@@ -139,6 +146,8 @@ def _count(tally: int, unit: int) -> int:
 
 
 def _read_verdict(text: bytes) -> Verdict:
+    if text == _HEALTHY_TEXT:
+        return HEALTHY
     root, is_in_step, stuck, silent, *rest = json.loads(text)
     return Verdict(root and Failure(*root), is_in_step, stuck, tuple(silent), *rest)
 
