@@ -1,46 +1,140 @@
-"""What a distributed guard adds to a step, beside a barrier of the same four ranks."""
+"""What a distributed guard adds to a step: on four real ranks, and on many simulated ones."""
 
 import os
+import resource
+import socket
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import count
+from multiprocessing import get_context
+from typing import Any
 
 from figures import Figure
 
 import enforce
+from enforce._ranks.exchange import Exchange
+from enforce._ranks.member import Member
+from enforce._ranks.verdict import HEALTHY
 
 STEPS = 200
+SIMULATED_STEPS = {4: 400, 64: 30, 1024: 3}
+REPEATS = 5
+PATIENCE = 120.0
 
 
 def measure() -> Iterator[Figure]:
-    launcher = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-    printed = subprocess.check_output(
-        [sys.executable, *launcher, "--nproc-per-node=4", __file__],
-        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"},
-    )
-    ours, barrier = map(float, printed.split())
+    ours, barrier = _figures_of("real")[0]
     yield Figure("distributed.guard, 4 ranks", ours, "ms", "gloo's barrier", barrier)
+    for ranks, figures in zip(SIMULATED_STEPS, _figures_of("simulated"), strict=True):
+        ours, our_load, barrier, its_load = figures
+        what, peer = f"distributed.guard, {ranks:,} simulated ranks", "the store's barrier"
+        yield Figure(what, ours, "ms", peer, barrier)
+        yield Figure(f"{what}: the store's CPU", our_load, "ms", peer, its_load)
 
 
-def run_one_rank() -> None:
+def _figures_of(sort: str) -> list[list[float]]:
+    env = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    env["RES_OPTIONS"] = "attempts:0"  # or the store asks DNS for the name of each connection
+    env["TORCH_CPP_LOG_LEVEL"] = "ERROR"  # and would warn that it got none
+    printed = subprocess.check_output([sys.executable, __file__, sort], env=env)
+    return [list(map(float, line.split())) for line in printed.splitlines()]
+
+
+def _host_a_store(ranks: int, play: Callable[..., None], *arguments: Any) -> None:
+    """Serve a store from this process, while `ranks` others play on it."""
+    import torch.distributed as dist
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    port = listener.getsockname()[1]
+    fork = get_context("fork")
+    players = [fork.Process(target=play, args=(port, rank, *arguments)) for rank in range(ranks)]
+    for player in players:
+        player.start()
+    options = {"wait_for_workers": False, "master_listen_fd": listener.detach()}
+    store = dist.TCPStore("127.0.0.1", port, is_master=True, **options)
+    for player in players:
+        player.join()
+        if player.exitcode:
+            sys.exit(player.exitcode)
+    del store
+
+
+def _be_a_real_rank(port: int, rank: int) -> None:
     import torch.distributed as dist
 
     def guarded() -> None:
         with enforce.distributed.guard("step"):
             pass
 
-    dist.init_process_group("gloo")
+    dist.init_process_group("gloo", store=dist.TCPStore("127.0.0.1", port), rank=rank, world_size=4)
     best = dict.fromkeys([guarded, dist.barrier], float("inf"))
-    for step in [*best] * 5:
+    for step in [*best] * REPEATS:
         start = time.perf_counter()
         for _ in range(STEPS):
             step()
         best[step] = min(best[step], (time.perf_counter() - start) / STEPS * 1000)
-    if dist.get_rank() == 0:
+    if rank == 0:
         print(*best.values())
     dist.destroy_process_group()
 
 
+def _simulate(port: int, _: int, ranks: int) -> None:
+    """Each rank is a thread with a connection of its own. They share one interpreter lock."""
+    import torch.distributed as dist
+
+    stores = [dist.TCPStore("127.0.0.1", port) for _ in range(ranks)]
+    everyone, steps = list(range(ranks)), SIMULATED_STEPS[ranks]
+    members = [Member(Exchange(stores[rank], rank, everyone), dict) for rank in everyone]
+    barriers = [count() for _ in everyone]
+
+    def guarded(rank: int) -> None:
+        members[rank].enter()
+        assert members[rank].share(None, PATIENCE) == HEALTHY
+        members[rank].exit()
+
+    def barrier(rank: int) -> None:
+        stores[rank].barrier(f"barrier/{next(barriers[rank])}", ranks)
+
+    order = [guarded, barrier] * REPEATS
+    marks: list[tuple[float, float]] = []
+    gate = threading.Barrier(ranks, lambda: marks.append((time.perf_counter(), _hosts_cpu())))
+
+    def be_a_rank(rank: int) -> None:
+        try:
+            for step in order:
+                gate.wait()
+                for _ in range(steps):
+                    step(rank)
+            gate.wait()
+        except BaseException:
+            gate.abort()
+            raise
+
+    threads = [threading.Thread(target=be_a_rank, args=[rank]) for rank in everyone]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    for first in (0, 1):
+        for clock in (0, 1):
+            spans = (marks[at + 1][clock] - marks[at][clock] for at in range(first, len(order), 2))
+            print(min(spans) / steps * 1000, end=" ")
+    print()
+
+
+def _hosts_cpu() -> float:
+    # Linux's id for the CPU clock of another process, as clock_getcpuclockid gives it.
+    return time.clock_gettime(~os.getppid() << 3 | 2)
+
+
 if __name__ == "__main__":
-    run_one_rank()
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    if sys.argv[1] == "real":
+        _host_a_store(4, _be_a_real_rank)
+    else:
+        for size in SIMULATED_STEPS:
+            _host_a_store(1, _simulate, size)
