@@ -14,6 +14,7 @@ LAST_ERROR = frozenset(
     for verb in ("Get", "PeekAt")
 )
 
+_ENUM_OF_STRUCT = {"CUfileError_t": "CUfileOpError"}  # the catalog names the enum
 _CLEANUP = re.compile(
     r"Free(?!ze|Node)|Destroy|Release|Unregister|Deregister|Unload|Unbind|MemUnmap|Shutdown"
     r"|CloseMemHandle|DriverClose|(Comm|cupti)Finalize|CommAbort|DeviceReset$|ThreadExit"
@@ -61,5 +62,6 @@ def can_be_wrapped(function: str) -> bool:
     """Whether our checks take its status, and a failure is surely not what the author expects."""
     if function in LAST_ERROR or is_poll(function) or _MAY_FAIL_BY_DESIGN.search(function):
         return False
-    status = status_types().get(function)
+    status = status_types()[function]
+    status = _ENUM_OF_STRUCT.get(status, status)
     return any(status in each.status_types for each in LIBRARIES.values() if each.is_built_in)
