@@ -1,0 +1,1 @@
+"""`enforce run`: a job passed through unchanged, and a record of how it failed."""

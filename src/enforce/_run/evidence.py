@@ -1,0 +1,209 @@
+"""From the processes' files to the `processes` of run.json, and the flight records beside it."""
+
+import json
+import shutil
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from enforce._base.log import best_effort
+from enforce._run import stacks, system
+from enforce._run.folder import write_whole
+from enforce._run.process_files import Process, find_processes
+from enforce._run.stacks import Stack
+from enforce._run.startup import _enforce_recorder as hook
+
+MOST_RECORD_BYTES = 16 * 2**20
+MOST_FLIGHT_BYTES = 48 * 2**20
+
+_SIGNAL_SECONDS = 2.0
+_MOST_DEBUGGERS = 8
+# A helper's failure that is followed by this much output is one that the job went on from.
+_HELPER_SECONDS = 60
+
+Record = dict[str, Any]
+
+
+class _Taken(NamedTuple):
+    process: Process
+    stack: Stack
+    reason: str
+    time: float
+
+
+class Evidence:
+    def __init__(self, working_folder: Path) -> None:
+        self._folder = working_folder
+        self._taken: dict[tuple[str, float], _Taken] = {}
+        self._request = ""
+
+    def request_answers(self) -> None:
+        """Each rank's thread then writes its stack and its flight record."""
+        self._request = repr(time.time())
+        write_whole(self._folder / "request", self._request.encode())
+
+    def take_stacks(self, reason: str, is_wanted: Callable[[Process], bool]) -> None:
+        """From the answers, or else by a signal, which works while the GIL is held."""
+        signalled = []
+        for process in filter(is_wanted, find_processes(self._folder)):
+            answer = process.record("answer")
+            if answer and answer["request"] == self._request:
+                self._taken[process.key] = _Taken(process, answer["stack"], reason, answer["time"])
+            elif process.is_alive_here():
+                signalled.append((process, process.dump()[0]))
+        for process, _ in signalled:
+            system.send(process.pid, hook.STACK_SIGNAL)
+        deadline = time.monotonic() + _SIGNAL_SECONDS
+        for process, before in signalled:
+            dump = before
+            while time.monotonic() < deadline:
+                time.sleep(0.02)
+                dump, previous = process.dump()[0], dump
+                if dump == previous != before:
+                    break
+            if stack := stacks.last_stack_in(process.dump()[0].removeprefix(before)):
+                self._taken[process.key] = _Taken(process, stack, reason, time.time())
+
+    def take_native_stacks(self, parents: dict[int, int]) -> None:
+        """Of the ranks that gave no Python stack, or of the job's leaves if it has no ranks."""
+        known = [each.process for each in self._taken.values()]
+        ranks = {pid: hook.rank_in(system.environment_of(pid)) for pid in parents}
+        leaves = parents.keys() - parents.values()
+        if any(ranks.values()):
+            covered = {"", *(str(process.rank) for process in known if process.role == "rank")}
+            covered |= {ranks.get(process.pid, "") for process in known if process.role == "main"}
+            pids = [pid for pid in leaves if ranks[pid] not in covered]
+        else:
+            pids = [] if known else list(leaves)
+        with ThreadPoolExecutor(_MOST_DEBUGGERS) as pool:
+            for pid in pids:
+                pool.submit(self._take_native_stack, pid, ranks[pid])
+
+    def _take_native_stack(self, pid: int, rank: str) -> None:
+        with best_effort("asking gdb for a stack"):
+            process = native_process(pid, rank)
+            if stack := stacks.native_stack(pid):
+                self._taken[process.key] = _Taken(process, stack, "hang", time.time())
+
+    def records(
+        self, last_output: float, more: Iterable[Record] = (), until: float = inf
+    ) -> list[Record]:
+        """Those with something to say. Past the cap, the later and the lesser are left out.
+
+        A failure after `until` is one that we caused, by ending the job.
+        """
+        taken = dict(self._taken)
+        processes = {key: each.process for key, each in taken.items()}
+        with best_effort("listing the job's processes"):
+            processes |= {process.key: process for process in find_processes(self._folder)}
+        found = [(each, _record(each, taken.get(key), until)) for key, each in processes.items()]
+        _mark_launchers(found)
+        newest = {
+            (process.host, process.rank): process.started
+            for process, record in sorted(found, key=lambda pair: pair[0].started)
+            if record["role"] in ("main", "rank")
+        }
+
+        def is_outlived(process: Process, record: Record) -> bool:
+            if record["role"] == "helper":
+                return bool(record["time"] < last_output - _HELPER_SECONDS)
+            # As in `python check.py || install; python train.py`, or a restart.
+            return bool(
+                max(record["time"], process.started) < newest.get((process.host, process.rank), 0)
+            )
+
+        records = [
+            each for process, each in found if each["time"] and not is_outlived(process, each)
+        ]
+        known = {(each["host"], each["pid"]) for each in records if each["signal"]}
+        records += [each for each in more if (each["host"], each["pid"]) not in known]
+        records.sort(
+            key=lambda each: (
+                each["role"] == "helper",
+                -(each["attempt"] or 0),
+                not (each["exception"] or each["signal"]),
+                each["time"],
+            )
+        )
+        room, kept = MOST_RECORD_BYTES, []
+        for record in records:
+            room -= len(json.dumps(record))
+            if room > 0:
+                kept.append(record)
+        return kept
+
+    def copy_flight_records(self, destination: Path) -> None:
+        newest = {}
+        for process in find_processes(self._folder):
+            for suffix, ending in (("flight", ""), ("nccl", ".nccl")):
+                if suffix in process.files:
+                    rank = _record(process, None)["rank"]
+                    newest[f"rank_{rank}{ending}"] = process.files[suffix]
+        room = MOST_FLIGHT_BYTES
+        for name, path in newest.items():
+            room -= path.stat().st_size
+            if room > 0:
+                destination.mkdir(exist_ok=True)
+                shutil.copyfile(path, destination / ".draft")
+                (destination / ".draft").replace(destination / name)
+
+
+def native_process(pid: int, rank: str) -> Process:
+    return Process(
+        system.HOST, pid, role="rank" if rank else "main", rank=int(rank) if rank else None
+    )
+
+
+def death_record(process: Process, signal: str, when: float) -> Record:
+    return _record(process, None) | {"signal": signal, "time": when}
+
+
+def _record(process: Process, taken: _Taken | None, until: float = inf) -> Record:
+    failure = process.record("exception")
+    dump, dumped = process.dump()
+    if failure and failure["time"] > until:
+        failure = {}
+    signal = None if failure or dumped > until else stacks.fatal_signal_in(dump)
+    stack: Stack
+    if failure:
+        stack, reason, when = failure["stack"], None, failure["time"]
+    elif taken and not signal:
+        stack, reason, when = taken.stack, taken.reason, taken.time
+    else:
+        stack, reason, when = (
+            stacks.last_stack_in(dump),
+            "signal" if signal else "terminated",
+            dumped,
+        )
+    # PyTorch knows the rank of a process that was started with none in its environment.
+    told = (failure or process.record("answer")).get("rank")
+    is_new_rank = told is not None and (process.rank is None or process.role != "helper")
+    return {
+        "host": process.host,
+        "pid": process.pid,
+        "rank": told if is_new_rank else process.rank,
+        "role": "rank" if is_new_rank else process.role,
+        "attempt": process.attempt,
+        "time": when if stack or signal or failure else None,
+        "exception": failure.get("exception"),
+        "signal": signal,
+        "stack": stack if reason and stack else None,
+        "stack_reason": reason if stack else None,
+        "where": stacks.own_line(stack),
+        "in_collective": stacks.is_in_collective(stack),
+    }
+
+
+def _mark_launchers(found: list[tuple[Process, Record]]) -> None:
+    """Whatever is above a rank, unless it is in the process group itself, as Lightning's is."""
+    by_name = {process.name: (process, record) for process, record in found}
+    for process, record in found:
+        name = process.parent if record["role"] == "rank" else ""
+        while name in by_name:
+            above, its_record = by_name.pop(name)
+            if (above.record("exception") or above.record("answer")).get("rank") is None:
+                its_record.update(role="launcher", rank=None)
+            name = above.parent

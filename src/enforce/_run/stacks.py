@@ -1,0 +1,100 @@
+"""Stacks as faulthandler and gdb print them, and what they say of a process."""
+
+import re
+from typing import TypedDict
+
+from enforce._run.system import ask_debugger
+
+
+class Frame(TypedDict):
+    file: str | None
+    line: int | None
+    function: str
+
+
+Stack = list[Frame]  # the innermost frame first
+
+_FATAL_SIGNALS = {
+    "Segmentation fault": "SIGSEGV",
+    "Aborted": "SIGABRT",
+    "Bus error": "SIGBUS",
+    "Floating point exception": "SIGFPE",
+    "Floating-point exception": "SIGFPE",
+    "Illegal instruction": "SIGILL",
+}
+FATAL_SIGNALS = frozenset(_FATAL_SIGNALS.values())
+
+_FATAL = re.compile(r"^Fatal Python error: (.*)", re.MULTILINE)
+_THREAD = re.compile(r"^.*\(most recent call first\):$", re.MULTILINE)
+_PYTHON_FRAME = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)', re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})")
+_GDB_FRAME = re.compile(
+    r"^#\d+ +(?:0x\w+ in )?(.+?) \((?:\.\.\.)?\)(?: at (.+):(\d+)| from (.+))?$", re.MULTILINE
+)
+_GDB_SECONDS = 20
+
+_LIBRARY_FILE = re.compile(
+    r"/(?:site|dist)-packages/|/lib(?:64)?/python\d|^<frozen |\.so(?:\.|$)|^/usr/|^\.\./|^\./nptl/"
+)
+_COLLECTIVE_FILE = re.compile(
+    r"/torch/distributed/(?:distributed_c10d|_functional_collectives)\.py"
+)
+_COLLECTIVE_FUNCTION = re.compile(r"P?MPI_[A-Z]|p?[nr]ccl[A-Z]")
+
+
+def fatal_signal_in(dump: str) -> str | None:
+    found = _FATAL.search(dump)
+    return _FATAL_SIGNALS.get(found[1]) if found else None
+
+
+def last_stack_in(dump: str) -> Stack:
+    """faulthandler prints the main thread last, and for a fatal signal we ask for one thread."""
+    return [
+        Frame(
+            file=_unescaped(file),
+            line=int(line) if line.isdecimal() else None,
+            function=_unescaped(function),
+        )
+        for file, line, function in _PYTHON_FRAME.findall(_THREAD.split(dump)[-1])
+    ]
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: chr(int(escape[0][2:], 16)), text)
+
+
+def native_stack(pid: int) -> Stack:
+    """The main thread's. Empty without gdb, or where a process may not trace its sibling."""
+    commands = ["-ex", "set print frame-arguments presence", "-ex", "thread 1", "-ex", "bt 100"]
+    printed = ask_debugger("gdb", "-p", str(pid), *commands, seconds=_GDB_SECONDS)
+    # Choosing the thread prints its innermost frame once more.
+    trace = "#0 " + printed.rpartition("\n#0 ")[2]
+    stack = [
+        Frame(file=file or library or None, line=int(line) if line else None, function=function)
+        for function, file, line, library in _GDB_FRAME.findall(trace)
+    ]
+    # Ranks that spin in one call are each at another place inside it.
+    calls = [index for index, frame in enumerate(stack) if _is_collective(frame)]
+    return stack[max(calls, default=0) :]
+
+
+def _is_collective(frame: Frame) -> bool:
+    return bool(
+        _COLLECTIVE_FILE.search(frame["file"] or "")
+        or _COLLECTIVE_FUNCTION.match(frame["function"])
+    )
+
+
+def is_in_collective(stack: Stack) -> bool:
+    return any(map(_is_collective, stack))
+
+
+def own_line(stack: Stack) -> str | None:
+    """The innermost frame that is not a library's, or else the innermost."""
+    own = [frame for frame in stack if not _LIBRARY_FILE.search(frame["file"] or "")]
+    for frame in own or stack:
+        if frame["file"] and frame["line"]:
+            return f"{frame['file']}:{frame['line']} in {frame['function']}"
+        if frame["function"] != "??":
+            return frame["function"]
+    return None

@@ -1,0 +1,113 @@
+"""Running a job, and saying why it failed."""
+
+import os
+import sys
+from argparse import Namespace
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from enforce._base.log import best_effort
+from enforce._run.folder import Folder
+from enforce._run.job import in_background
+from enforce._run.signals import die_of
+from enforce._run.system import leave_no_core_file
+from enforce._run.verdict import reach_verdict
+from enforce._run.wrapper import Wrapper
+from enforce.cli._output import UsageError, complain
+
+if TYPE_CHECKING:
+    from enforce._triage import Verdict
+
+_PRINTING_SECONDS = 10.0
+
+
+def run(arguments: Namespace) -> int:
+    command = arguments.job[1:] if arguments.job[:1] == ["--"] else arguments.job
+    if not command or not command[0]:
+        raise UsageError("name a command to run, as in: enforce run -- python train.py")
+    if arguments.report == "":
+        raise UsageError("--report needs a folder, and was given an empty name")
+    codes = dict(map(_exit_code, arguments.exit))
+    hang_after = None if arguments.hang_after is None else _seconds(arguments.hang_after)
+    _check_rules(arguments.rules)
+
+    root = Path(arguments.report).expanduser() if arguments.report else None
+    wrapper = Wrapper(command, root, hang_after, arguments.name_kernel)
+    folder = wrapper.run()
+    status = wrapper.status
+    lost = [f"some output was lost: {failure.strerror}" for failure in wrapper.write_errors]
+    if wrapper.has_failed:
+        _say(wrapper, [*filter(None, [wrapper.job.start_error]), *lost, *wrapper.problems])
+        status = codes.get(_action(wrapper, folder, arguments.rules), status)
+    elif lost:
+        _say(wrapper, lost)
+    if status < 0:
+        leave_no_core_file()  # it would replace the job's
+        return die_of(-status)
+    return status
+
+
+def _exit_code(text: str) -> tuple[str, int]:
+    from enforce._classify.causes import Action
+
+    name, _, code = (part.strip() for part in text.partition("="))
+    action = name.lower().replace("-", "_")
+    if action not in list(Action):
+        raise UsageError(f"--exit {text}: the action must be one of {', '.join(Action)}")
+    if not code.isdecimal() or len(code) > 3 or int(code) > 255:
+        raise UsageError(f"--exit {text}: give a code from 0 to 255, as in {action}=93")
+    return action, int(code)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise UsageError(f"--hang-after {text}: give a number of seconds above 0, as in 600")
+
+
+def _check_rules(paths: list[str]) -> None:
+    """Now, and not when the job has failed hours later."""
+    if paths or os.environ.get("ENFORCE_RULES"):
+        from enforce._classify.rule_files import RuleError, load_rules
+
+        try:
+            load_rules(paths)
+        except RuleError as problem:
+            raise UsageError(str(problem)) from None
+
+
+def _say(wrapper: Wrapper, messages: list[str]) -> None:
+    """Our stderr may be closed, full, or never read."""
+
+    def say() -> None:
+        if wrapper.is_stderr_mid_line:
+            print(file=sys.stderr)
+        for message in messages:
+            complain(message)
+
+    if sys.stderr:
+        thread = in_background("printing", say)
+        wrapper.job.wait_until(lambda: not thread.is_alive(), _PRINTING_SECONDS)
+
+
+def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> str:
+    if folder is None or wrapper.job.is_interrupted:
+        return "unknown"
+
+    def show(verdict: "Verdict") -> None:
+        from enforce.cli import _triage
+
+        if sys.stderr:
+            complain(f"the job failed, and its report is in {folder.root}")
+            _triage.show(verdict, file=sys.stderr)
+            sys.stderr.flush()
+
+    with best_effort("reaching a verdict"):
+        if action := reach_verdict(wrapper.job, folder, rule_files, show):
+            return action
+    _say(wrapper, [f"no verdict was reached: try `enforce triage {folder.root}`"])
+    return "unknown"

@@ -1,0 +1,94 @@
+"""--hang-after, on jobs that need no launcher."""
+
+import sys
+import time
+
+from enforce._run.stacks import last_stack_in
+from support.jobs import ONCE_READY, is_alive, python, shell, wait_until
+
+QUICK_GRACE = """
+    from enforce._run import hangs
+    hangs.COMMAND_GRACE_SECONDS = hangs.OTHERS_GRACE_SECONDS = 1
+"""
+
+
+def test_a_silent_job_is_ended_and_its_odd_rank_is_named(jobs):
+    script = jobs.script(
+        "train.py",
+        """
+        import os, re, time
+        def wait(): print("waiting"); open(f"at-{os.environ['RANK']}", "w"); time.sleep(600)
+        def tokenize(): open("at-1", "w"); re.match("(a*)*b", "a" * 99)
+        tokenize() if os.environ["RANK"] == "1" else wait()
+        """,
+    )
+    launcher = f"""
+        for rank in 0 1 2; do RANK=$rank {sys.executable} train.py & echo $! >> pids; done
+        until [ -e at-0 -a -e at-1 -a -e at-2 ]; do sleep 0.1; done; touch ready; wait
+    """
+    done = jobs.run(
+        *shell(launcher), options=["--hang-after", 0.5], patch=ONCE_READY, returncode=124
+    )
+
+    assert jobs.root_cause("cause", "action", "rank", "suspects") == ("hang", "requeue", 1, [1])
+    assert f"{script}:3 in tokenize" in done.stderr
+    assert f"{script}:2 in wait" in done.stderr
+    assert not any(is_alive(int(pid)) for pid in (jobs.folder / "pids").read_text().split())
+
+
+def test_a_job_is_asked_to_end_before_it_is_killed_and_nothing_of_it_is_left(jobs):
+    script = """
+        (setsid sh -c 'trap "" TERM; echo $$ > orphan; touch ready; exec sleep 600' &)
+        trap 'echo "CUDA error: out of memory"; exit 0' TERM
+        sleep 600 & wait
+    """
+    options = ["--hang-after", 0.5, "--exit", "requeue=75"]
+    done = jobs.run(*shell(script), options=options, patch=QUICK_GRACE + ONCE_READY, returncode=75)
+
+    assert done.stdout == "CUDA error: out of memory\n"
+    assert jobs.root_cause("cause") == ("hang",)
+    assert not is_alive(int((jobs.folder / "orphan").read_text()))
+
+
+def test_lines_that_python_would_keep_in_its_buffer_count_as_output(jobs):
+    job = python("print('step 1'); import os; os.read(0, 1)")
+    wrapper = jobs.start(*job, options=["--hang-after", 600], env={"PYTHONUNBUFFERED": ""})
+
+    assert wrapper.stdout.readline() == b"step 1\n"
+    assert wrapper.communicate(b"\n") == (b"", b"")
+
+
+def test_a_job_that_waits_for_a_slow_reader_is_not_silent(jobs):
+    job = shell("head -c 100000 /dev/zero; touch ready; exec head -c 900000 /dev/zero")
+    wrapper = jobs.start(*job, options=["--hang-after", 0.3], patch=ONCE_READY)
+    wait_until((jobs.folder / "ready").exists)
+    time.sleep(2)
+
+    assert wrapper.communicate()[0] == bytes(1000000)
+    assert wrapper.returncode == 0
+
+
+def test_a_quiet_node_lives_while_another_prints_and_both_end_when_none_does(jobs):
+    options = ["--hang-after", 2]
+    loud = jobs.start(
+        *shell("for i in $(seq 40); do echo $i; touch ready; sleep 0.1; done; sleep 600"),
+        options=options,
+        patch=ONCE_READY,
+    )
+    quiet = jobs.start("sleep", 600, options=options, patch=ONCE_READY)
+
+    while loud.stdout.readline() != b"40\n":
+        assert quiet.poll() is None
+
+    assert (quiet.wait(), loud.wait()) == (124, 124)
+    first, second = (record["hang"]["time"] for record in jobs.records)
+    assert abs(first - second) < 2
+
+
+def test_the_last_dump_gives_its_main_thread():
+    dump = (
+        'Current thread 0x01 (most recent call first):\n  File "old.py", line 1 in <module>\n'
+        'Thread 0x02 (most recent call first):\n  File "threading.py", line 9 in run\n\n'
+        'Thread 0x01 (most recent call first):\n  File "a, line 2 in b.py", line ??? in \\u03c0\n'
+    )
+    assert last_stack_in(dump) == [{"file": "a, line 2 in b.py", "line": None, "function": "π"}]
