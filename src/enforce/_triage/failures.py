@@ -17,6 +17,7 @@ _SIGNALS_BY_WORDS = {
     "segfault": "SIGSEGV",
     "access violation": "SIGSEGV",
     "bus error": "SIGBUS",
+    "abort": "SIGABRT",
     "aborted": "SIGABRT",
     "killed": "SIGKILL",
     "terminated": "SIGTERM",

@@ -33,16 +33,22 @@ class Finding:
 
     def consider(self, event: Event, *, by_time: bool) -> None:
         first = self.first
-        if event.footing is not first.footing or event.attribution is not first.attribution:
-            if _credibility(event) > _credibility(first):
-                self.first = event
-        elif by_time and first.is_after(event):
+        if (
+            not by_time
+            and event.footing is first.footing
+            and event.attribution is first.attribution
+        ):
+            return
+        ours, theirs = _credibility(first), _credibility(event)
+        if theirs > ours or (theirs == ours and by_time and first.is_after(event)):
             self.first = event
 
 
 def _credibility(event: Event) -> tuple[int, int, int]:
     agreement = event.attribution if event.attribution >= Attribution.NAMED_BY_A_PEER else 0
-    return agreement, event.footing, event.attribution
+    # A fatal error ends a process however it was printed, and spreads, so the earliest counts.
+    is_fatal = event.failure.standing is Standing.FATAL and event.footing < Footing.RECORDED
+    return agreement, 0 if is_fatal else event.footing, event.attribution
 
 
 class Tally:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 
 from enforce._classify.rule_files import Rule
+from enforce._triage.events import Line
 from enforce._triage.evidence import Evidence
 from enforce._triage.inputs import documents
 from enforce._triage.inputs.paths import Input
 from enforce._triage.inputs.text import decoded, text_blocks
 from enforce._triage.inputs.unpacking import Chunks, Unpacker, peek
+from enforce._triage.readers import last_words
 from enforce._triage.readers.flight_records import read_flight_record
 from enforce._triage.readers.logs import LogReader
 from enforce._triage.readers.run_records import RUN_RECORD, read_run_record
@@ -25,6 +27,8 @@ class Gathering:
         self._last_attempts: dict[str, tuple[int, Evidence]] = {}
         self._verdicts: list[Input] = []
         self._successes: list[bool] = []
+        self._rules = rules
+        self._last_lines: list[Line] = []
         self.inputs_read = 0
 
     def gather(self, inputs: Sequence[Input], on_read: Callable[[int], None]) -> Evidence:
@@ -36,10 +40,18 @@ class Gathering:
                 self._unread[each] = "this is a verdict of enforce's, and not a log"
         for _, evidence in self._last_attempts.values():
             self._evidence.absorb(evidence)
+        if all(finding.was_recovered for finding in self._evidence.tally):
+            self._heed_last_words()
         if self._successes and all(self._successes):
             outlived, self._evidence = self._evidence, Evidence()
             self._evidence.absorb_earlier_attempt(outlived)
         return self._evidence
+
+    def _heed_last_words(self) -> None:
+        event = last_words.read_last_words(self._last_lines, self._rules)
+        known = {each.first.line.text.strip() for each in self._evidence.tally}
+        if event and event.line.text.strip() not in known:
+            self._evidence.tally.add(event)
 
     def _read(self, source: Input, chunks: Chunks) -> None:
         head, chunks = peek(chunks)
@@ -67,6 +79,7 @@ class Gathering:
             self._logs.read(text_blocks(chunks))
         finally:
             self._keep(source, self._logs.finish())
+        self._last_lines = self._logs.last_lines(last_words.LINES_LOOKED_AT) or self._last_lines
 
     def _keep(self, source: Input, evidence: Evidence) -> None:
         in_path = _ATTEMPT_IN_PATH.match(source.path)

@@ -149,6 +149,14 @@ def test_a_clean_log_exits_0(triage, content):
     assert triage(content, code=0)["findings"] == []
 
 
+def test_a_log_that_ends_on_an_error_in_unknown_words_is_not_called_healthy(triage):
+    lines = ["start", "main: error: the mesh has no cells"]
+    root = triage(lines)["root_cause"]
+    assert (root["cause"], root["line"], root["text"]) == ("unknown", 2, lines[1])
+    assert triage([*lines, *steps(1)], code=0)["findings"] == []
+    assert triage(["WARNING main: failed to load the font"], code=0)["findings"] == []
+
+
 def test_one_ranks_out_of_memory_outranks_63_time_outs(triage, command, tmp_path):
     lines = [f"[rank{rank}]: {TIMEOUT}" for rank in range(64) if rank != 17]
     report = triage([*lines[:5], f"[rank17]: {OOM}", *lines[5:]])
@@ -164,6 +172,12 @@ def test_one_ranks_out_of_memory_outranks_63_time_outs(triage, command, tmp_path
 def test_the_device_assert_outranks_what_it_set_off(triage, lines):
     root = triage(lines)["root_cause"]
     assert (root["status_name"], root["kernel"]) == ("cudaErrorAssert", "nll_loss")
+
+
+def test_the_kernel_is_named_though_the_exception_came_first(triage):
+    raised = traceback("RuntimeError: CUDA error: device-side assert triggered", 1)
+    root = triage([*raised, ASSERT])["root_cause"]
+    assert (root["rank"], root["kernel"]) == (1, "nll_loss")
 
 
 def test_lines_that_differ_only_in_their_code_are_told_apart(triage):

@@ -12,8 +12,8 @@ from enforce._classify.reports import Directness, Report
 from enforce._classify.rule_files import Rule
 from enforce._native import count_newlines, plain_text, shape_of
 from enforce._triage import failures
-from enforce._triage.events import Attribution, Event, Footing, Line, Writer
-from enforce._triage.evidence import Collective, Evidence
+from enforce._triage.events import Attribution, Event, Failure, Footing, Line, Writer
+from enforce._triage.evidence import Collective, Evidence, Kernel
 from enforce._triage.ranks import as_rank, bits_of
 from enforce._triage.readers import attempts, envelopes, kernels, torchrun, tracebacks, watchdog
 from enforce._triage.readers.aftermath import Aftermath
@@ -36,6 +36,7 @@ _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
 _MOST_ENVELOPES_DEEP = 4
 _MOST_ROWS = 8
+_LONGEST_ENDING = 2**14
 _LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -63,6 +64,14 @@ def _shape(text: str) -> _Shape:
             for pattern in (attempts.RESTART, kernels.WATCH, torchrun.WATCH, watchdog.WATCH)
         ),
     )
+
+
+def _is_handled(failure: Failure, wording: Wording, is_warning: bool) -> bool:
+    if failure.standing is Standing.FATAL:
+        return False
+    # A launcher only warns of a signal, and a job that hangs can do no more than warn.
+    is_only_ever_a_warning = failure.cause in (Cause.stopped, Cause.hang)
+    return wording.says_it_goes_on or (is_warning and not is_only_ever_a_warning)
 
 
 class LogReader:
@@ -101,6 +110,21 @@ class LogReader:
     def finish(self) -> Evidence:
         self._aftermath.judge(self._block)
         return self._attempts.finish()
+
+    def last_lines(self, count: int) -> list[Line]:
+        """Of the log just read, leaving out empty ones."""
+        lines: list[Line] = []
+        pieces = self._block[-_LONGEST_ENDING:].split(b"\n")
+        for back, piece in enumerate(reversed(pieces)):
+            text = piece.rstrip().rpartition(b"\r")[2].decode(errors="replace")
+            writer = self._shape_of(text).marks.read(text, self._file_writer)
+            if text:
+                lines.append(
+                    Line(text, writer, self._path, self._first_number - back, self.position)
+                )
+            if len(lines) == count:
+                break
+        return lines[::-1]
 
     def _read_between(self, number: int, start: int, end: int) -> None:
         if self.position + start >= self._tracebacks.needs_every_line_until:
@@ -196,11 +220,8 @@ class LogReader:
         elif exception:
             failure = failures.of_exception(exception, message_of(line.text, exception))
             event = Event.of_writer(failure, line, footing)
-        if event and (is_warning or wording.is_warning or wording.says_it_goes_on):
-            failure = event.failure
-            # A launcher only warns of a signal, and no process goes on from a fatal error.
-            if failure.standing is not Standing.FATAL and failure.cause is not Cause.stopped:
-                event.footing = Footing.HANDLED
+        if event and _is_handled(event.failure, wording, is_warning or wording.is_warning):
+            event.footing = Footing.HANDLED
         if event := self._tracebacks.read(line, event, exception):
             self._add(event)
 
@@ -219,6 +240,8 @@ class LogReader:
                 event.rank, event.host = origin, event.host if is_own else None
         elif groups := report.groups:
             event.host = report.host or event.host
+            if "kernel" in groups and self._attempts.current.kernel is None:
+                self._attempts.current.kernel = Kernel(groups["kernel"], report.device)
             if (rank := as_rank(groups.get("rank"))) is not None:
                 event.rank, event.attribution = rank, Attribution.WROTE_THE_LINE
             elif (rank := as_rank(groups.get("local_rank") or groups.get("task"))) is not None:

@@ -35,5 +35,9 @@ def steps_in(text: bytes, most: int) -> set[bytes]:
     return steps
 
 
+def is_going_well(line: bytes) -> bool:
+    return bool(steps_in(line, 1)) or says_it_finished(line)
+
+
 def says_it_finished(text: bytes) -> bool:
     return _FINISHED.search(text.lower()) is not None

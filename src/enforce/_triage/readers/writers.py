@@ -6,7 +6,7 @@ from typing import NamedTuple
 from enforce._triage.events import Writer
 from enforce._triage.ranks import as_rank
 
-_REACH = 300
+_REACH = 600
 _TIMESTAMP = r"(?:\[?\d[-\d/:.,TZ+ ]{6,34}\]?\s(?:std(?:out|err) [FP] )?)?"
 _HOST = r"([A-Za-z\d][\w.-]{0,100})"
 
