@@ -6,6 +6,7 @@ pattern does not match, but never drops one that it does.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 # A line that has a keyword of each set may match. The rarest set comes first.
@@ -60,6 +61,7 @@ def terms_of(pattern: str | re.Pattern[str]) -> list[Term]:
     return [sorted(_needs(branch), key=_rarity, reverse=True) for branch in branches]
 
 
+@cache
 def turns_on_numbers(pattern: str) -> bool:
     """Whether it may tell apart two lines that differ only in their numbers."""
     return any(_ABOUT_VALUES.findall(pattern))

@@ -3,7 +3,7 @@
 import re
 import string
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from enforce._catalog.registry import table
@@ -79,8 +79,9 @@ class Mentions:
         described = list(_by_description(line, lower, named))
         yield from described or _by_description_alone(line, lower)
         named = [source for source in named if not source.is_name_alone]
-        if named and _compiled(_NUMBER).search(shape_of(lower)):
-            probes.append(partial(_statuses_numbered, _codes_of(named)))
+        # No line is shorter than its shape, so nothing before that place need be searched.
+        if named and (first := _compiled(_NUMBER).search(shape_of(lower))):
+            probes.append(partial(_statuses_numbered, _codes_of(named), first.start()))
         yield from _by_number(lower, named)
         for match in _compiled(_OF_THE_DRIVER).finditer(lower):
             probes.append(_drivers_numbers)
@@ -195,20 +196,16 @@ def _status(library: str, digits: str) -> type[GpuError] | None:
     )
 
 
-def _codes_of(named: list[Source]) -> list[Container[int]]:
-    return [
-        _OLD_CUDA_CODES,
-        *(table(library).by_code for library in {each.library for each in named}),
-    ]
+def _codes_of(named: list[Source]) -> frozenset[int]:
+    return frozenset(_OLD_CUDA_CODES).union(
+        *{each.library: table(each.library).by_code for each in named}.values()
+    )
 
 
-def _statuses_numbered(known: list[Container[int]], line: str) -> object:
+def _statuses_numbered(known: frozenset[int], start: int, line: str) -> object:
     """The numbers that the line gives as statuses. All that no library has are alike."""
-    found = []
-    for groups in _compiled(_NUMBER).findall(line.lower()):
-        code = int("".join(groups))
-        found.append(code if any(code in codes for codes in known) else None)
-    return tuple(found)
+    codes = [int("".join(groups)) for groups in _compiled(_NUMBER).findall(line.lower(), start)]
+    return tuple([code if code in known else None for code in codes])
 
 
 def _drivers_numbers(line: str) -> object:

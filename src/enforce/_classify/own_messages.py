@@ -2,15 +2,16 @@
 
 import re
 from functools import lru_cache
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES, user_declarations
+from enforce._catalog.registry import LIBRARIES, table, user_declarations
 from enforce._classify.keywords import Term
 from enforce._classify.reports import Directness, Meaning, Report, meaning_of
-from enforce._errors import Error, Location, amend
+from enforce._errors import Error, Location, amend, compose
 
 # It starts at the bracket, which is quick to find. The name is read backwards from there.
 _LIBRARY_AND_CODE = re.compile(r" \(([A-Za-z][\w-]{0,39})(?: (-?\d{1,19}))?\): ", re.ASCII)
@@ -34,6 +35,7 @@ _ROW_NAMES = (
 ROW = re.compile(
     "  ({}) ".format("|".join(row[2:-2] for row in format_rows((name, "_") for name in _ROW_NAMES)))
 )
+_DETAIL_ROW = format_rows([("detail", "_")])[0].removesuffix("_")
 _PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
 _DEVICE = r"device (\d{1,9})(?: of (\S+))?"
 _LONGEST_PLACE = 1000
@@ -68,19 +70,18 @@ def _meaning(name: str, library: str, code: str | None, declarations: int) -> Me
         if name not in Kind.__members__:
             return None
         return meaning_of(error_of_kind(Kind(name), library if library in LIBRARIES else None))
-    error = error_for_code(library, int(code))
     if LIBRARIES[library].succeeded(int(code)):
         return None
-    if error.status_name is not None:
-        return (
-            meaning_of(error)
-            if name in (UNLISTED_NAME, error.status_name.rpartition("::")[2])
-            else None
-        )
+    error = error_for_code(library, int(code))
+    if name in (UNLISTED_NAME, str(error.status_name).rpartition("::")[2]):
+        return meaning_of(error)
+    # Numbers change between a library's releases, and names do not.
+    if cls := table(library).by_name.get(name.lower()):
+        return meaning_of(compose(cls, code=int(code)))
     # A newer release of ours, or the C++ side of a user's library, may know more statuses.
     start = LIBRARIES[library].facts.prefix or f"{library}_"
-    is_ours = name == UNLISTED_NAME or name.lower().startswith(start.lower())
-    return meaning_of(error) if is_ours else None
+    is_newer = error.status_name is None and name.lower().startswith(start.lower())
+    return meaning_of(error) if is_newer else None
 
 
 def without_origin(line: str) -> str:
@@ -90,7 +91,7 @@ def without_origin(line: str) -> str:
 
 def read_rows(error: Error, lines: list[str]) -> None:
     """Set the fields that the lines under a headline give."""
-    fields: dict[str, Any] = {}
+    fields: dict[str, Any] = {"detail": _detail(lines) or error.detail}
     for line in lines:
         row = ROW.search(line)
         if row is None:
@@ -109,3 +110,13 @@ def read_rows(error: Error, lines: list[str]) -> None:
             fields["recovery"] = _RECOVERIES[value]
             break
     amend(error, **fields)
+
+
+def _detail(lines: list[str]) -> str | None:
+    """Its later lines stand under its first, behind whatever a logger has put before them."""
+    rest = dropwhile(ROW.search, lines)
+    before, opening, first = next(rest, "").partition(_DETAIL_ROW)
+    if not opening:
+        return None
+    later = takewhile(lambda line: line.startswith(" " * len(opening), len(before)), rest)
+    return "\n".join([first, *(line[len(before + opening) :] for line in later)]).rstrip()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from enforce._classify import own_messages, xid
@@ -120,17 +119,22 @@ class Reader:
     def _read_anew(self, line: str, labels: Sequence[int]) -> tuple[_Reading, list[Probe]]:
         """The reading, and the probes that any line of this shape needs."""
         rules = self._rules_of(labels)
-        probes: list[Probe] = [
-            partial(_is_matched, rule, index) for rule, index in rules if rule.turns_on_numbers
-        ]
+        failures = [each for each in rules if each[0].is_failure]
+        probes = [probe for rule, index in failures for probe in rule.probes(index, line)]
         clues: list[Clue] = []
         if self._mention in labels:
             clues += self._mentions.find(line, probes)
         if self._xid in labels:
             clues += xid.find(line, probes)
         # What only qualifies a failure is not even compiled for a line that has none.
-        if not clues and not any(rule.is_failure and rule.search(at, line) for rule, at in rules):
+        if not (clues or probes or any(rule.search(index, line) for rule, index in failures)):
             return _Reading(None), probes
+        probes += [
+            probe
+            for rule, index in rules
+            if not rule.is_failure
+            for probe in rule.probes(index, line)
+        ]
         matches = _matches(rules, line)
         return _by_users_rules(matches) or _by_our_rules(line, matches, clues), probes
 
@@ -145,10 +149,6 @@ def _matches(rules: list[tuple[Rule, int]], line: str) -> _Matches:
         if (first := rule.search(index, line))
         for match in first.re.finditer(line, first.start())
     ]
-
-
-def _is_matched(rule: Rule, index: int, line: str) -> bool:
-    return rule.search(index, line) is not None
 
 
 def _by_users_rules(matches: _Matches) -> _Reading | None:

@@ -94,7 +94,7 @@ class Report(NamedTuple):
         is_own = self.directness is Directness.OWN_MESSAGE
         summary = self.groups["summary"] if is_own else meaning.summary or error.summary
         wanted = Fields(summary=summary, hint=meaning.hint, recovery=meaning.recovery)
-        wanted |= Fields(library=meaning.library, status_name=meaning.status_name)
+        wanted |= Fields(status_name=meaning.status_name, code=meaning.code)
         wanted |= Fields(rank=self.rank, host=self.host, device=self.device, kernel=self.kernel)
         amend(error, **{name: new for name, new in wanted.items() if new != getattr(error, name)})  # type: ignore[arg-type]
         return error
@@ -106,10 +106,12 @@ class Clue(NamedTuple):
 
 
 def _plain_error(meaning: Meaning, kind: Kind) -> Error:
-    if meaning.library is not None and meaning.code is not None:
+    if meaning.library is None:
+        return error_of_kind(kind)
+    if cls := table(meaning.library).by_name.get((meaning.status_name or "").lower()):
+        return compose(cls)
+    if meaning.code is not None:
         return error_for_code(meaning.library, meaning.code)
-    if meaning.library is not None and meaning.status_name is not None:
-        return compose(table(meaning.library).by_name[meaning.status_name.lower()])
     return error_of_kind(kind, meaning.library)
 
 

@@ -5,14 +5,14 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_of_kind, find_library, lookup
 from enforce._classify.causes import Action, Cause, Standing
 from enforce._classify.keywords import SHORTEST_KEYWORD, Term, terms_of, turns_on_numbers
-from enforce._classify.reports import Meaning, meaning_of
+from enforce._classify.reports import Meaning, Probe, meaning_of
 from enforce._errors import compose
 
 VARIABLE = "ENFORCE_RULES"
@@ -64,16 +64,16 @@ class Rule:
         """What the filter looks for, for each pattern."""
         return [terms_of(pattern) for pattern in self.patterns]
 
-    @cached_property
-    def turns_on_numbers(self) -> bool:
-        return any(map(turns_on_numbers, (*self.patterns, *self.exclusions)))
-
-    def compiled(self, index: int) -> re.Pattern[str]:
-        return _compile(self.patterns[index])
+    def probes(self, index: int, line: str) -> list[Probe]:
+        """What may come out otherwise, for one of its patterns, on a line with other numbers."""
+        pattern = self.patterns[index]
+        could_match = turns_on_numbers(pattern) or _compile(pattern).search(line)
+        asked = filter(turns_on_numbers, (pattern, *self.exclusions)) if could_match else ()
+        return [partial(_is_found, _compile(each)) for each in asked]
 
     def search(self, index: int, line: str) -> re.Match[str] | None:
         """The match of one of its patterns, unless an exclusion matches too."""
-        match = self.compiled(index).search(line)
+        match = _compile(self.patterns[index]).search(line)
         if match is None or any(_compile(each).search(line) for each in self.exclusions):
             return None
         return match
@@ -194,6 +194,10 @@ def _check_sense(rule: Rule) -> None:
             raise ValueError(f"it matches {example!r}, which is in its ignores")
         if not is_matched and example in rule.matches:
             raise ValueError(f"it does not match {example!r}, which is in its matches")
+
+
+def _is_found(pattern: re.Pattern[str], line: str) -> bool:
+    return pattern.search(line) is not None
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -49,7 +49,7 @@ _OBJECTS = (
 _COMPLAINT_THEN_NAME = (
     r"(?:error|failure|failed|initiali[sz]e|initiali[sz]ing|init):? "
     rf"(?:(?:in|from|the) |(?:[a-z]{{1,20}} ){{1,3}}(?=\w{{1,20}} (?:{_OBJECTS})))?"
-    rf"\[?({_NAMES})\b(?![:/.]\w)"
+    rf"\[?({_NAMES})(?=[ ,)\]]|[:.] )"
 )
 # Such as cudaMalloc, rocblas_sgemm, CUDA_CHECK and cuMemAlloc.
 _FUNCTION = (
@@ -58,17 +58,9 @@ _FUNCTION = (
     rf"|\b(?:check_({_NAMES})|({_NAMES})_(?:safe_)?(?:check|call|try))\w{{0,20}}(?=[ (:])"
 )
 _FAILURE_WORDS = [
-    "err",
-    "fail",
-    "assert",
-    "exception",
-    "return",
-    "abort",
-    "fatal",
-    "cannot",
-    "unable",
+    *("err", "fail", "assert", "exception", "return", "abort", "fatal", "panic", "critical"),
+    *("cannot", "unable", "could not", "couldn't"),
 ]
-_FAILURE_WORDS += ["could not", "couldn't", "panic", "critical"]
 # Many programs name no library, but the file is CUDA's.
 _BEFORE_A_CUDA_FILE = r"\b(error)[ :][^/]{3,80} (?:at|in) .{1,200}\.cuh?\b"
 # JAX says "cuSolver internal error". The runtimes' names are too common to count like this.
@@ -99,33 +91,24 @@ class Source(NamedTuple):
 
 
 def terms() -> list[Term]:
-    # Spelled out, since a name alone would have the filter look twice at every "cuda:0".
-    joined = [name + after for name in _SPELLINGS if len(name) <= 4 for after in _AFTER_A_NAME]
-    joined += [name for name in _SPELLINGS if len(name) > 4]
-    joined += [f"cu{family}" for family in _DRIVER_FAMILIES.split("|")]
-    joined += [f"check_{name}" for name in _SPELLINGS if len(name) <= 4]
-    spaced = [f"{name} " for name in _SPELLINGS if len(name) <= 4 and name != "nccl"]
-    # But not "NCCL INFO".
-    spaced += [f"nccl {letter}" for letter in string.ascii_lowercase if letter != "i"]
-    spaced += ["nccl ini", "nccl int", "nccl inv", "nccl in_", "nccl inp", "nccl in "]
-    phrases = (
-        term
-        for pattern in (*_PHRASES, _BEFORE_A_CUDA_FILE, _AFTER_ITS_DESCRIPTION)
-        for term in terms_of(pattern)
-    )
+    phrases = (*_PHRASES, _BEFORE_A_CUDA_FILE, _AFTER_ITS_DESCRIPTION)
+    names = [keyword for name in _SPELLINGS for keyword in _with_what_may_follow(name)]
+    names += [f"check_{name}" for name in _SPELLINGS]
+    names += [f"cu{family}" for family in _DRIVER_FAMILIES.split("|")]
     return [
-        [joined + spaced, [*_FAILURE_WORDS, "(): "]],
-        [_COMPLAINTS_BEFORE, list(_SPELLINGS), _FAILURE_WORDS],
-        *phrases,
+        [names, [*_FAILURE_WORDS, "(): "]],
+        *(term for each in phrases for term in terms_of(each)),
     ]
 
 
-_AFTER_A_NAME = [*string.ascii_lowercase, "_", "-", ": ", " :", "] "]
-_COMPLAINTS_BEFORE = [
-    word + gap
-    for word in ("error", "failure", "failed", "initialize", "initialise", "izing", "ising", "init")
-    for gap in (" ", ": ")
-]
+def _with_what_may_follow(name: str) -> list[str]:
+    """A short name is spelled out further, so that "cuda:0" and "NCCL INFO" cost nothing."""
+    if len(name) > len("cuda"):
+        return [name]
+    words = [" " + letter for letter in string.ascii_lowercase.replace("i", "")]
+    words += [" in" + letter for letter in string.ascii_lowercase.replace("f", "") + " "]
+    after_a_space = [*words, " (", " :"] if name == "nccl" else [" "]
+    return [name + each for each in (*string.ascii_lowercase, *"_-,)]", ": ", ". ", *after_a_space)]
 
 
 @cache

@@ -165,6 +165,18 @@ def test_our_rows_for_the_kernel_and_the_device_are_read_back():
     assert (read.kernel, read.device, read.host) == ("gather<float>(int*)", 2, "node7")
 
 
+def test_the_detail_is_read_back_with_its_later_lines():
+    error = error_of(700)
+    amend(error, detail="got 7\n  of 3", labels=("step",))
+    logged = "".join(f"[rank1]: {line}\n" for line in str(error).splitlines())
+    assert enforce.classify(logged).detail == "got 7\n  of 3"
+
+
+def test_our_message_from_another_release_of_a_library_goes_by_the_name():
+    read = enforce.classify("NPP_STEP_ERROR (npp -14): The step is wrong.")
+    assert (type(read), read.code) == (enforce.lookup("NPP_STEP_ERROR"), -14)
+
+
 def test_every_name_in_the_catalog_is_known_unless_anyone_might_use_it():
     for cls in EVERY_CLASS:
         found = enforce.classify(f"the call failed: {cls.status_name}")
