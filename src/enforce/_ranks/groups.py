@@ -34,8 +34,10 @@ def member_of(group: Any) -> Member | None:
 
 def _all_channels() -> dict[str, Channel]:
     channels: dict[str, Channel] = {}
-    for group in list(sys.modules["torch.distributed"].distributed_c10d._world.pg_map):
-        channels |= _get_to_know(group).channels
+    world = sys.modules["torch.distributed"].distributed_c10d._world
+    for group in list(world.pg_map):
+        if group in world.pg_group_ranks:  # or another thread is still making it
+            channels |= _get_to_know(group).channels
     return channels
 
 
