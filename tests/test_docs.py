@@ -12,7 +12,7 @@ from support.compilers import NVIDIA_HEADERS, SHARED, cxx, link_flags, nvcc, pyt
 from support.processes import ROOT, run, run_python
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
 SAMPLES = defaultdict(dict)  # by language, then by page: the (code, output) pairs
 for page in PAGES:

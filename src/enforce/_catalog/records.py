@@ -5,8 +5,16 @@ from typing import Any
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES
-from enforce._errors import RECORD_FORMAT, Error, Fields, Location, keep_message, set_follows
+from enforce._catalog.registry import LIBRARIES, table
+from enforce._errors import (
+    RECORD_FORMAT,
+    Error,
+    Fields,
+    Location,
+    compose,
+    keep_message,
+    set_follows,
+)
 
 _PLAIN_FIELDS = (
     *("status_name", "hint", "call", "detail", "attempts", "backtrace"),
@@ -45,6 +53,10 @@ def _from_fields(record: Mapping[str, Any]) -> Error:
     if library is None or library not in LIBRARIES:
         return error_of_kind(kind, **fields | Fields(library=library))
     if code is not None:
+        # The writer may have been built on a release that numbered the status otherwise.
+        named = table(library).by_name.get((record.get("status_name") or "").lower())
+        if named and named.kind is kind and named.code in LIBRARIES[library].facts.renumbered_codes:
+            return compose(named, **fields)
         error = error_for_code(library, code, **fields)
         # The writer's catalog may be newer than ours.
         if error.kind is kind:

@@ -27,6 +27,7 @@ class Facts(NamedTuple):
     uses_driver_log: bool = False  # NVIDIA's driver logs why it refused a call
     text_function: Literal["cudnnGetLastErrorString", "ncclGetLastError"] | None = None
     ambiguous_codes: tuple[int, ...] = ()  # only the live runtime knows if the context is lost
+    renumbered_codes: tuple[int, ...] = ()  # of statuses that older releases numbered otherwise
     unloading_code: int | None = None  # what every call gives while the process exits
     system_error_code: int | None = None  # the status that errno says more of
 

@@ -31,8 +31,6 @@ from enforce._raising.announcing import announce
 from enforce._raising.call_site import raised_at
 from enforce._raising.finding import COMPANION, can_take_our_class, carried_error, error_behind
 
-__all__ = ["adopt", "annotate", "error_behind", "pass_on", "raise_instead"]
-
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
 # An exception that has one of these of its own keeps it.
 _CIRCUMSTANCES = frozenset({"host", "pid", "time", "device", "kernel"})

@@ -4,11 +4,15 @@ from collections.abc import Callable
 
 from enforce._base.chains import walk
 from enforce._base.log import best_effort
+from enforce._base.taxonomy import Kind
+from enforce._base.text import text_of
 from enforce._errors import Error, GpuError, original_text
 from enforce._frameworks.registry import is_of_a_gpu_package
 
 # Where an exception that does not take our class keeps its error.
 COMPANION = "_enforce_error"
+# Under torch.ops a failed precondition of ours arrives as a builtin, with only its text.
+_OWN_HEADLINES = tuple(f"{kind} (enforce): " for kind in Kind)
 
 
 def carried_error(exception: BaseException) -> Error | None:
@@ -44,6 +48,8 @@ def holds_for_every_failure(exception: BaseException, test: Callable[[Error], bo
 def can_take_our_class(exception: BaseException) -> bool:
     if isinstance(exception, BaseExceptionGroup) or not isinstance(exception, Exception):
         return False
+    if type(exception) in (IndexError, ValueError, TypeError):
+        return text_of(exception).startswith(_OWN_HEADLINES)
     is_builtin = isinstance(exception, RuntimeError | OSError | MemoryError)
     return is_builtin or is_of_a_gpu_package(exception)
 
