@@ -21,6 +21,13 @@ _OTHERS = {
         "ptx jit compilation failed": 218,
         "launch timed out and was terminated": 702,
     },
+    "cublas": {
+        "library not initialized": 1,
+        "resource allocation failed": 3,
+        "an invalid numeric value was used as an argument": 7,
+        "an absent device architectural feature is required": 8,
+        "the gpu program failed to execute": 13,
+    },
     "hip": {"unable to find code object for all current devices": 209},
     "nvml": {
         "nvml shared library not found": 12,
@@ -29,7 +36,7 @@ _OTHERS = {
 }
 # Short descriptions that only a GPU library prints. Long ones of the runtimes are all such.
 _UNMISTAKABLE = (
-    *(key for keys in _OTHERS.values() for key in keys),
+    *(key for library in ("cuda", "hip", "nvml") for key in _OTHERS[library]),
     "device-side assert triggered",
     "driver/library version mismatch",
     "gpu is lost",

@@ -31,7 +31,8 @@ _COMPLAINT = r"error|failure|failed|exception|fault|assert|status|result|warn(?:
 # library that it stands for, or else a group with the library's name.
 _PHRASES = {
     r"triton error \[cuda\]|cudaapierror|cuda[ _]?driver[ _]?(?:api )?(?:error|call|fail)"
-    r"|\bcu(?:result|error)\b|drivererror\(": "cuda_driver",
+    r"|\bcu(?:result|error)\b|drivererror\("
+    r"|error (?:(?:down|up)loading|creating|deleting|copying) array|error invoking kernel": "cuda_driver",
     r"triton error \[hip\]": "hip",
     r"gpu ?assert|gpu api call|gpu ?(?:runtime )?error|checkcudaerrors|cudasafecall|thcudacheck"
     r"|parallel_for failed|thrust::system"

@@ -55,6 +55,10 @@ BY_STATUS = {
     ],
     "hipErrorInvalidValue": ["CUDA error: invalid argument\nSearch for `hipErrorInvalidValue' in"],
     "hipErrorIllegalAddress": ["Illegal address in HIP queue copy_from_device (shade)"],
+    "CUDA_ERROR_ILLEGAL_ADDRESS": [
+        "cuMemFree(): an illegal memory access was encountered",
+        "Exception: Error uploading array forces: Invalid error code (700)",
+    ],
     "CUDA_ERROR_INVALID_CONTEXT": ["Invalid context in cuCtxPopCurrent(NULL) (util.cpp:31)"],
     "CUSOLVER_STATUS_INTERNAL_ERROR": ["XlaRuntimeError: INTERNAL: cuSolver internal error"],
     "kErrorMisalignedOperand": ["Got cutlass error: Error Misaligned Operand at: 120"],
