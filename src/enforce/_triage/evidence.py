@@ -50,6 +50,9 @@ class Evidence:
     stacks: dict[Stack, int] = Factory(dict)
     kernel: Kernel | None = None
 
+    def host_of(self, rank: int | None) -> str | None:
+        return None if rank is None else self.hosts.get(rank)
+
     def note_last_in(self, collective: Collective, ranks: int) -> None:
         if collective in self.last_in or len(self.last_in) < _MOST_GROUPS:
             self.last_in[collective] = self.last_in.get(collective, 0) | ranks

@@ -4,6 +4,7 @@ import re
 import signal as signals
 from functools import lru_cache
 
+from enforce._base.taxonomy import RETRYABLE, Kind
 from enforce._base.text import shorten
 from enforce._classify.causes import Action, Cause, Standing
 from enforce._classify.reports import Directness, Meaning, Report
@@ -48,9 +49,16 @@ _PASSES_ON_A_FAILURE = re.compile(
     r"fail|error|exception|unable to|could not|couldn't|abort|^$", re.IGNORECASE
 )
 _TELLS_OF_A_DEATH = re.compile(
-    r"(?:worker|process|child|server|engine|actor)\b.{0,80}"
+    r"(?:worker|process|child|server|engine|actor|kernel)\b.{0,80}"
     r"\b(?:died|dead|exited|killed|crashed|terminated)\b",
     re.IGNORECASE,
+)
+
+_KINDS_OF_CHECKS = frozenset(
+    {
+        *(Kind.invalid_argument, Kind.invalid_type, Kind.out_of_range, Kind.not_found),
+        *(Kind.unimplemented, Kind.precondition, Kind.already_exists, Kind.permission_denied),
+    }
 )
 
 JOB_FAILED = Failure("failed", Cause.unknown, Standing.WRAPPER, "The job failed.")
@@ -62,11 +70,25 @@ def of_report(report: Report) -> Failure:
         if (name := groups.get("signal")) or groups.get("exit_code"):
             return _of_ending(failure, name, groups.get("exit_code"))
     elif report.directness is Directness.OWN_MESSAGE and report.meaning.code is None:
-        # Without a status, the words of a failed check are all that tells it from the next.
-        error = report.error()
-        if error is not None and not error.retryable:
-            return failure._replace(identity=failure.identity + _VALUES.sub("0", error.summary))
+        return _of_own_words(report, failure)
     return failure
+
+
+def _of_own_words(report: Report, failure: Failure) -> Failure:
+    """One of our errors that has no status."""
+    meaning, words = report.meaning, report.groups["summary"]
+    if meaning.library is None and meaning.kind is Kind.internal:
+        # A distributed guard passes on a rank's ordinary exception.
+        name, _, message = words.partition(": ")
+        if name.replace(".", "").isidentifier():
+            return of_exception(name, message)
+    if meaning.library is None and meaning.kind is Kind.communication and "rank" in report.groups:
+        return failure._replace(identity="silent rank", cause=Cause.hang)
+    if meaning.library is None and meaning.kind in _KINDS_OF_CHECKS:
+        failure = failure._replace(cause=Cause.exception)
+    if meaning.recovery in RETRYABLE:
+        return failure
+    return failure._replace(identity=failure.identity + _VALUES.sub("0", words))
 
 
 @lru_cache(maxsize=1024)

@@ -97,17 +97,32 @@ class Tally:
             if finding.count == 0:
                 del self._findings[key]
 
+    def outlive(self, retried: Event) -> None:
+        """The line that says a failure is retried also settles the earlier prints of it."""
+        key = self._key(retried, was_recovered=False)
+        finding = self._findings.get(key)
+        if (
+            finding
+            and finding.first.footing <= Footing.CAUGHT
+            and finding.first.rank == retried.rank
+        ):
+            finding.was_recovered = True
+            self._merge(self._findings.pop(key))
+
     def absorb(self, other: "Tally", *, as_recovered: bool = False) -> None:
         for theirs in other:
             theirs.was_recovered |= as_recovered
-            key = self._key(theirs.first, theirs.was_recovered)
-            ours = self._findings.setdefault(key, theirs)
-            if ours is theirs:
-                continue
-            ours.count += theirs.count
-            ours.rank_bits |= theirs.rank_bits
-            ours.last_position = max(ours.last_position, theirs.last_position)
-            ours.steps_after = min(ours.steps_after, theirs.steps_after)
-            if len(ours.hosts) < MOST_HOSTS:
-                ours.hosts |= theirs.hosts
-            ours.consider(theirs.first, by_time=True)
+            self._merge(theirs)
+
+    def _merge(self, theirs: Finding) -> None:
+        key = self._key(theirs.first, theirs.was_recovered)
+        ours = self._findings.setdefault(key, theirs)
+        if ours is theirs:
+            return
+        ours.count += theirs.count
+        ours.rank_bits |= theirs.rank_bits
+        ours.last_position = max(ours.last_position, theirs.last_position)
+        ours.steps_after = min(ours.steps_after, theirs.steps_after)
+        if len(ours.hosts) < MOST_HOSTS:
+            ours.hosts |= theirs.hosts
+        ours.consider(theirs.first, by_time=True)

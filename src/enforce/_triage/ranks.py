@@ -1,6 +1,8 @@
 """Sets of ranks. One is an integer with a bit for each, so that 16,384 ranks take 2 KB."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
 MOST_RANKS = 2**17
 
@@ -13,6 +15,10 @@ def as_rank(value: object) -> int | None:
 
 def bits_of(ranks: Iterable[int]) -> int:
     return sum(1 << rank for rank in set(ranks))
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
 
 
 def ranks_in(bits: int) -> list[int]:

@@ -1,13 +1,10 @@
 """When ranks only waited: whom they waited for, or whether they were in different collectives."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from enforce._triage.evidence import Collective, Evidence
-from enforce._triage.ranks import name_ranks, ranks_in
+from enforce._triage.ranks import name_ranks, ranks_in, union
 
 _BETWEEN_TWO_RANKS = ("send", "recv", "isend", "irecv", "batch_isend_irecv", "monitored_barrier")
 
@@ -18,10 +15,6 @@ class Suspicion(NamedTuple):
     is_mismatch: bool = False
 
 
-def _union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
-
-
 def _named(bits: int) -> str:
     return name_ranks(ranks_in(bits))
 
@@ -29,12 +22,12 @@ def _named(bits: int) -> str:
 def suspicion(evidence: Evidence, waiting: int, *, timed_out: bool = True) -> Suspicion | None:
     """`waiting` is the ranks that reported a time-out or a lost connection."""
     waiting |= evidence.waiting
-    everyone = evidence.known_ranks | waiting | _union(evidence.stacks.values())
+    everyone = evidence.known_ranks | waiting | union(evidence.stacks.values())
     silent = ((1 << everyone.bit_length()) - 1) & ~waiting
     return (
         _outside_the_collective(evidence, waiting)
-        or _mismatch(evidence, is_deadlock=timed_out and not silent)
-        or _found(evidence.named_as_late, "The others waited at a barrier for {}.")
+        or mismatch(evidence, is_deadlock=timed_out and not silent)
+        or _found(evidence.named_as_late, "The others waited for {}.")
         or _behind(evidence)
         or _odd_stack(evidence)
         or _silent(silent, waiting, evidence)
@@ -46,8 +39,8 @@ def _found(bits: int, reason: str) -> Suspicion | None:
 
 
 def _outside_the_collective(evidence: Evidence, waiting: int) -> Suspicion | None:
-    inside = _union(ranks for stack, ranks in evidence.stacks.items() if stack.in_collective)
-    outside = _union(evidence.stacks.values()) & ~inside & ~waiting
+    inside = union(ranks for stack, ranks in evidence.stacks.items() if stack.in_collective)
+    outside = union(evidence.stacks.values()) & ~inside & ~waiting
     if not inside | waiting:
         return None
     return _found(outside, "The others waited in a collective, and {} did not.")
@@ -57,10 +50,10 @@ def _odd_stack(evidence: Evidence) -> Suspicion | None:
     groups = sorted(evidence.stacks.values(), key=int.bit_count, reverse=True)
     if len(groups) < 2 or groups[0].bit_count() == groups[1].bit_count():
         return None
-    return _found(_union(groups[1:]), "Most ranks have one stack, and {} another.")
+    return _found(union(groups[1:]), "Most ranks have one stack, and {} another.")
 
 
-def _mismatch(evidence: Evidence, *, is_deadlock: bool) -> Suspicion | None:
+def mismatch(evidence: Evidence, *, is_deadlock: bool) -> Suspicion | None:
     turns: dict[tuple[str, int | None], dict[Collective, int]] = defaultdict(dict)
     for collective, ranks in evidence.last_in.items():
         if collective.operation not in _BETWEEN_TWO_RANKS:
@@ -73,21 +66,21 @@ def _mismatch(evidence: Evidence, *, is_deadlock: bool) -> Suspicion | None:
         (_, most), (_, next_most) = ordered[:2]
         if most & next_most:  # one rank in both: they are different groups' or attempts'
             continue
-        odd = _union(ranks for _, ranks in ordered[most.bit_count() > next_most.bit_count() :])
+        odd = union(ranks for _, ranks in ordered[most.bit_count() > next_most.bit_count() :])
         told = "; ".join(f"{_named(ranks)} in {_spelled(each)}" for each, ranks in ordered[:4])
         return Suspicion(ranks_in(odd), f"They waited for each other: {told}.", is_mismatch=True)
     return None
 
 
 def _spelled(collective: Collective) -> str:
-    return collective.operation + f" of {collective.size} elements" * bool(collective.size)
+    return collective.operation + f" of size {collective.size}" * bool(collective.size)
 
 
 def _behind(evidence: Evidence) -> Suspicion | None:
     behind = held_up = 0
     for numbers in evidence.reached.values():
         ahead = numbers[max(numbers)]
-        if late := _union(numbers.values()) & ~ahead:
+        if late := union(numbers.values()) & ~ahead:
             behind |= late
             held_up |= ahead
     behind |= evidence.awaited & evidence.with_empty_flight_record

@@ -45,6 +45,24 @@ JOBS = {
         ["mpirun noticed that process rank 9 with PID 0 on node n2 exited on signal 11 (Segv)."],
         "crash", "unknown", 9,
     ),
+    "a segfault under zsh": (["[1]    4100 segmentation fault  ./app"], "crash", "unknown", None),
+    "a C++ exception": (
+        ["terminate called after throwing an instance of 'std::out_of_range'", "  what():  map::at",
+         "Aborted (core dumped)"], "exception", "fix", None,
+    ),
+    "a failed check": (["precondition (enforce): Expected n > 0"], "exception", "fix", None),
+    "a bug that a guard passed on": (
+        [f"[rank0]: enforce.InternalError: internal (enforce): {KEY_ERROR} [rank 1]"],
+        "exception", "fix", 1,
+    ),
+    "a full disk that a guard passed on": (
+        ["[rank0]: internal (enforce): OSError: No space left on device [rank 1]"],
+        "storage", "unknown", 1,
+    ),
+    "a rank that a guard waited for": (
+        ["[rank0]: communication (enforce): No word from rank 2 within 60 s. [rank 2]"],
+        "hang", "requeue", 2,
+    ),
     "SIGKILL": ([worker_ended(-9, 2)], "killed", "unknown", 2),
     "the OOM killer": ([worker_ended(-9, 2), OOM_KILL], "host_out_of_memory", "resize", 2),
     "a full disk": (traceback("OSError: No space left on device", 0), "storage", "unknown", 0),
@@ -114,6 +132,11 @@ def test_a_failure_that_progress_followed_is_not_blamed_for_the_end(triage, name
     [
         ["step: attempt 1 failed, shrinking size from 8 to 4: out_of_memory (enforce): Full."],
         ["CUDA out of memory, skipping this batch"],
+        [
+            "Rank 1 failed, and waits for the others: out_of_memory (enforce): Full. [rank 1]",
+            "attempt 1 failed, shrinking size from 8 to 4: out_of_memory (enforce): Full. [rank 1]",
+        ],
+        [OOM, "Retrying with half the batch", *steps(1)],
         [CUINIT],
         ["WARNING cannot write the cache: No space left on device"],
         [*traceback(OOM, top="train"), *steps(20)],

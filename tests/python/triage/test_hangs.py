@@ -37,6 +37,16 @@ def test_the_rank_that_enqueued_less_is_the_suspect(triage):
     assert blame(triage(lines)) == ("hang", [2], 2)
 
 
+def test_pytorchs_own_comparison_of_collectives_names_the_odd_rank(triage):
+    told = "Rank {} is running collective: CollectiveFingerPrint(SequenceNumber=3, OpType={})"
+    lines = [
+        f"RuntimeError: Detected mismatch between collectives on ranks. "
+        f"{told.format(rank, 'ALLREDUCE')}, but {told.format(1, 'BROADCAST')}"
+        for rank in (0, 2)
+    ]
+    assert blame(triage(lines)) == ("collective_mismatch", [1], 1)
+
+
 def test_a_monitored_barrier_names_the_suspects(triage):
     line = "RuntimeError: [Rank 0]: Ranks 1, 3 failed to pass monitoredBarrier in 2000 ms"
     assert blame(triage([line])) == ("hang", [1, 3], None)

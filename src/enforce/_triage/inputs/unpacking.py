@@ -190,6 +190,7 @@ class Unpacker:
     def _open_tar(self, source: Input, chunks: Chunks, layers: int, depth: int) -> None:
         with tarfile.open(fileobj=_as_file(chunks), mode="r|", errors="replace") as archive:
             for entry in archive:
+                archive.members.clear()  # type: ignore[attr-defined]  # or it keeps them all
                 if entry.isdir():
                     continue
                 member = self._member(source, entry.name)

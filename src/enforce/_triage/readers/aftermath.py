@@ -4,8 +4,10 @@ from enforce._classify.causes import Cause, Standing
 from enforce._triage.events import Footing
 from enforce._triage.findings import Finding, Tally
 from enforce._triage.readers import progress
+from enforce._triage.readers.wording import wording_of
 
 _KEPT = 2**16
+_LONGEST_LINE = 400
 
 
 class Aftermath:
@@ -35,7 +37,10 @@ class Aftermath:
                 continue
             if finding.failure.cause in (Cause.hardware, Cause.stopped):
                 continue
-            if finding.first.footing > Footing.CAUGHT or finding.failure.signal:
+            next_line = after[:_LONGEST_LINE].partition(b"\n")[0].decode(errors="replace")
+            if finding.first.footing < Footing.UNCAUGHT and wording_of(next_line).says_it_goes_on:
+                finding.was_recovered = True
+            elif finding.first.footing > Footing.CAUGHT or finding.failure.signal:
                 finding.was_recovered = steps >= progress.MORE_THAN_A_BUFFER
             else:
                 ending = after if len(text) < _KEPT else last_block[-_KEPT:]

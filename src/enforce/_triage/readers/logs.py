@@ -15,7 +15,7 @@ from enforce._triage import failures
 from enforce._triage.events import Attribution, Event, Failure, Footing, Line, Writer
 from enforce._triage.evidence import Collective, Evidence, Kernel
 from enforce._triage.ranks import as_rank, bits_of
-from enforce._triage.readers import attempts, envelopes, kernels, torchrun, tracebacks, watchdog
+from enforce._triage.readers import attempts, collectives, envelopes, kernels, torchrun, tracebacks
 from enforce._triage.readers.aftermath import Aftermath
 from enforce._triage.readers.wording import Wording, message_of, wording_of
 from enforce._triage.readers.writers import Marks, marks_in
@@ -30,7 +30,7 @@ _WATCHED = (
     kernels.WATCH,
     torchrun.WATCH,
     tracebacks.WATCH,
-    watchdog.WATCH,
+    collectives.WATCH,
 )
 _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
@@ -50,7 +50,7 @@ class _Shape(NamedTuple):
     is_restart: bool
     names_a_kernel: bool
     is_torchruns: bool
-    is_watchdogs: bool
+    names_a_collective: bool
 
 
 def _shape(text: str) -> _Shape:
@@ -61,7 +61,7 @@ def _shape(text: str) -> _Shape:
         own_messages.ROW.search(text) is not None,
         *(
             re.search(pattern, text) is not None
-            for pattern in (attempts.RESTART, kernels.WATCH, torchrun.WATCH, watchdog.WATCH)
+            for pattern in (attempts.RESTART, kernels.WATCH, torchrun.WATCH, collectives.WATCH)
         ),
     )
 
@@ -179,8 +179,8 @@ class LogReader:
             self._attempts.restart()
         if shape.names_a_kernel:
             self._kernels.read(text, self._attempts.current)
-        if shape.is_watchdogs:
-            watchdog.read(line, self._attempts.current)
+        if shape.names_a_collective:
+            collectives.read(line, self._attempts.current)
         if shape.is_torchruns and (ending := self._summary.read(line, self._attempts.current)):
             self._add(ending)
             return
@@ -222,6 +222,8 @@ class LogReader:
             event = Event.of_writer(failure, line, footing)
         if event and _is_handled(event.failure, wording, is_warning or wording.is_warning):
             event.footing = Footing.HANDLED
+            if wording.says_it_goes_on:
+                self._attempts.current.tally.outlive(event)
         if event := self._tracebacks.read(line, event, exception):
             self._add(event)
 
@@ -230,6 +232,9 @@ class LogReader:
             return None
         event = Event.of_writer(failures.of_report(report), line, footing, report)
         if report.directness is Directness.OWN_MESSAGE:
+            is_passed_on = event.failure.kind is None
+            if is_passed_on and (quoted := self._rules.read(report.groups["summary"])):
+                event.failure, event.report = failures.of_report(quoted), quoted
             event.rows = []
             self._own_messages[line.writer] = event
             if (origin := as_rank(report.rank)) is not None:
@@ -238,6 +243,8 @@ class LogReader:
                     Attribution.ITS_OWN_WORD if is_own else Attribution.NAMED_BY_A_PEER
                 )
                 event.rank, event.host = origin, event.host if is_own else None
+                if event.failure.is_time_out and not is_own:
+                    self._attempts.current.named_as_late |= 1 << origin
         elif groups := report.groups:
             event.host = report.host or event.host
             if "kernel" in groups and self._attempts.current.kernel is None:

@@ -28,6 +28,7 @@ _ANY_CLASS = re.compile(r"((?:\w{1,60}\.){1,12}\w{1,80}|[A-Z]\w{1,80})(?:: (.*)|
 _ENTRY_FUNCTIONS = frozenset({"<module>", "_run_module_as_main", "_bootstrap"})
 # Python prints what these raise, and goes on.
 _CLEAN_UP_FUNCTIONS = frozenset({"__del__", "_run_finalizers", "_exitfunc", "emit"})
+_INSTALLED = re.compile(r"-packages[/\\]|/lib/python\d|^<frozen ")
 _COLLECTIVES_FILE = "distributed_c10d.py"
 _IS_IGNORED = re.compile(
     r"Exception ignored|--- Logging error|Error in atexit|Error processing line"
@@ -39,7 +40,8 @@ _LONGEST_PREFIX = 300
 _PATIENCE = 8
 _MESSAGE_LINES = 6
 _MOST_OPEN = 2**15
-_OPEN_FOR_BYTES = 2**16
+_OPEN_FOR_BYTES = 2**13
+_BYTES_OF_A_LINE = 1000
 
 
 @lru_cache(maxsize=256)
@@ -57,6 +59,7 @@ class _Traceback:
     collective: str | None = None
     source_may_follow: bool = False
     patience: int = _PATIENCE
+    expires: int = 0  # the position past which no line goes on with its message
     stand_in: Event | None = None  # counts until the exception itself is read
     raised: Event | None = None  # the best of the chain so far
     has_ended: bool = False
@@ -73,6 +76,7 @@ class Tracebacks:
     ) -> None:
         self._add, self._withdraw, self._on_waiting = add, withdraw, on_waiting
         self._open: dict[Writer, _Traceback] = {}
+        self._unfinished: set[Writer] = set()
         # An exception of the user's own class has no word for the filter to find.
         self.needs_every_line_until = 0
 
@@ -122,7 +126,7 @@ class Tracebacks:
     def _resume(self, line: Line, ended: _Traceback | None) -> _Traceback:
         """Frames with no header: the log starts here, or they are another process's, quoted."""
         traceback = _Traceback(Footing.RAISED, has_header=False)
-        if ended and ended.patience > 0:
+        if ended and ended.patience > 0 and line.position < ended.expires:
             traceback.raised, traceback.footing = ended.raised, ended.footing
         self._keep(line, traceback)
         return traceback
@@ -130,8 +134,21 @@ class Tracebacks:
     def _keep(self, line: Line, traceback: _Traceback) -> None:
         if len(self._open) >= _MOST_OPEN:
             self._open.clear()
+            self._unfinished.clear()
         self._open[line.writer] = traceback
-        self.needs_every_line_until = line.position + _OPEN_FOR_BYTES
+        self._unfinished.add(line.writer)
+        self._prolong(traceback, line)
+
+    def _prolong(self, traceback: _Traceback, line: Line) -> None:
+        # Thousands of ranks may take turns, a line each.
+        reach = _OPEN_FOR_BYTES + _BYTES_OF_A_LINE * len(self._unfinished)
+        traceback.patience, self.needs_every_line_until = _PATIENCE, line.position + reach
+
+    def _end(self, traceback: _Traceback, line: Line) -> None:
+        traceback.has_ended = True
+        self._unfinished.discard(line.writer)
+        if not self._unfinished:
+            self.needs_every_line_until = 0
 
     def _enter(
         self, traceback: _Traceback, line: Line, file: str, number: str, function: str | None
@@ -147,9 +164,11 @@ class Tracebacks:
                 traceback.footing = Footing.CAUGHT
         if file.endswith(_COLLECTIVES_FILE):
             traceback.collective = traceback.collective or function
-        traceback.location = Location(file, int(number), function)
-        traceback.patience = _PATIENCE
-        self.needs_every_line_until = line.position + _OPEN_FOR_BYTES
+        # The innermost frame of the user's own, where there is one.
+        outer = traceback.location
+        if outer is None or _INSTALLED.search(outer.file) or not _INSTALLED.search(file):
+            traceback.location = Location(file, int(number), function)
+        self._prolong(traceback, line)
 
     def _body(self, traceback: _Traceback, text: str) -> str | None:
         if not traceback.prefix:
@@ -162,7 +181,7 @@ class Tracebacks:
         if body is None:
             return False
         if _DRAWN_SOURCE.match(body) and traceback.has_header:
-            traceback.patience = _PATIENCE
+            self._prolong(traceback, line)
             return True
         is_source = traceback.source_may_follow and body.startswith("    ")
         traceback.source_may_follow &= not is_source
@@ -173,9 +192,10 @@ class Tracebacks:
         traceback = self._open.get(line.writer)
         if traceback is None:
             return event
-        traceback.patience -= 1
+        is_stale = traceback.has_ended and line.position > traceback.expires
+        traceback.patience = -1 if is_stale else traceback.patience - 1
         if traceback.patience < 0:
-            traceback.has_ended = True
+            self._end(traceback, line)
             return event
         if traceback.has_ended:
             return self._read_message(traceback, event, exception)
@@ -190,7 +210,8 @@ class Tracebacks:
             return event
         self._drop_stand_in(traceback)
         self._place(traceback, event)
-        traceback.has_ended, traceback.patience = True, _MESSAGE_LINES
+        self._end(traceback, line)
+        traceback.patience, traceback.expires = _MESSAGE_LINES, line.position + _OPEN_FOR_BYTES
         if event.failure.cause in (Cause.hang, Cause.network) and traceback.collective:
             self._on_waiting(line, traceback.collective)
         self._chain(traceback, event)

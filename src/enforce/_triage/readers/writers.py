@@ -23,7 +23,8 @@ _RANK = _patterns(
     r"(?i)\[[^\[\]]{0,80}(?<![a-z_])(?<!local )rank[ _:=]*(\d+)(?:/\d+)?\]",
     r"\(\w{1,40} rank=(\d+) pid=",
 )
-_LABEL = re.compile(rf"^{_TIMESTAMP}\s*(?:(\d+):(?:\s|$)|\[(\d+)\]\s)", re.ASCII)
+# A shell's "[1]  4100 killed" counts its jobs.
+_LABEL = re.compile(rf"^{_TIMESTAMP}\s*(?:(\d+):(?:\s|$)|\[(\d+)\]\s(?!\s+\d))", re.ASCII)
 _LOCAL_RANK = _patterns(r"\[default(\d+)\]:")
 _HOSTS = _patterns(
     rf"(?<![\w.-]){_HOST}:\d+:\d+ \[\d+\] ",  # NCCL

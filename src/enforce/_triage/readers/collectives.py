@@ -1,11 +1,12 @@
-"""Which collective a rank was in, from the lines of PyTorch's NCCL watchdog."""
+"""Which collective a rank was in, from the lines of PyTorch's watchdog and its debug checks."""
 
 import re
 
 from enforce._triage.events import Line
 from enforce._triage.evidence import Collective, Evidence
+from enforce._triage.ranks import as_rank
 
-WATCH = r"WorkNCCL\(SeqNum=|ast enqueued (?:NCCL )?work: "
+WATCH = r"WorkNCCL\(SeqNum=|ast enqueued (?:NCCL )?work: | is running collective: "
 
 _WORK = re.compile(
     r"Rank (\d{1,9})\] Watchdog caught collective operation timeout: "
@@ -14,11 +15,21 @@ _WORK = re.compile(
 _ENQUEUED = re.compile(r"ast enqueued (?:NCCL )?work: (\d{1,18})")
 # Older releases number the groups within each process, so there only the first is one group.
 _GROUP = re.compile(r"\[PG (?:ID \d+ PG GUID (\w{1,64})|0\b)")
+_FINGERPRINT = re.compile(
+    r"Rank (\d{1,9}) is running collective: CollectiveFingerPrint\((?:SequenceNumber=\d+(?:, )?)?"
+    r"OpType=(\w{1,40})(?:, TensorShape=\[([\d, ]{0,200})\])?"
+)
 _SAME_SIZE_ON_EVERY_RANK = ("ALLREDUCE", "BROADCAST")
+_FINGERPRINTS = "as compared"  # the line names no group
 _BETWEEN_TWO_RANKS = ("SEND", "RECV", "COALESCED")
 
 
 def read(line: Line, evidence: Evidence) -> None:
+    for told, operation, shape in _FINGERPRINT.findall(line.text):
+        if (rank := as_rank(told)) is not None:
+            evidence.note_last_in(
+                Collective(operation.lower(), _FINGERPRINTS, size=shape), 1 << rank
+            )
     rank = line.writer.rank
     if rank is None:
         return
