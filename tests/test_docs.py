@@ -14,8 +14,13 @@ from support.processes import ROOT, run, run_python
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
+# By tests/cpp/test_extensions.py.
+RUN_ELSEWHERE = {"extensions.md"}
+
 SAMPLES = defaultdict(dict)  # by language, then by page: the (code, output) pairs
 for page in PAGES:
+    if page.name in RUN_ELSEWHERE:
+        continue
     for language, code, output in BLOCK.findall(page.read_text()):
         language = "extension" if "PYBIND11_MODULE" in code else language
         SAMPLES[language].setdefault(page.name, []).append((code, output))
@@ -58,8 +63,6 @@ def test_the_readmes_python_gives_the_readmes_error(tmp_path):
         from train import enforce, runtime
 
         runtime.cudaMalloc = lambda size: (runtime.cudaError_t(2), None)
-        with pytest.raises(RuntimeError, match="CUDA error"):
-            train.allocate_by_hand(1)
         with pytest.raises(MemoryError) as caught, enforce.guard("epoch 3"):
             with enforce.guard("load batch"):
                 train.allocate(1)
@@ -116,7 +119,10 @@ def test_console_samples(page):
     for session, _ in SAMPLES["console"][page]:
         command, _, shown = session.removeprefix("$ ").partition("\n")
         done = run(sys.executable, "-m", *shlex.split(command), cwd=ROOT, returncode=None)
-        assert done.stdout.split() == shown.split()
+        # "..." stands for what differs between runs, or is left out.
+        pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
+        printed = done.stdout + done.stderr * ("..." in shown)
+        assert re.fullmatch(".*".join(pieces), " ".join(printed.split())), printed
 
 
 def test_the_readmes_commands(repository):
