@@ -1,7 +1,6 @@
 """Running the rules on one file, and applying their fixes."""
 
 import io
-import re
 import tokenize
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -17,10 +16,7 @@ from enforce._lint.python.module import Module
 from enforce._lint.rules import RULES
 from enforce._lint.source import Edit, Source, UnreadableError
 
-# A file with none of these has nothing for any rule, so it is not parsed.
-_CPP_CLUE = re.compile(
-    rb"\b(cu|hip|nv|nccl|npp|roc|miopen|hsa_|amdsmi|ENFORCE|enforce)|<[ \t]*<[ \t]*<|_SUCCESS"
-)
+# A module with none of these has nothing for any rule, so it is not parsed.
 _PYTHON_CLUES = (b"cuda", b"hip", b"rocm", b"except")
 
 
@@ -31,12 +27,10 @@ class Result(NamedTuple):
 
 
 def lint(path: Path, data: bytes) -> Result:
-    suffix = path.suffix.lower()
-    if suffix == PYTHON_SUFFIX:
-        if any(each in data for each in _PYTHON_CLUES):
-            return _lint_python(path, data)
-    elif _CPP_CLUE.search(data):
-        return _lint_cpp(path, CppFile(Source(data), suffix))
+    if path.suffix.lower() != PYTHON_SUFFIX:
+        return _lint_cpp(path, CppFile(Source(data), path))
+    if any(each in data for each in _PYTHON_CLUES):
+        return _lint_python(path, data)
     return Result([], [], lambda edits: data)
 
 

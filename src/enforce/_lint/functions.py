@@ -25,7 +25,9 @@ _POLL = re.compile(r"(Stream|Event)Query$|PeekAtLastError$")
 _MAY_FAIL_BY_DESIGN = re.compile(
     r"GetDeviceCount$|DeviceGetCount|EnablePeerAccess$|PointerGetAttribute|CompileProgram$"
 )
-_DESCRIBES_A_FAILURE = re.compile(r"GetError(Name|String)$|GetResultString$|status_string$")
+_FOLLOWS_A_FAILURE = re.compile(
+    r"GetLastError$|GetError(Name|String)$|GetResultString$|status_string$"
+)
 
 
 @cache
@@ -44,8 +46,8 @@ def status_type_names() -> frozenset[str]:
 
 
 def is_cleanup(function: str) -> bool:
-    """Whether it frees something, or clears the last error when its status is dropped."""
-    return bool(_CLEANUP.search(function)) or function.endswith("GetLastError")
+    """Whether it frees something, or tidies up after a failure, when its status is dropped."""
+    return bool(_CLEANUP.search(function) or _FOLLOWS_A_FAILURE.search(function))
 
 
 def is_poll(function: str) -> bool:
@@ -53,15 +55,10 @@ def is_poll(function: str) -> bool:
     return bool(_POLL.search(function))
 
 
-def needs_warning_form(function: str) -> bool:
-    """Whether a throw from this call's check could hide an earlier failure."""
-    return is_cleanup(function) or bool(_DESCRIBES_A_FAILURE.search(function))
-
-
 def can_be_wrapped(function: str) -> bool:
     """Whether our checks take its status, and a failure is surely not what the author expects."""
     if function in LAST_ERROR or is_poll(function) or _MAY_FAIL_BY_DESIGN.search(function):
         return False
-    status = status_types()[function]
+    status = status_types().get(function, "")
     status = _ENUM_OF_STRUCT.get(status, status)
     return any(status in each.status_types for each in LIBRARIES.values() if each.is_built_in)

@@ -69,6 +69,23 @@ def test_what_only_looks_like_a_call_is_left_alone(expect):
     """)
 
 
+def test_a_projects_function_counts_if_it_leaves_its_status_to_the_caller(expect, tmp_path):
+    (tmp_path / "pool.h").write_text("CUresult grow(int n);\ncudaError_t logged(int n);")
+    expect("""
+        #include "pool.h"
+        #include "elsewhere.h"
+        cudaError_t pick(int n) { return cudaSetDevice(n); }
+        cudaError_t pass(cudaError_t e) { return e; }
+        cudaError_t must(int n) { auto e = cudaSetDevice(n); if (e) exit(1); return e; }
+        cudaError_t sure(int n) { MUST(cudaSetDevice(n)); return cudaSuccess; }
+        void run() {
+          grow(1);  // !unchecked-call
+          pick(1);  // !unchecked-call
+          pass(cudaSetDevice(0)); must(0); sure(0); logged(0); other.grow(1);
+        }
+    """)
+
+
 def test_the_first_cublas_api_has_no_status(expect):
     expect("#include <cublas.h>\nvoid run() { cublasSgemm('n', 'n'); }")
 
@@ -202,6 +219,7 @@ def test_a_launch_needs_a_look_before_the_next_or_the_end(expect):
           CHECK(cudaDeviceSynchronize());
           checkCudaErrors(cudaDeviceSynchronize());
           checkResults(p, expected);
+          return KERNEL_ERROR;
         }
         void amd() { hipLaunchKernelGGL(four, g, b, 0, 0, p); }  // !unchecked-launch
         void clears() {

@@ -112,6 +112,7 @@ def test_line_ends_a_byte_order_mark_and_stray_bytes_are_kept(fixed, newline):
         ("a.cu", "#define PICK(n) do { cudaSetDevice(n); } while (0)"),
         ("a.cu", "void f() { cudaSetDevice(0); int n = = 1; }"),
         ("a.cu", "void f() { cudaSetDevice(\n#if A\n1\n#else\n0\n#endif\n); }"),
+        ("a.cu", "cudaError_t own(); void f() { own(); }"),
         ("a.cu", "void f() { nvvmVersion(&a, &b); }"),
         ("a.cu", "void f() { cudaGetDeviceCount(&n); cudaStreamQuery(s); cudaGetLastError(); }"),
         ("a.cu", "void f() { assert(cudaSetDevice(0) == cudaSuccess); }"),

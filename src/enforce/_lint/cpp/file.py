@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 
 from enforce._lint.cpp.conditionals import Conditionals
 from enforce._lint.cpp.lexer import lex
 from enforce._lint.cpp.macros import Macro, read_macro
+from enforce._lint.cpp.own_functions import own_functions
 from enforce._lint.functions import status_types
 from enforce._lint.source import Source
 
 WORD = re.compile(r"[A-Za-z_]\w*")
-LAUNCH = re.compile(r"<[ \t]*<[ \t]*<|\bhipLaunchKernelGGL\b")
+LAUNCH = re.compile(r"<[ \t]*<[ \t]*<|hipLaunchKernelGGL\b(?<!\whipLaunchKernelGGL)")
 
 _FIRST_WORD = re.compile(r"[\s(]*(?:::)?(\w+)\s*(\(.*)?", re.DOTALL)
 _FIRST_ARGUMENT = re.compile(r"\b(\w++)\s*+\((?=[^(),<]*+([(),<]))")
@@ -19,9 +21,10 @@ _ONLY_IN_CPP = re.compile(r"\b(template\s*<|namespace\s+\w|class\s+\w+\s*[:{])|\
 
 
 class CppFile:
-    def __init__(self, source: Source, suffix: str) -> None:
+    def __init__(self, source: Source, path: Path) -> None:
         self.source = source
-        self.suffix = suffix
+        self.path = path
+        self.suffix = path.suffix.lower()
         self.code, self.comments, self.directives = lex(source.data, source.start)
         self.conditionals = Conditionals(self.directives, len(self.code))
         self.macros = [
@@ -81,12 +84,16 @@ class CppFile:
             meanings[macro.name] = function and meanings.get(macro.name, function)
         return meanings
 
-    def vendor_function(self, word: str) -> str | None:
+    @cached_property
+    def _own_functions(self) -> set[str]:
+        return own_functions(self.code, (self.path.parent / each for each in self.includes))
+
+    def status_function(self, word: str) -> str | None:
         """The function, returning a status, that a name stands for in this file."""
         if word in self._meanings:
             return self._meanings[word]
         if word not in status_types():
-            return None
+            return word if word in self._own_functions else None
         is_old_cublas = word.startswith("cublas") and "cublas.h" in self.includes
         return None if is_old_cublas else word
 
@@ -123,7 +130,7 @@ class CppFile:
         """Each text to parse, and the places in it that no earlier one showed."""
         words = set(WORD.findall(self.code))
         wanted = {
-            w for w in words if self.vendor_function(w) or w.startswith(("ENFORCE", "enforce"))
+            w for w in words if self.status_function(w) or w.startswith(("ENFORCE", "enforce"))
         }
         places = [each.start() for each in LAUNCH.finditer(self.code)]
         if wanted:
@@ -138,4 +145,4 @@ class CppFile:
 
     def may_hold_a_call(self, macro: Macro) -> bool:
         words = WORD.findall(macro.body)
-        return "(" in macro.body and any(map(self.vendor_function, words))
+        return "(" in macro.body and any(map(self.status_function, words))

@@ -6,7 +6,7 @@ from enforce._lint.cpp.file import CppFile
 from enforce._lint.cpp.flow import Store
 from enforce._lint.cpp.site import BLOCKS, Site
 from enforce._lint.cpp.unit import Call
-from enforce._lint.functions import can_be_wrapped, needs_warning_form, status_types
+from enforce._lint.functions import can_be_wrapped, is_cleanup, status_types
 from enforce._lint.source import Edit, any_in, insertion
 
 THROW, WARN, RETURN = "ENFORCE_GPU_SUCCESS", "ENFORCE_GPU_WARN", "ENFORCE_GPU_RETURN_IF_ERROR"
@@ -46,7 +46,7 @@ def _macro_for(site: Site, status_type: str | None) -> str:
 
 
 def _macro_around(call: Call) -> str:
-    if needs_warning_form(call.function):
+    if is_cleanup(call.function):
         return WARN
     # An alias may stand for another vendor's function in another build.
     is_alias = call.site.unit.file.is_alias(call.name)

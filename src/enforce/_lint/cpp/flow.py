@@ -79,18 +79,24 @@ class Flow:
         """Uses of what is named like a check and is given no status: it must find its own."""
         unit = self._unit
         statuses = sorted(unit.calls)
-        found = []
-        for name, places in unit.words.items():
-            if name in status_types() or not _CHECK.search(name) or _NOT_A_CHECK.fullmatch(name):
-                continue
-            for at in places:
-                if _USED_AS_A_MACRO.match(unit.code, at + len(name)):
-                    call = unit.call_at(at)
-                    is_bare = not call or unit.code[at + len(name) : call.end].split() == ["()"]
-                    takes_a_status = call and any_in(statuses, at, call.end)
-                    if not takes_a_status and (_OF_THE_GPU.search(name) or is_bare):
-                        found.append(at)
-        return sorted(found)
+
+        def finds_its_own(name: str, at: int) -> bool:
+            if not _USED_AS_A_MACRO.match(unit.code, at + len(name)):
+                return False
+            if not (call := unit.call_at(at)):
+                return unit.starts_a_statement(at)
+            is_bare = unit.code[at + len(name) : call.end].split() == ["()"]
+            return not any_in(statuses, at, call.end) and bool(is_bare or _OF_THE_GPU.search(name))
+
+        return sorted(
+            at
+            for name, places in unit.words.items()
+            if _CHECK.search(name)
+            and name not in status_types()
+            and not _NOT_A_CHECK.fullmatch(name)
+            for at in places
+            if finds_its_own(name, at)
+        )
 
     def unread_store(self, call: Call) -> Store | None:
         """Where a call's status goes, if that is a local variable that nothing then reads."""

@@ -14,11 +14,13 @@ from enforce._lint.cpp.lexer import blank
 from enforce._lint.cpp.macros import Macro
 from enforce._lint.cpp.site import Function, Site
 from enforce._lint.findings import Hit
+from enforce._lint.functions import status_types
 from enforce._lint.source import Edit
 
 # The grammar takes these in only some of the places where compilers do.
 _MARKS = re.compile(
-    r"\b(__(host|device|global|forceinline|noinline|restrict)__|CUDA(RT)?_CB|CUDA(RT)?API|WINAPI|CALLBACK)\b"
+    r"(?:__(?:host|device|global|forceinline|noinline|restrict)__"
+    r"|CUDA(?:RT)?(?:_CB|API)|WINAPI|CALLBACK)\b"
 )
 _BEFORE_A_BODY = "void _(){"
 _CALLED = re.compile(r"\s*[(<]")
@@ -33,7 +35,7 @@ def _parser() -> Parser:
 class Call(NamedTuple):
     site: Site
     name: str  # as written
-    function: str  # the vendor's
+    function: str  # what an alias stands for
 
 
 class Unit:
@@ -86,6 +88,9 @@ class Unit:
             end -= 80
         return self.code[max(end - 160, 0) : max(end, 0)].rstrip()
 
+    def starts_a_statement(self, offset: int) -> bool:
+        return bool(_AFTER_A_STATEMENT.search(self.before(offset)[-5:]))
+
     def start_of_statement(self, offset: int) -> int:
         earliest = max(offset - 200, 0)
         return max(earliest, *(self.code.rfind(each, earliest, offset) + 1 for each in ";{}"))
@@ -114,7 +119,7 @@ class Unit:
         """The host's calls that return a status, by the offset of their names."""
         calls = {}
         for name, places in self.words.items():
-            function = self.file.vendor_function(name)
+            function = self.file.status_function(name)
             if not function or self._is_redefined(name, places):
                 continue
             for at in places:
@@ -122,7 +127,7 @@ class Unit:
                     continue
                 site = self.call_at(at)
                 if not (site and site.functions):
-                    if _AFTER_A_STATEMENT.search(self.before(at)[-5:]):
+                    if function in status_types() and self.starts_a_statement(at):
                         self._note_unparsed(at)
                 elif not site.is_on_device:
                     calls[at] = Call(site, name, function)
@@ -151,7 +156,7 @@ class Unit:
         return launches
 
     def _is_redefined(self, name: str, places: list[int]) -> bool:
-        """Whether the file has a function of its own by a vendor's name, with no status."""
+        """Whether the file has a function by this name that returns no status."""
         return bool(self.macro and name in self.macro.parameters) or any(
             re.search(r"\b(void|bool|int)\Z", self.before(at)[-5:]) for at in places
         )

@@ -4,7 +4,7 @@ import ast
 import re
 from itertools import takewhile
 
-from enforce._lint.functions import can_be_wrapped, needs_warning_form
+from enforce._lint.functions import can_be_wrapped, is_cleanup
 from enforce._lint.python.module import Call, Module
 from enforce._lint.source import Edit, insertion
 
@@ -28,7 +28,7 @@ def check_call(module: Module, call: Call) -> list[Edit]:
     is_taken = module.binder_of("enforce", node) and module.meaning("enforce", node) != "enforce"
     if is_taken or not can_be_wrapped(call.function):
         return []
-    warns = needs_warning_form(call.function) or _is_in_cleanup(module, node)
+    warns = is_cleanup(call.function) or _is_in_cleanup(module, node)
     start, end = module.span(node)
     wrap = [
         insertion(start, b"enforce.warn(" if warns else b"enforce.check("),
