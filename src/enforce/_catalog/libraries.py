@@ -191,7 +191,13 @@ class NppError(
     library="npp",
     status_type="NppStatus",
     success={"NPP_SUCCESS": 0, "NPP_NO_ERROR": 0},
-    _facts=Facts("NPP", "CUDA", prefix="NPP_", positive_is_warning=True),
+    _facts=Facts(
+        "NPP",
+        "CUDA",
+        prefix="NPP_",
+        positive_is_warning=True,
+        renumbered_codes=(-12, -13, -14, *range(-24, -15), -59, -62),
+    ),
 ): ...
 
 

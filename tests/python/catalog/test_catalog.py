@@ -5,6 +5,7 @@ import pytest
 
 import enforce
 import generate
+from enforce._catalog.records import from_record
 from enforce._catalog.registry import LIBRARIES, names_of, table
 from support.processes import run_python
 from support.statuses import EVERY_CLASS, error_of
@@ -93,6 +94,13 @@ def test_amds_additions_to_hsa_are_catalogued():
 def test_a_number_that_npp_has_reused_says_what_it_was():
     assert "Before NPP 13.2, -14 was NPP_STEP_ERROR" in str(error_of(-14, "npp"))
     assert error_of(-9999, "npp").status_name == "NPP_NOT_SUPPORTED_MODE_ERROR"
+
+
+def test_a_record_from_an_older_npp_goes_by_its_name():
+    step_error = enforce.lookup("NPP_STEP_ERROR")
+    record = error_of(step_error.code, "npp").to_dict() | {"code": -14, "message": None}
+    error = from_record(record)
+    assert (type(error), error.code) == (step_error, -14)
 
 
 @pytest.mark.parametrize(("library", "code"), [("hsa", 1), ("rocsparse", 14), ("npp", 12345)])

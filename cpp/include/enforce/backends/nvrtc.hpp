@@ -74,7 +74,7 @@ ENFORCE_DETAIL_WARM_API const Library& nvrtc_library() noexcept {
     /*system_error_code=*/0,
     /*clear_last_error=*/nullptr,
     /*read_text=*/nullptr,
-    /*current_device=*/current_cuda_device,
+    /*current_device=*/nullptr,
     /*is_ambiguous=*/nullptr,
     /*ask_runtime=*/nullptr,
   };

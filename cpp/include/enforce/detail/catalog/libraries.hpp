@@ -190,6 +190,23 @@ struct Npp : UsualTag {
   static const Library& facts(bool = false) { return npp_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code > 0; }
+  template <class T> static constexpr int listed_code(T status) {
+    if (status == T::NPP_SCALE_RANGE_ERROR) return -12;
+    if (status == T::NPP_CONTEXT_MATCH_ERROR) return -13;
+    if (status == T::NPP_NOT_SUPPORTED_MODE_ERROR) return -14;
+    if (status == T::NPP_RESIZE_FACTOR_ERROR) return -24;
+    if (status == T::NPP_INTERPOLATION_ERROR) return -23;
+    if (status == T::NPP_MIRROR_FLIP_ERROR) return -22;
+    if (status == T::NPP_MOMENT_00_ZERO_ERROR) return -21;
+    if (status == T::NPP_THRESHOLD_NEGATIVE_LEVEL_ERROR) return -20;
+    if (status == T::NPP_THRESHOLD_ERROR) return -19;
+    if (status == T::NPP_FFT_FLAG_ERROR) return -18;
+    if (status == T::NPP_FFT_ORDER_ERROR) return -17;
+    if (status == T::NPP_STEP_ERROR) return -16;
+    if (status == T::NPP_DATA_TYPE_ERROR) return -59;
+    if (status == T::NPP_ZERO_MASK_VALUE_ERROR) return -62;
+    return static_cast<int>(status);
+  }
 };
 #ifndef NPP_SUCCESS
 template <class T> Npp library_tag(const T*, decltype(T::NPP_SUCCESS)*);
