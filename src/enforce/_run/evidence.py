@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from enforce._base.log import best_effort
 from enforce._run import stacks, system
 from enforce._run.folder import write_whole
 from enforce._run.process_files import Process, find_processes
+from enforce._run.roles import Record, mark_launchers, mark_outlived
 from enforce._run.stacks import Stack
 from enforce._run.startup import _enforce_recorder as hook
 
@@ -21,10 +22,6 @@ MOST_FLIGHT_BYTES = 48 * 2**20
 
 _SIGNAL_SECONDS = 2.0
 _MOST_DEBUGGERS = 8
-# A helper's failure that is followed by this much output is one that the job went on from.
-_HELPER_SECONDS = 60
-
-Record = dict[str, Any]
 
 
 class _Taken(NamedTuple):
@@ -89,7 +86,11 @@ class Evidence:
                 self._taken[process.key] = _Taken(process, stack, "hang", time.time())
 
     def records(
-        self, last_output: float, more: Iterable[Record] = (), until: float = inf
+        self,
+        end: float,
+        more: Iterable[Record] = (),
+        until: float = inf,
+        has_exited: bool = False,
     ) -> list[Record]:
         """Those with something to say. Past the cap, the later and the lesser are left out.
 
@@ -100,32 +101,19 @@ class Evidence:
         with best_effort("listing the job's processes"):
             processes |= {process.key: process for process in find_processes(self._folder)}
         found = [(each, _record(each, taken.get(key), until)) for key, each in processes.items()]
-        _mark_launchers(found)
-        newest = {
-            (process.host, process.rank): process.started
-            for process, record in sorted(found, key=lambda pair: pair[0].started)
-            if record["role"] in ("main", "rank")
-        }
-
-        def is_outlived(process: Process, record: Record) -> bool:
-            if record["role"] == "helper":
-                return bool(record["time"] < last_output - _HELPER_SECONDS)
-            # As in `python check.py || install; python train.py`, or a restart.
-            return bool(
-                max(record["time"], process.started) < newest.get((process.host, process.rank), 0)
-            )
-
-        records = [
-            each for process, each in found if each["time"] and not is_outlived(process, each)
-        ]
+        mark_launchers(found)
+        mark_outlived(found, end, has_exited)
+        # A rank that left nothing was killed, or still runs: the verdict may need its host.
+        records = [each for _, each in found if each["time"] or each["role"] == "rank"]
         known = {(each["host"], each["pid"]) for each in records if each["signal"]}
         records += [each for each in more if (each["host"], each["pid"]) not in known]
         records.sort(
             key=lambda each: (
+                each["outlived"],
                 each["role"] == "helper",
                 -(each["attempt"] or 0),
                 not (each["exception"] or each["signal"]),
-                each["time"],
+                each["time"] or inf,
             )
         )
         room, kept = MOST_RECORD_BYTES, []
@@ -187,6 +175,7 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "rank": told if is_new_rank else process.rank,
         "role": "rank" if is_new_rank else process.role,
         "attempt": process.attempt,
+        "outlived": False,
         "time": when if stack or signal or failure else None,
         "exception": failure.get("exception"),
         "signal": signal,
@@ -195,15 +184,3 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "where": stacks.own_line(stack),
         "in_collective": stacks.is_in_collective(stack),
     }
-
-
-def _mark_launchers(found: list[tuple[Process, Record]]) -> None:
-    """Whatever is above a rank, unless it is in the process group itself, as Lightning's is."""
-    by_name = {process.name: (process, record) for process, record in found}
-    for process, record in found:
-        name = process.parent if record["role"] == "rank" else ""
-        while name in by_name:
-            above, its_record = by_name.pop(name)
-            if (above.record("exception") or above.record("answer")).get("rank") is None:
-                its_record.update(role="launcher", rank=None)
-            name = above.parent

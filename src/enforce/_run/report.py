@@ -8,10 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from enforce._base.log import best_effort
-from enforce._run.evidence import Evidence, Record
+from enforce._run.evidence import Evidence
 from enforce._run.folder import RECORD, RECORD_HEADER, Folder, write_whole
 from enforce._run.kernel_log import KernelLog
 from enforce._run.process_files import prune
+from enforce._run.roles import Record
 
 _HOUSEKEEPING_SECONDS = 10
 

@@ -202,9 +202,12 @@ class Wrapper:
         if facts["signal"] in FATAL_SIGNALS and not self._hang:
             process = native_process(self.job.pid, rank_in(os.environ))
             deaths.append(death_record(process, facts["signal"], facts["ended"]))
-        until = self._hang["time"] if self._hang else inf
-        last_output = time.time() - (time.monotonic() - self._last_output())
-        gathered["processes"] = self._report.evidence.records(last_output, deaths, until)
+        end, until = facts["ended"], inf
+        if hang := self._hang:
+            end, until = hang["time"] - hang["silent_for"], hang["time"]
+        gathered["processes"] = self._report.evidence.records(
+            end, deaths, until, has_exited=0 < self.status < HUNG
+        )
         gathered["kernels"] = self._dumps.ask_for_names(self._report.folder.own)
 
     def _write(self, report: Report, gathered: dict[str, Any]) -> bool:

@@ -132,8 +132,8 @@ def test_launchers_ranks_and_their_helpers_are_told_apart(hooked):
     assert found == [
         ("rank", 9, "ZeroDivisionError"),
         ("launcher", None, "subprocess.CalledProcessError"),
-        ("helper", 9, "ModuleNotFoundError"),
         ("helper", 9, "SIGSEGV"),
+        ("helper", 9, "ModuleNotFoundError"),
     ]
 
 
@@ -141,7 +141,8 @@ def test_a_failure_that_a_script_went_on_from_is_left_out(hooked):
     script = "$PYTHON -c 'import absent' || $PYTHON -c '1 / 0'; $PYTHON -c 'print(\"clean-up\")'"
     hooked.run(*shell(script), env={"PYTHON": sys.executable})
 
-    assert [record["exception"]["type"] for record in hooked.records] == ["ZeroDivisionError"]
+    found = [(record["exception"]["type"], record["outlived"]) for record in hooked.records]
+    assert found == [("ZeroDivisionError", False), ("ModuleNotFoundError", True)]
 
 
 def test_the_users_sitecustomize_and_its_hook_still_run(hooked):

@@ -52,6 +52,23 @@ def test_exit_maps_the_action_of_a_failure(jobs, job, code):
     jobs.run(*job, options=["--exit", "fix=93", "--exit=Replace-Node=76"], returncode=code)
 
 
+@pytest.mark.parametrize(
+    ("then", "cause", "shown"),
+    [
+        ("{}['lr']", "exception", "KeyError"),
+        ("subprocess.check_call([sys.executable, '-c', '1 / 0'])", "exception", "ZeroDivision"),
+        ("sys.exit(subprocess.call([sys.executable, '-c', '1 / 0']))", "exception", "ZeroDivision"),
+        ("os.kill(os.getpid(), 9)", "killed", "SIGKILL"),
+    ],
+)
+def test_a_childs_exception_is_the_cause_only_if_it_ended_its_parent(jobs, then, cause, shown):
+    probe = "subprocess.run([sys.executable, '-c', 'import absent'], capture_output=True)"
+    done = jobs.run(*python(f"import os, subprocess, sys; {probe}; {then}"), returncode=None)
+
+    assert jobs.root_cause("cause") == (cause,)
+    assert shown in done.stderr.partition("Root cause: ")[2].splitlines()[0]
+
+
 def test_a_job_that_was_told_to_stop_is_to_be_requeued(jobs):
     wrapper = jobs.start(*shell("echo; exec sleep 600"), options=["--exit", "requeue=75"])
     wrapper.stdout.readline()

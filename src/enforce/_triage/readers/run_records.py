@@ -18,6 +18,7 @@ from enforce._triage.readers.logs import LogReader
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
 
 _FORMAT = 1
+_WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _COLLECTIVES_FILE = "distributed_c10d.py"
 
@@ -45,11 +46,13 @@ class _Run:
         last_attempt = max((each.get("attempt") or 0 for each in processes), default=0)
         for process in processes:
             attempt = process.get("attempt")
-            if attempt is None or attempt == last_attempt:
+            if attempt in (None, last_attempt) and not process.get("outlived"):
                 self._read_process(process)
         for failure, text, time in self._wrappers_failures():
             line = self._line(text, Writer(host=_text(record.get("host"))), time)
-            evidence.tally.add(Event.of_writer(failure, line, Footing.RECORDED))
+            # A launcher's code only repeats a rank's ending, of which the log says more.
+            footing = Footing.PRINTED if text.startswith("exit code") else Footing.RECORDED
+            evidence.tally.add(Event.of_writer(failure, line, footing))
         for kernel in record.get("kernels") or []:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
         return evidence
@@ -94,12 +97,16 @@ class _Run:
             if writer.host:
                 evidence.hosts[writer.rank] = writer.host
         time, stack = process.get("time"), process.get("stack") or []
+        place = _location(process.get("where"))
         if exception := process.get("exception"):
-            self._read_exception(exception, writer, time, is_launchers=role == "launcher")
+            self._read_exception(exception, writer, time, place, is_launchers=role == "launcher")
         elif signal := process.get("signal"):
             line = self._line(f"ended by {signal}", writer, time)
-            event = Event.of_writer(failures.of_signal(str(signal)), line, Footing.RECORDED)
-            event.location = next(map(_location, stack), None)
+            failure = failures.of_signal(str(signal))
+            if place and "PYTHONFAULTHANDLER" in (failure.hint or ""):
+                failure = failure._replace(hint="The whole Python stack is in run.json.")
+            event = Event.of_writer(failure, line, Footing.RECORDED)
+            event.location = place
             evidence.tally.add(event)
         elif writer.rank is not None and role in ("rank", "main") and process.get("stack_reason"):
             frames = hash(tuple((each.get("file"), each.get("line")) for each in stack))
@@ -110,7 +117,13 @@ class _Run:
                 evidence.note_waiting(Collective(str(calls[-1]["function"])), 1 << writer.rank)
 
     def _read_exception(
-        self, exception: dict[str, Any], writer: Writer, time: object, *, is_launchers: bool
+        self,
+        exception: dict[str, Any],
+        writer: Writer,
+        time: object,
+        place: Location | None,
+        *,
+        is_launchers: bool,
     ) -> None:
         """Its traceback is read as a log is, so that both give the same failure."""
         name, message = str(exception["type"]), str(exception.get("message") or "")
@@ -127,6 +140,7 @@ class _Run:
         for finding in found.tally:
             event = finding.first
             event.line = event.line._replace(number=0, moment=from_epoch(time))
+            event.location = place or event.location
             finding.was_recovered = False
             if not is_launchers:
                 event.footing = Footing.RECORDED
@@ -139,8 +153,6 @@ def _text(value: object) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _location(frame: dict[str, Any]) -> Location | None:
-    file, line = frame.get("file"), frame.get("line")
-    return (
-        Location(str(file), int(line), str(frame.get("function") or "")) if file and line else None
-    )
+def _location(where: object) -> Location | None:
+    found = _WHERE.fullmatch(_text(where) or "")
+    return Location(found[1], int(found[2]), found[3]) if found else None
