@@ -15,7 +15,7 @@ _MOST_STOPS = 256
 
 # One number in the store holds a round's three counts and a flag, so one request tells them all.
 _FIELD = 1 << 20
-_REPORTED, _FAILED, _LEFT, _HOST_WAITS = (_FIELD**place for place in range(4))
+_REPORTED, _FAILED, _LEFT, _HOST_WAITS = 1, _FIELD, _FIELD**2, _FIELD**3
 
 _ABSENT = b"?"
 _HEALTHY_TEXT = json.dumps(HEALTHY).encode()

@@ -44,7 +44,7 @@ def _run(reference: "weakref.ref[Member]") -> None:
             with best_effort("watching for a failed rank"):
                 vigil.look(member)
         else:
-            vigil = block and _Vigil(block)
+            vigil = None if block is None else _Vigil(block)
         del member  # or its group's connections would outlive it
 
 
