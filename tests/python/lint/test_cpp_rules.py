@@ -177,6 +177,7 @@ def test_a_stored_status_must_be_read_before_it_is_lost(expect):
           if (n) e = cudaSetDevice(2);  // !unchecked-call
           e = cudaSetDevice(3);
           report(e);
+          auto last = cudaGetLastError();  // !unchecked-call
           const auto other{cuInit(0)};  // !unchecked-call
           for (;;) e = cudaFree(p);  // !unchecked-cleanup
         }

@@ -1,8 +1,7 @@
 """A status that is dropped, or stored and never read."""
 
 import ast
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from enforce._lint.cpp import fixes as cpp_fixes
 from enforce._lint.cpp import flow as cpp_flow
@@ -20,9 +19,14 @@ def _message(name: str, variable: str | None = None, on_purpose: str = "") -> st
     return f"the status of {name} is dropped" + on_purpose * (name in LAST_ERROR)
 
 
-def find_in_cpp(is_wanted: Callable[[str], bool], unit: Unit) -> Iterator[Hit]:
+def _is_cleanup(function: str, is_stored: bool) -> bool:
+    # Dropping the last error clears it. Whoever stores it meant to look.
+    return is_cleanup(function) and not (is_stored and function in LAST_ERROR)
+
+
+def find_in_cpp(unit: Unit, cleanup: bool = False) -> Iterator[Hit]:
     for call in unit.new_calls:
-        if not is_wanted(call.function):
+        if _is_cleanup(call.function, not call.site.is_discarded) != cleanup:
             continue
         if call.site.is_discarded:
             # What ends a macro with no semicolon is its value.
@@ -34,38 +38,34 @@ def find_in_cpp(is_wanted: Callable[[str], bool], unit: Unit) -> Iterator[Hit]:
             yield unit.hit(call.site, message, cpp_fixes.check_call(call, store))
 
 
-def find_in_python(is_wanted: Callable[[str], bool], module: Module) -> Iterator[Hit]:
+def _unread_variable(module: Module, assignment: ast.Assign) -> str | None:
+    match assignment.targets:
+        case [ast.Tuple([ast.Name(name), *values]) | ast.List([ast.Name(name), *values])]:
+            if name == "_":
+                return name if values else None
+        # Another module may import a whole result, and check it.
+        case [ast.Name(name)] if name != "_" and module.scope_of(assignment) is not module.tree:
+            pass
+        case _:
+            return None
+    return name if python_flow.flow_of(module).is_never_read(name, assignment) else None
+
+
+def find_in_python(module: Module, cleanup: bool = False) -> Iterator[Hit]:
     for call in module.calls:
-        if not is_wanted(call.function):
+        user = module.parents[call.node]
+        if _is_cleanup(call.function, isinstance(user, ast.Assign)) != cleanup:
             continue
-        match user := module.parents[call.node]:
-            case (
-                ast.Expr()
-                | ast.Assign(
-                    targets=[ast.Tuple([ast.Name("_"), _, *_]) | ast.List([ast.Name("_"), _, *_])]
-                )
-            ):
+        match user:
+            case ast.Expr():
                 message = _message(call.function, on_purpose=": assign it to _ if that is meant")
             case ast.Subscript(slice=ast.Constant(int(index))) if index > 0:
                 message = _message(call.function)
-            case ast.Assign(
-                targets=[
-                    ast.Name(name)
-                    | ast.Tuple([ast.Name(name), *_])
-                    | ast.List([ast.Name(name), *_])
-                ]
-            ) if name != "_" and python_flow.flow_of(module).is_never_read(name, user):
-                # Another module may import a whole result, and check it.
-                if isinstance(user.targets[0], ast.Name) and module.scope_of(user) is module.tree:
-                    continue
-                message = _message(call.function, name)
+            case ast.Assign() if variable := _unread_variable(module, user):
+                message = _message(call.function, variable)
             case _:
                 continue
         yield module.hit(call.node, message, python_fixes.check_call(module, call))
-
-
-def _is_wanted(function: str) -> bool:
-    return not is_cleanup(function)
 
 
 RULE = Rule(
@@ -83,6 +83,6 @@ RULE = Rule(
             "from cuda.bindings import runtime\np = enforce.check(runtime.cudaMalloc(64))",
         ),
     ),
-    partial(find_in_cpp, _is_wanted),
-    partial(find_in_python, _is_wanted),
+    find_in_cpp,
+    find_in_python,
 )

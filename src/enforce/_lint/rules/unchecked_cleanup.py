@@ -3,7 +3,6 @@
 from functools import partial
 
 from enforce._lint.findings import Example, Rule
-from enforce._lint.functions import is_cleanup
 from enforce._lint.rules.unchecked_call import find_in_cpp, find_in_python
 
 RULE = Rule(
@@ -21,7 +20,7 @@ RULE = Rule(
             "from hip import hip\nenforce.warn(hip.hipFree(data))",
         ),
     ),
-    partial(find_in_cpp, is_cleanup),
-    partial(find_in_python, is_cleanup),
+    partial(find_in_cpp, cleanup=True),
+    partial(find_in_python, cleanup=True),
     fails_the_run=False,
 )
