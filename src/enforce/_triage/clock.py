@@ -69,13 +69,10 @@ def moment_in(line: str) -> Moment | None:
 
 def _moment(parts: dict[str, str]) -> Moment | None:
     year, zone, month = parts.get("year"), parts.get("zone"), parts["month"].lower()
+    number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
+    day, hour, minute = int(parts["day"]), int(parts["hour"]), int(parts["minute"])
     try:
-        start = datetime(
-            int(year or _LEAP_YEAR),
-            int(month) if month.isdigit() else _MONTHS.index(month) + 1,
-            *(int(parts[name]) for name in ("day", "hour", "minute")),  # type: ignore[arg-type]
-            tzinfo=UTC,
-        )
+        start = datetime(int(year or _LEAP_YEAR), number, day, hour, minute, tzinfo=UTC)
     except ValueError:
         return None
     if zone and zone[0] in "+-":

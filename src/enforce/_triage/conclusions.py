@@ -36,7 +36,7 @@ _ACTIONS_BY_RECOVERY = {
     Recovery.replace_device: Action.replace_node,
 }
 _ASSERTS = ("cudaErrorAssert", "CUDA_ERROR_ASSERT", "hipErrorAssert")
-_NO_ERROR = dict.fromkeys(Error().to_dict()) | {"format": RECORD_FORMAT, "labels": ()}
+_NO_ERROR: dict[str, Any] = dict.fromkeys(Error().to_dict()) | {"format": RECORD_FORMAT}
 
 
 @define

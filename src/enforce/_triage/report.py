@@ -6,9 +6,10 @@ from typing import NamedTuple
 from enforce._base.message import ADVICE, format_rows, join_present
 from enforce._base.printable import counted, inert
 from enforce._classify.causes import Action, Cause
+from enforce._triage.conclusions import Conclusion
 from enforce._triage.inputs.paths import STANDARD_INPUT
 from enforce._triage.ranks import name_ranks, spell_ranks
-from enforce._triage.verdict import Conclusion, Verdict
+from enforce._triage.verdict import Verdict
 
 _MOST_SHOWN = 10
 _MOST_HOSTS_NAMED = 8

@@ -15,7 +15,7 @@ import zipfile
 import pytest
 
 from enforce._triage import findings
-from enforce._triage.inputs import unpacking
+from enforce._triage.inputs import text, unpacking
 from support.logs import OOM
 from support.processes import run
 
@@ -158,7 +158,7 @@ def test_closed_standard_input_is_bad_usage():
 
 @pytest.mark.parametrize("shift", [-100, -40, -10, 0, 700_000])
 def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
-    filler = "x" * (2 * unpacking.CHUNK_SIZE + shift)
+    filler = "x" * (text.LONGEST_LINE + unpacking.CHUNK_SIZE + shift)
     root = triage(f"start\n{filler} {OOM} {filler}\n")["root_cause"]
     assert (root["line"], root["count"]) == (2, 1)
     assert "OutOfMemoryError" in root["text"]

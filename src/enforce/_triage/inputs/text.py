@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from enforce._triage.inputs.paths import UnreadableError
-from enforce._triage.inputs.unpacking import CHUNK_SIZE, Chunks, peek
+from enforce._triage.inputs.unpacking import Chunks, peek
 
-# A line that is longer than a chunk is cut, and this much of it is read twice.
+# A longer line is cut, and its overlap is read twice.
+LONGEST_LINE = 2**20
 _OVERLAP = 512
 _SAMPLE_SIZE = 2**16
 _NOT_TEXT = re.compile(r"\0+|[\x01-\x07\x0e-\x1a\x1c-\x1f\ufffd]")
@@ -31,7 +32,7 @@ def text_blocks(chunks: Chunks) -> Iterator[bytes]:
         for chunk in _text_only(chunks):
             block = rest + chunk
             end = block.rfind(b"\n") + 1
-            if end or len(block) > CHUNK_SIZE:
+            if end or len(block) > LONGEST_LINE:
                 end = end or block.rfind(b"\r") + 1
                 rest, is_whole = block[end or -_OVERLAP :], False
                 yield block[: end or None]

@@ -1,22 +1,24 @@
 """Going through a log's text. Only the lines that pass the rules' filter reach Python."""
 
 import re
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import starmap
 from typing import NamedTuple
 
 from enforce._base.taxonomy import Kind
 from enforce._classify import own_messages
 from enforce._classify.causes import Cause, Standing
 from enforce._classify.reader import Reader
-from enforce._classify.reports import Directness, Report
 from enforce._classify.rule_files import Rule
 from enforce._native import count_newlines, plain_text, shape_of
 from enforce._triage import failures
-from enforce._triage.events import Attribution, Event, Failure, Footing, Line, Writer
-from enforce._triage.evidence import Collective, Evidence, Kernel
-from enforce._triage.ranks import as_rank, bits_of
+from enforce._triage.events import Event, Failure, Footing, Line, Writer
+from enforce._triage.evidence import Collective, Evidence
 from enforce._triage.readers import attempts, collectives, envelopes, kernels, torchrun, tracebacks
 from enforce._triage.readers.aftermath import Aftermath
+from enforce._triage.readers.reports import event_of
 from enforce._triage.readers.wording import Wording, message_of, wording_of
 from enforce._triage.readers.writers import Marks, marks_in
 
@@ -32,12 +34,16 @@ _WATCHED = (
     tracebacks.WATCH,
     collectives.WATCH,
 )
+_FILTER_THREADS = 2
 _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
 _MOST_ENVELOPES_DEEP = 4
 _MOST_ROWS = 8
 _LONGEST_ENDING = 2**14
 _LINE = re.compile(rb"[^\r\n]+")
+
+
+_Selected = list[tuple[int, int, int, int]]
 
 
 class _Shape(NamedTuple):
@@ -66,6 +72,10 @@ def _shape(text: str) -> _Shape:
     )
 
 
+def _awaited(block: bytes, selected: Future[_Selected]) -> tuple[bytes, _Selected]:
+    return block, selected.result()
+
+
 def _is_handled(failure: Failure, wording: Wording, is_warning: bool) -> bool:
     if failure.standing is Standing.FATAL:
         return False
@@ -90,13 +100,14 @@ class LogReader:
         self._attempts, self._aftermath = attempts.Attempts(), Aftermath()
         self._own_messages: dict[Writer, Event] = {}
         self._last_counted: Event | None = None
-        self._block, self._start, self._line_before = b"", 0, None
+        self._block, self._start = b"", 0
+        self._line_before: str | None = None  # within an envelope
         self._first_number = 1
 
     def read(self, blocks: Iterable[bytes]) -> None:
-        for block in filter(None, map(plain_text, blocks)):
+        for block, selected in self._filtered(blocks):
             self._block, number, end = block, self._first_number, 0
-            for newlines, start, next_end, _ in self._rules.select(block):
+            for newlines, start, next_end, _ in selected:
                 if start - end > 1:
                     self._read_between(number, end, start)
                 number, end = self._first_number + newlines, next_end
@@ -106,6 +117,20 @@ class LogReader:
             self._aftermath.keep(self._attempts.tallies, block, self.position)
             self._first_number += count_newlines(block)
             self.position += len(block)
+
+    def _filtered(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, _Selected]]:
+        """The filter needs no lock on Python, so it runs ahead while the next block is read."""
+        ahead: deque[tuple[bytes, Future[_Selected]]] = deque()
+        with ThreadPoolExecutor(_FILTER_THREADS) as threads:
+            try:
+                for block in filter(None, map(plain_text, blocks)):
+                    ahead.append((block, threads.submit(self._rules.select, block)))
+                    if len(ahead) > 2 * _FILTER_THREADS:
+                        yield _awaited(*ahead.popleft())
+            except Exception:  # what came before the damage still counts
+                yield from starmap(_awaited, ahead)
+                raise
+            yield from starmap(_awaited, ahead)
 
     def finish(self) -> Evidence:
         self._aftermath.judge(self._block)
@@ -209,14 +234,16 @@ class LogReader:
 
     def _read_failure(self, line: Line, wording: Wording, is_warning: bool) -> None:
         exception = wording.exception
-        if exception and not wording.begins_with_exception:
-            exception = (
-                exception if self._tracebacks.expects_an_exception(line, exception) else None
-            )
+        is_in_doubt = exception and not wording.begins_with_exception
+        if exception and is_in_doubt and not self._tracebacks.expects_an_exception(line, exception):
+            exception = None
         footing = Footing.RAISED if exception else Footing.PRINTED
         event = None
-        if report := self._rules.read(line.text):
-            event = self._event_of(report, line, footing)
+        report = self._rules.read(line.text)
+        if report and report.meaning.kind is not Kind.not_ready:
+            event = event_of(report, line, footing, self._rules, self._attempts.current)
+            if event.rows is not None:
+                self._own_messages[line.writer] = event
         elif exception:
             failure = failures.of_exception(exception, message_of(line.text, exception))
             event = Event.of_writer(failure, line, footing)
@@ -226,40 +253,6 @@ class LogReader:
                 self._attempts.current.tally.outlive(event)
         if event := self._tracebacks.read(line, event, exception):
             self._add(event)
-
-    def _event_of(self, report: Report, line: Line, footing: Footing) -> Event | None:
-        if report.meaning.kind is Kind.not_ready:
-            return None
-        event = Event.of_writer(failures.of_report(report), line, footing, report)
-        if report.directness is Directness.OWN_MESSAGE:
-            is_passed_on = event.failure.kind is None
-            if is_passed_on and (quoted := self._rules.read(report.groups["summary"])):
-                event.failure, event.report = failures.of_report(quoted), quoted
-            event.rows = []
-            self._own_messages[line.writer] = event
-            if (origin := as_rank(report.rank)) is not None:
-                is_own = origin == event.rank
-                event.attribution = (
-                    Attribution.ITS_OWN_WORD if is_own else Attribution.NAMED_BY_A_PEER
-                )
-                event.rank, event.host = origin, event.host if is_own else None
-                if event.failure.is_time_out and not is_own:
-                    self._attempts.current.named_as_late |= 1 << origin
-        elif groups := report.groups:
-            event.host = report.host or event.host
-            if "kernel" in groups and self._attempts.current.kernel is None:
-                self._attempts.current.kernel = Kernel(groups["kernel"], report.device)
-            if (rank := as_rank(groups.get("rank"))) is not None:
-                event.rank, event.attribution = rank, Attribution.WROTE_THE_LINE
-            elif (rank := as_rank(groups.get("local_rank") or groups.get("task"))) is not None:
-                # Behind srun's label of another node, it is not the rank in the job.
-                is_first_node = not line.writer.rank
-                event.rank = rank if is_first_node else None
-                event.attribution = Attribution(is_first_node)
-            if late := groups.get("suspects"):
-                ranks = map(as_rank, re.findall(r"\d+", late))
-                self._attempts.current.named_as_late |= bits_of(r for r in ranks if r is not None)
-        return event
 
     def _add(self, event: Event) -> None:
         last, line = self._last_counted, event.line

@@ -19,7 +19,7 @@ WATCH = (
 )
 
 _HEADER = "Traceback (most recent call last)"
-_FRAME = re.compile(r'  File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?\s*$')
+_FRAME = re.compile(r'File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?\s*$')
 _DRAWN_FRAME = re.compile(
     r"(?:│ |File )(\S{1,1000}):(\d{1,9}),? in (\S{1,200})|(Cell In ?\[\d+\]), line (\d{1,9})"
 )
@@ -88,7 +88,7 @@ class Tracebacks:
         elif frame := _FRAME.search(text):
             if traceback is None or traceback.has_ended:
                 traceback = self._resume(line, traceback)
-            traceback.prefix = text[: min(frame.start(), _LONGEST_PREFIX)]
+            traceback.prefix = text[: frame.start()].removesuffix("  ")[:_LONGEST_PREFIX]
             self._enter(traceback, line, frame[1], frame[2], frame[3])
             traceback.source_may_follow = True
         elif traceback and ("direct cause of the" in text or "During handling of the" in text):
