@@ -14,8 +14,8 @@ from support.processes import ROOT, run, run_python
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
-# By tests/cpp/test_extensions.py.
-RUN_ELSEWHERE = {"extensions.md"}
+# By tests/cpp/test_extensions.py and tests/python/run/test_manual.py.
+RUN_ELSEWHERE = {"extensions.md", "run.md", "schedulers.md"}
 
 SAMPLES = defaultdict(dict)  # by language, then by page: the (code, output) pairs
 for page in PAGES:

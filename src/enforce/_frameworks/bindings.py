@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from enforce._base.taxonomy import Kind
-from enforce._catalog.registry import Platform
+from enforce._catalog.registry import LIBRARIES, Platform
 from enforce._frameworks.interface import (
     IMPLICIT_CAPTURE,
     Reading,
@@ -31,6 +31,11 @@ _TOO_NEW_FOR_DRIVER = (35, 36)
 
 def read_exception(exception: BaseException, class_name: str) -> Reading:
     library = library_of_class(class_name)
+    # cuFile says only that the driver failed, and keeps the driver's own status beside its own.
+    if library and LIBRARIES[library].facts.driver_error_code:
+        cause = status_in(exception, "cuda_driver", "cuda_error")
+        if cause is not None:
+            return cause
     return status_in(exception, library, "status", "value", "code") or _KINDS.get(class_name)
 
 

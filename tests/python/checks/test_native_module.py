@@ -35,6 +35,7 @@ def growth(work, *watched):
     return [after - earlier for after, earlier in zip(census(), before, strict=True)]
 
 
+@pytest.mark.slow
 @own_process
 def test_a_million_passing_calls_leak_nothing():
     value = object()
@@ -51,6 +52,7 @@ def test_a_million_passing_calls_leak_nothing():
     assert others == [0, 0]
 
 
+@pytest.mark.slow
 @own_process
 def test_a_million_failing_calls_leak_nothing():
     value, invalid = object(), IntEnum("cublasStatus_t", {"INVALID": 7})(7)
@@ -69,6 +71,7 @@ def test_a_million_failing_calls_leak_nothing():
     assert references == [0, 0]
 
 
+@pytest.mark.slow
 @own_process
 def test_a_million_calls_that_raise_leak_nothing():
     parse = enforce.checked(types.SimpleNamespace(parse=lambda text: int(text))).parse
