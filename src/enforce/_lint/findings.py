@@ -44,9 +44,3 @@ class Finding(NamedTuple):
     code: str  # with no white space, so that a baseline knows it after a reformatting
     function: str
     edits: tuple[Edit, ...]
-
-
-def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(
-        findings, key=lambda each: (not each.rule.fails_the_run, each.file, each.line, each.column)
-    )

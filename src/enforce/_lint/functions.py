@@ -50,6 +50,11 @@ def is_cleanup(function: str) -> bool:
     return bool(_CLEANUP.search(function) or _FOLLOWS_A_FAILURE.search(function))
 
 
+def sets_last_error(function: str) -> bool:
+    is_runtimes = status_types().get(function) in ("cudaError_t", "hipError_t")
+    return is_runtimes and function not in LAST_ERROR
+
+
 def is_poll(function: str) -> bool:
     """Whether a call does nothing but give a status."""
     return bool(_POLL.search(function))

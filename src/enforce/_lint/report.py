@@ -7,7 +7,8 @@ from pathlib import Path
 from enforce._lint.baseline import Baseline
 from enforce._lint.engine import lint
 from enforce._lint.files import find_files, read, reason, write
-from enforce._lint.findings import Finding, in_order
+from enforce._lint.findings import Finding
+from enforce._lint.rules import RULES
 from enforce._lint.source import UnreadableError
 
 
@@ -31,13 +32,23 @@ def lint_paths(
             _add_file(report, path, baseline, fix)
         except UnreadableError as problem:
             report.unread[path] = str(problem)
-    report.findings = in_order(report.findings)
+    report.findings = _in_order(report.findings)
     return report
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    """Those that fail the run come first, by their place, and clean-up comes last."""
+
+    def place(each: Finding) -> tuple[int, str, int, int]:
+        group = 0 if each.rule.fails_the_run else RULES.index(each.rule)
+        return group, each.file, each.line, each.column
+
+    return sorted(findings, key=place)
 
 
 def _add_file(report: Report, path: Path, baseline: Baseline | None, fix: bool) -> None:
     def new_among(findings: list[Finding]) -> list[Finding]:
-        return baseline.new_among(in_order(findings)) if baseline else findings
+        return baseline.new_among(_in_order(findings)) if baseline else findings
 
     result = lint(path, read(path))
     fixable = [each for each in new_among(result.findings) if each.edits] if fix else []

@@ -261,6 +261,36 @@ def test_a_launch_with_any_kind_of_look_is_handled(expect, body):
     """)
 
 
+def test_a_runtime_call_that_the_last_error_covers_is_only_noted(expect, command):
+    text = """
+        void run() {
+          cudaSetDevice(0);  // !unchecked-until-later
+          cudaFree(p);  // !unchecked-until-later
+          cudaCheckErrors("setting up");
+          hipDeviceSynchronize();  // !unchecked-until-later
+          if (hipGetLastError()) abort();
+        }
+    """
+    expect(text)
+    command("lint", "--fix", "sample.cu", code=0)
+    assert "fixed" not in command.err
+    expect("""
+        void run() {
+          cudaMalloc(&p, 8);  // !unchecked-call
+          k<<<1, 1>>>(p);
+          CHECK(cudaGetLastError());
+          cublasCreate(&h);  // !unchecked-call
+          CHECK(cudaGetLastError());
+          if (n) cudaSetDevice(0);  // !unchecked-call
+          else CHECK(cudaGetLastError());
+          cudaMemset(p, 0, 8);  // !unchecked-call
+          checkResults();
+          cudaSetDevice(0);  // !unchecked-call
+        }
+        void next() { CHECK(cudaGetLastError()); }
+    """)
+
+
 def test_a_call_in_an_assert_is_found_unless_it_only_looks(expect):
     text = """
         void run() {

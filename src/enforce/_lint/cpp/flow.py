@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from enforce._lint.cpp.site import BLOCKS, Site
 from enforce._lint.cpp.unit import Call, Unit
-from enforce._lint.functions import LAST_ERROR, status_type_names, status_types
+from enforce._lint.functions import LAST_ERROR, sets_last_error, status_type_names, status_types
 from enforce._lint.source import any_in, first_in
 
 _CHECK = re.compile(r"(?i:check|assert|verify|ensure|throw|error)|[Cc]hk|CHK|Err|ERR|(^|_)err")
@@ -21,6 +21,8 @@ _NOT_A_CHECK = re.compile(
 )
 _USED_AS_A_MACRO = re.compile(r"\s*([(;]|<[^<>;]*>\s*\()")
 _LAST_WORD = re.compile(r"\b(\w+?)(\s+const)?\Z")
+_NOTHING = re.compile(r";[\s}]*+")
+_UP_TO_A_LOOK = re.compile(rf"{_NOTHING.pattern}(?!else\b|case\b)[^;{{}}]*+")
 _ASSIGNED = re.compile(r"\s*=(?!=)")
 
 
@@ -85,7 +87,7 @@ class Flow:
                 return False
             if not (call := unit.call_at(at)):
                 return unit.starts_a_statement(at)
-            is_bare = unit.code[at + len(name) : call.end].split() == ["()"]
+            is_bare = name.isupper() and unit.code[at + len(name) : call.end].split() == ["()"]
             return not any_in(statuses, at, call.end) and bool(is_bare or _OF_THE_GPU.search(name))
 
         return sorted(
@@ -97,6 +99,23 @@ class Flow:
             for at in places
             if finds_its_own(name, at)
         )
+
+    @cached_property
+    def seen_as_last_error(self) -> set[Site]:
+        """The runtime's dropped statuses that a look follows, with only more of them between."""
+        code = self._unit.code
+        found: set[Site] = set()
+        last_found = 0
+        for _, (site, _, function) in sorted(self._unit.calls.items(), reverse=True):
+            if sets_last_error(function) and site.is_discarded:
+                end = site.functions[0].node.end_byte
+                look = first_in(self.looks, site.end, end)
+                if (look and _UP_TO_A_LOOK.fullmatch(code, site.end, look)) or (
+                    site.end < last_found < end and _NOTHING.fullmatch(code, site.end, last_found)
+                ):
+                    found.add(site)
+                    last_found = site.start
+        return found
 
     def unread_store(self, call: Call) -> Store | None:
         """Where a call's status goes, if that is a local variable that nothing then reads."""

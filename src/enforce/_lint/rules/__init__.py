@@ -8,6 +8,7 @@ from enforce._lint.rules import (
     unchecked_call,
     unchecked_cleanup,
     unchecked_launch,
+    unchecked_until_later,
 )
 
 RULES = (
@@ -17,5 +18,6 @@ RULES = (
     evaluated_twice.RULE,
     throws_in_destructor.RULE,
     matched_text.RULE,
+    unchecked_until_later.RULE,
     unchecked_cleanup.RULE,
 )

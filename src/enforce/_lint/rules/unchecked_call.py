@@ -28,6 +28,8 @@ def find_in_cpp(unit: Unit, cleanup: bool = False) -> Iterator[Hit]:
     for call in unit.new_calls:
         if _is_cleanup(call.function, not call.site.is_discarded) != cleanup:
             continue
+        if call.site in cpp_flow.flow_of(unit).seen_as_last_error:
+            continue
         if call.site.is_discarded:
             # What ends a macro with no semicolon is its value.
             if not unit.macro or unit.code[call.site.end :].strip(") \t") != ";}":

@@ -5,7 +5,9 @@ from pathlib import Path
 
 SUMMARY = "find the GPU calls that nobody checks"
 EXAMPLES = ("src/", "src/ --fix", ". --write-baseline lint.json", ". --baseline lint.json --sarif")
-EXIT_CODES = "exit codes: 0 nothing but clean-up found, 1 a finding, 2 bad usage or an unread file"
+EXIT_CODES = (
+    "exit codes: 0 no finding, or only minor ones, 1 a finding, 2 bad usage or an unread file"
+)
 
 
 def add_to(parser: ArgumentParser) -> None:
