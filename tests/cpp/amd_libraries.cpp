@@ -2,6 +2,9 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 #include <hiprand/hiprand.h>
+#include <hsa/hsa.h>
+#include <rocrand/rocrand.h>
+#include <rocsparse/rocsparse.h>
 
 #include <enforce/enforce.hpp>
 
@@ -32,4 +35,19 @@ CASE(hiprand) {
   int version = 0;
   ENFORCE_GPU_SUCCESS(hiprandGetVersion(&version));
   FAILS(HIPRAND_STATUS_NOT_INITIALIZED, hiprandSetStream(nullptr, nullptr));
+}
+
+CASE(hsa_where_1_is_no_failure) {
+  ENFORCE_GPU_SUCCESS(HSA_STATUS_INFO_BREAK);
+  FAILS(HSA_STATUS_ERROR_NOT_INITIALIZED, hsa_shut_down());
+}
+
+CASE(rocrand) {
+  ENFORCE_GPU_SUCCESS(ROCRAND_STATUS_SUCCESS);
+  FAILS(ROCRAND_STATUS_NOT_CREATED, ROCRAND_STATUS_NOT_CREATED);
+}
+
+CASE(rocsparse) {
+  ENFORCE_GPU_SUCCESS(rocsparse_status_success);
+  FAILS(rocsparse_status_zero_pivot, rocsparse_status_zero_pivot);
 }

@@ -1,6 +1,9 @@
 // Named cases in one program. `program NAME` runs one, so that each has a process of its own.
 #pragma once
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -40,6 +43,31 @@ Error thrown(const Body& body, const char* file, int line) {
   std::abort();
 }
 
+template <class Body>
+std::string stderr_of(const Body& body) {
+  std::FILE* file = std::tmpfile();
+  const int real = dup(STDERR_FILENO);
+  dup2(fileno(file), STDERR_FILENO);
+  body();
+  dup2(real, STDERR_FILENO);
+  std::rewind(file);
+  std::string text(4096, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  std::fclose(file);
+  return text;
+}
+
+template <class Body>
+bool passes_in_child(const Body& body) {
+  if (fork() == 0) {
+    body();
+    std::_Exit(0);
+  }
+  int status = -1;
+  wait(&status);
+  return status == 0;
+}
+
 }  // namespace harness
 
 #define CASE(name)                                                                  \
@@ -52,6 +80,9 @@ Error thrown(const Body& body, const char* file, int line) {
 
 #define EXPECT_TEXT(actual, wanted) harness::expect_text(actual, wanted, __FILE__, __LINE__)
 #define EXPECT_IN(part, text) harness::expect_in(part, text, __FILE__, __LINE__)
+
+#define EXPECT_IN_CHILD(...) EXPECT(harness::passes_in_child([&] __VA_ARGS__))
+#define STDERR_OF(...) harness::stderr_of([&] { __VA_ARGS__; })
 
 // The exception that the statement throws, which must be of this class.
 #define THROWN(Class, ...) harness::thrown<enforce::Class>([&] { __VA_ARGS__; }, __FILE__, __LINE__)

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <enforce/enforce.hpp>
+#include <enforce/retry.hpp>
 #include <vector>
 
 #include "harness.hpp"
@@ -51,7 +52,7 @@ CASE(retry_waits_double_with_jitter_and_the_last_error_counts_the_attempts) {
     EXPECT(wait >= ceiling / 2 - 1e-6 && wait <= ceiling);
     ceiling = std::min(ceiling * 2, 8.0);
   }
-  EXPECT(waits.size() == 19 && waits != decltype(waits)(19, waits[18]) && waits[17] != waits[18]);
+  EXPECT(waits.size() == 19 && waits[17] != waits[18]);
 }
 
 CASE(retry_starts_no_wait_that_would_pass_the_timeout) {
@@ -60,6 +61,17 @@ CASE(retry_starts_no_wait_that_would_pass_the_timeout) {
   policy.max_wait = 1h;
   policy.timeout = 1min;
   EXPECT(THROWN(BusyError, ENFORCE_GPU_RETRY(cudaErrorDevicesUnavailable, policy)).attempts() == 1);
+}
+
+CASE(retry_starts_no_attempt_once_a_slow_hook_has_used_the_time_up) {
+  int calls = 0;
+  enforce::RetryPolicy policy;
+  policy.wait = 0s;
+  policy.timeout = 200ms;
+  policy.before_retry = [](const enforce::Error&, int) { usleep(210'000); };
+  const auto error =
+      THROWN(BusyError, ENFORCE_GPU_RETRY((++calls, cudaErrorDevicesUnavailable), policy));
+  EXPECT(calls == 1 && error.attempts() == 1);
 }
 
 CASE(a_bad_policy_is_refused_when_it_is_made) {

@@ -41,14 +41,15 @@ enforce::Error error_of(const detail::SoftRecord& record) {
   HostUnit<0>::device = record;
   detail::Waited waited;
   detail::wait_for(kIdle, nullptr, false, waited);
-  return waited.soft_failure.value();
+  EXPECT(waited.has_soft_failure);
+  return waited.soft_failure;
 }
 
 std::string collected() {
   detail::Waited waited;
   detail::wait_for(kIdle, nullptr, false, waited);
   EXPECT(waited.code == 0);
-  return waited.soft_failure ? waited.soft_failure->summary() : "";
+  return waited.has_soft_failure ? waited.soft_failure.summary() : "";
 }
 
 }  // namespace

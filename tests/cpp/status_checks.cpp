@@ -1,5 +1,6 @@
 // Linked to the stand-in runtime. The header comes before the vendor's here, and after elsewhere.
 #include <enforce/gpu.hpp>
+#include <enforce/retry.hpp>
 // clang-format off
 #include <cuda_runtime_api.h>
 // clang-format on

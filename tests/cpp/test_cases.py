@@ -4,25 +4,36 @@ import pytest
 
 from support.compilers import (
     CPP_TESTS,
+    IMPLEMENTATION,
     NVIDIA_HEADERS,
+    SEPARATE,
     cases_in,
     cxx,
     link_flags,
     link_nvidia,
 )
 from support.processes import run
-from support.vendors import amd_header, driver_library, nvidia_header
+from support.vendors import amd_header, driver_library, nvidia_header, real_driver
 
 UNITS = [
-    CPP_TESTS / f"{name}.cpp" for name in ("preconditions", "status_checks", "retry", "soft_record")
+    CPP_TESTS / f"{name}.cpp"
+    for name in (
+        "preconditions",
+        "status_checks",
+        "retry",
+        "soft_record",
+        "ways_of_failing",
+        "own_statuses",
+        "injection",
+    )
 ]
 BUILDS = {
     "gcc-address": ("g++", 17, "address,undefined"),
-    "gcc-thread": ("g++", 20, "thread"),
-    "clang-address": ("clang++", 20, "address,undefined"),
+    "gcc-thread-separate": ("g++", 20, "thread"),
+    "clang-address-separate": ("clang++", 20, "address,undefined"),
     "clang-thread": ("clang++", 17, "thread"),
 }
-GCC_BUILDS = ["gcc-address", "gcc-thread"]
+GCC_BUILDS = ["gcc-address", "gcc-thread-separate"]
 
 
 def build(factory, name, *arguments):
@@ -32,6 +43,7 @@ def build(factory, name, *arguments):
     trial = cxx(*flags, "-xc++", "-", compiler=compiler, input="int main() {}", returncode=None)
     if trial.returncode:
         pytest.skip(f"{compiler} has no runtime for -fsanitize={sanitizers}")
+    flags += [SEPARATE, IMPLEMENTATION] * name.endswith("separate")
     cxx(*flags, CPP_TESTS / "main.cpp", *arguments, compiler=compiler, standard=standard)
     return program
 
@@ -95,10 +107,48 @@ def test_on_nvidias_libraries(on_nvidia, case):
 def on_amd(request, tmp_path_factory):
     headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hiprand').parent}"]
     source = CPP_TESTS / "amd_libraries.cpp"
-    linking = ["-lamdhip64", "-lhiprand"]
+    linking = ["-lamdhip64", "-lhiprand", "-lhsa-runtime64"]
     return build(tmp_path_factory, request.param, "-O2", *headers, source, *linking)
 
 
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "amd_libraries.cpp"))
 def test_on_amds_libraries(on_amd, case):
     run_case(on_amd, case)
+
+
+def run_each_case(source, folder, *flags, **env):
+    """With no sanitizer."""
+    cxx(*NVIDIA_HEADERS, CPP_TESTS / "main.cpp", source, *flags, "-o", folder / "program")
+    for case in cases_in(source):
+        assert run(folder / "program", case, env=env, cwd=folder).stdout.endswith("passed\n")
+
+
+def test_on_more_of_nvidias_libraries(tmp_path):
+    nvidia_header("cutlass/cutlass.h")
+    libraries = link_nvidia(
+        "cutensor", "cudss", "nvJitLink", "nvjpeg", "cufile", "cublasLt", "cublas"
+    )
+    cccl = nvidia_header("cccl")
+    run_each_case(
+        CPP_TESTS / "more_libraries.cpp",
+        tmp_path,
+        f"-isystem{cccl}",
+        *libraries,
+        "-Wl,--disable-new-dtags",
+    )
+
+
+def test_a_fork_leaves_no_lock_held(tmp_path):
+    nvidia_header("cuda_runtime_api.h")
+    run_each_case(CPP_TESTS / "forks.cpp", tmp_path)
+
+
+def test_the_real_drivers_log(tmp_path):
+    driver = link_flags(real_driver() / "libcuda.so.1")
+    run_each_case(CPP_TESTS / "driver_log.cpp", tmp_path, *driver, TZ="NPT-5:45")
+
+
+def test_what_a_live_runtime_is_asked(standins, tmp_path):
+    headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
+    source = CPP_TESTS / "live_runtime.cpp"
+    run_each_case(source, tmp_path, *headers, LD_LIBRARY_PATH=standins / "driver")

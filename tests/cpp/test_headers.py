@@ -5,29 +5,57 @@ import pytest
 import enforce
 from enforce._catalog.lookup import error_for_code
 from enforce._catalog.registry import LIBRARIES, table
-from enforce._errors import Location
-from support.compilers import CPP_TESTS, INCLUDE, SHARED, cxx, hipcc, nvcc, python_headers
+from enforce._errors import Location, amend
+from support.compilers import (
+    CPP_TESTS,
+    INCLUDE,
+    NVIDIA_HEADERS,
+    SHARED,
+    STATUS,
+    compile_source,
+    cxx,
+    find_tool,
+    hipcc,
+    nvcc,
+    python_headers,
+)
 from support.processes import run
 
 HEADERS = sorted(INCLUDE.rglob("*.hpp"))
-STATUS = "enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation = 2 };\ncudaError_t call();\n"
-
-
-def compile_source(source, *arguments, **options):
-    return cxx(
-        "-xc++",
-        "-",
-        "-xnone",
-        *arguments,
-        input=f"#include <enforce/enforce.hpp>\n{source}",
-        **options,
-    )
+RUNTIME = "#include <cuda_runtime_api.h>\n"
+TRAITS = """enum class Own { ok };
+template <> struct enforce::StatusTraits<Own> {
+  static constexpr const char* library = "cuBLAS";
+  static constexpr bool succeeded(Own) { return false; }
+  static enforce::StatusInfo describe(Own) { return {}; }
+};
+enum Unknown { unknown_ok };
+"""
 
 
 def test_each_header_compiles_alone():
+    # The tables are all alike, and the bridges to other libraries have tests of their own.
+    skipped = {
+        *INCLUDE.glob("enforce/backends/*"),
+        *INCLUDE.glob("enforce/detail/device/report.hpp"),
+    }
     for header in HEADERS:
-        more = python_headers() if "pybind11" in header.read_text() else []
-        cxx("-fsyntax-only", *more, "-xc++", "-", input=f'#include "{header}"')
+        text = header.read_text()
+        if (header in skipped and header.stem != "hip") or re.search("<(c10|nanobind)/", text):
+            continue
+        flags = ["-DENFORCE_TESTING"] * (header.stem == "testing")
+        flags += python_headers() if re.search("python|pybind11", header.stem) else []
+        cxx("-fsyntax-only", *flags, "-xc++", "-", input=f'#include "{header}"')
+
+
+@pytest.mark.parametrize("language", [["-xc"], ["-xc++", "-std=c++14"]])
+def test_c_and_older_cpp_get_one_clear_line(language):
+    for header in sorted(INCLUDE.glob("enforce/*.hpp")):
+        if header.stem != "version":
+            command = [find_tool("gcc"), "-fsyntax-only", *language, "-"]
+            done = run(*command, input=f'#include "{header}"\nint main();', returncode=1)
+            (error,) = re.findall(r"error: .*", done.stderr)
+            assert "enforce needs C++17" in error
 
 
 @pytest.mark.parametrize("compiler", [nvcc, hipcc])
@@ -40,15 +68,74 @@ def test_host_checks_compile_without_warnings_in_device_compilers(compiler, tmp_
     ("statement", "words"),
     [
         ("ENFORCE_GPU_SUCCESS(0)", "takes the status that a GPU library returns"),
-        ("ENFORCE_GPU_WARN(true)", "specialise enforce::StatusTraits"),
-        ("ENFORCE(call())", "check it with ENFORCE_GPU_SUCCESS"),
-        ("ENFORCE_GPU_ALLOW(call(), 2)", "of the type that the call returns"),
+        ("ENFORCE_GPU_WARN(unknown_ok)", "specialise enforce::StatusTraits"),
+        ("ENFORCE(cudaFree(nullptr))", "check it with ENFORCE_GPU_SUCCESS"),
+        ("ENFORCE(Own::ok)", "check it with ENFORCE_GPU_SUCCESS"),
+        ("ENFORCE_GPU_ALLOW(cudaFree(nullptr), 2)", "of the type that the call returns"),
+        ("ENFORCE_GPU_SUCCESS(Own::ok)", "none of the catalog's"),
+        ("ENFORCE_LAUNCH_SUCCESS(cudaStream_t{})", "the kernel's name first"),
+        ("ENFORCE_LAUNCH_SUCCESS(0)", "the kernel's name first"),
     ],
 )
 def test_misuse_fails_to_compile_with_one_clear_error(statement, words):
-    done = compile_source(f"{STATUS}void f() {{ {statement}; }}", "-fsyntax-only", returncode=1)
-    (error,) = re.findall(r"error: .*", done.stderr)
+    source = f"{RUNTIME}{TRAITS}void f() {{ {statement}; }}"
+    flags = ["-fsyntax-only", *NVIDIA_HEADERS]
+    (error,) = re.findall(r"error: .*", compile_source(source, *flags, returncode=1).stderr)
     assert words in error
+
+
+@pytest.mark.parametrize("place", ["same file", "program", "shared library"])
+def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place, tmp_path):
+    """hipew, cuew and Orochi define such pointers."""
+    names = ("hipGetLastError", "hipPeekAtLastError", "hipGetDevice")
+    pointers = tmp_path / "pointers.cpp"
+    pointers.write_text("".join(f"int (*{name})();\n" for name in names))
+    source = """enum hipError_t { hipSuccess, hipErrorInvalidValue };
+        int main() { return ENFORCE_GPU_ERROR(hipErrorInvalidValue)->code() + 40; }"""
+    if place == "same file":
+        source, more = pointers.read_text() + source, ["-O2"]
+    elif place == "program":
+        more = [pointers, "-no-pie"]
+    else:
+        more = ["-Wl,--no-as-needed", tmp_path / "loader.so"]
+        cxx("-shared", "-fPIC", pointers, "-o", more[-1])
+    # GCC refuses to compile a check in the very file that defines them.
+    compiler = "clang++" if place == "same file" else "g++"
+    compile_source(source, *more, "-o", tmp_path / "program", compiler=compiler)
+    run(tmp_path / "program", returncode=41)
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_an_enum_as_a_condition_draws_a_warning_even_from_a_system_header(compiler):
+    source = "enum Unknown { ok }; Unknown call(); void f() { ENFORCE(call()); }"
+    flags = [f"-isystem{INCLUDE}", "-Wno-error", "-O2", "-S", "-o-"]
+    assert (
+        "an enum is false when it is 0" in compile_source(source, *flags, compiler=compiler).stderr
+    )
+
+
+def test_a_template_kernels_bare_name_is_to_be_quoted():
+    source = f"{RUNTIME}template <class> void k();\nvoid f() {{ ENFORCE_LAUNCH_SUCCESS(k); }}"
+    done = compile_source(source, "-fsyntax-only", *NVIDIA_HEADERS, returncode=1)
+    assert "put_the_name_of_a_template_or_overloaded_kernel_in_quotes" in done.stderr
+
+
+def test_the_macros_of_x11_do_no_harm():
+    """OpenGL's headers bring them in."""
+    macros = ["Status=int", "Bool=int", "Success=0", "None=0L", "True=1", "False=0", "Always=2"]
+    flags = [f"-D{each}" for each in [*macros, "check(condition)=", "ENFORCE_TESTING"]]
+    compile_source("#include <enforce/testing.hpp>", "-fsyntax-only", *flags)
+
+
+def test_the_users_global_operators_are_not_hidden_by_ours(tmp_path):
+    source = """#include <ostream>
+        std::ostream& operator<<(std::ostream& stream, std::pair<int, int>) {
+          return stream << "own";
+        }
+        #include <enforce/enforce.hpp>
+        int main() { ENFORCE_WARN_NOT_NULL(nullptr, std::pair(1, 2)); }"""
+    cxx("-xc++", "-", "-o", tmp_path / "program", input=source)
+    assert "not to be null: own" in run(tmp_path / "program").stderr
 
 
 @pytest.mark.parametrize("success", ["cudaSuccess", "rocblas_status_success"])
@@ -131,5 +218,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
         error = error_for_code(
             name, code, call="status", location=Location("place.cpp", 7, "check")
         )
+        if code in getattr(LIBRARIES[name].facts, "renumbered_codes", ()):
+            amend(error, hint=None)
         numbers = list(enforce.Kind).index(error.kind), list(enforce.Recovery).index(error.recovery)
         assert text == "{} {} {}".format(*numbers, error)

@@ -14,6 +14,9 @@ CPP_TESTS = ROOT / "tests/cpp"
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wformat=2", "-Werror"]
 NVIDIA_HEADERS = [f"-isystem{folder}" for folder in NVIDIA_INCLUDES]
 SHARED = ["-shared", "-fPIC", "-fvisibility=hidden"]
+SEPARATE = "-DENFORCE_SEPARATE_COMPILATION"
+IMPLEMENTATION = ROOT / "cpp/cmake/implementation.cpp"
+STATUS = "enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation = 2 };\ncudaError_t call();\n"
 
 
 def find_tool(name):
@@ -25,10 +28,16 @@ def cxx(*arguments, compiler="c++", standard=17, **options):
     return run(find_tool(compiler), *flags, *arguments, **options)
 
 
-def nvcc(*arguments, arch="sm_90", **options):
+def compile_source(source, *arguments, **options):
+    text = f"#include <enforce/enforce.hpp>\n{source}"
+    return cxx("-xc++", "-", "-xnone", *arguments, input=text, **options)
+
+
+def nvcc(*arguments, arch="sm_90", strict=True, **options):
     # nvcc's own generated code is not pedantic.
     host = ",".join(flag for flag in WARNINGS if flag != "-Wpedantic")
-    flags = ["-std=c++17", f"-arch={arch}", "-Werror=all-warnings", f"-Xcompiler={host}"]
+    flags = ["-std=c++17", f"-arch={arch}"]
+    flags += ["-Werror=all-warnings", f"-Xcompiler={host}"] * strict
     tool = shutil.which("nvcc")
     if tool is None:
         tool, flags = find_tool(WHEELS / "cu13/bin/nvcc"), [*flags, f"-L{WHEELS}/cu13/lib"]

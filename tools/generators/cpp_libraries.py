@@ -4,6 +4,7 @@ from json import dumps
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.registry import LIBRARIES, Library, name_at, table
+from enforce._errors import GpuError
 from generators.cpp_text import any_of, camel, header, private
 
 # The functions of detail/runtime that serve each fact.
@@ -47,12 +48,13 @@ def _recogniser(library: Library) -> list[str]:
     members = [f'static constexpr const char* kName = "{library.name}";']
     if twin:
         members.append(
-            "static const Library& facts(bool is_twin = false) "
+            "template <class = void> static const Library& facts(bool is_twin = false) "
             f"{{ return is_twin ? {twin}_library() : {library.name}_library(); }}"
         )
     else:
         members.append(
-            f"static const Library& facts(bool = false) {{ return {library.name}_library(); }}"
+            "template <class = void> static const Library& facts(bool = false) "
+            f"{{ return {library.name}_library(); }}"
         )
     if others or facts.positive_is_warning:
         test = "code > 0" if facts.positive_is_warning else any_of("code", others)
@@ -91,7 +93,7 @@ def library_header(library: Library) -> str:
         for code, name in sorted(successes.items())
     ]
     rows += [
-        _row(code, name_at(cls, code), cls.kind, cls.recovery, cls.summary, cls.hint)
+        _row(code, name_at(cls, code), cls.kind, cls.recovery, cls.summary, _hint(library, cls))
         for code, cls in sorted(table(library.name).by_code.items())
     ]
     return header(
@@ -111,6 +113,11 @@ def library_header(library: Library) -> str:
             "}",
         ),
     )
+
+
+def _hint(library: Library, cls: type[GpuError]) -> str | None:
+    # Such a hint says what the number once was, and C++ knows the status by its name.
+    return None if cls.code in getattr(library.facts, "renumbered_codes", ()) else cls.hint
 
 
 def _row(*fields: object) -> str:

@@ -8,7 +8,14 @@
 
 #if ENFORCE_DETAIL_SUPPORTED
 
+#ifdef __CUDACC_RTC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 161  // it knows no `#pragma GCC visibility`
+#endif
 #include "detail/checks/preconditions.hpp"
+#ifdef __CUDACC_RTC__
+#pragma nv_diagnostic pop
+#endif
 
 /// Throws PreconditionError unless the condition holds. In a kernel, prints and stops it.
 ///
@@ -76,11 +83,20 @@
     }                                                                             \
   } while (false)
 
+#ifdef __CUDACC_RTC__  // it has no `a ?: b`
+#define ENFORCE_DETAIL_DEREF(site, pointer, ...)                                                 \
+  ::enforce::detail::referent([&](auto* enforce_detail_target, auto enforce_detail_site) {       \
+    ENFORCE_DETAIL_UNLESS(is_null, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, enforce_detail_site, \
+                          enforce_detail_target, __VA_ARGS__);                                   \
+    return enforce_detail_target;                                                                \
+  }(::enforce::detail::target_of(pointer), site))
+#else
 // `a ?: b` evaluates the pointer once and the parts lazily, and keeps a temporary alive.
 #define ENFORCE_DETAIL_DEREF(site, pointer, ...) \
   ::enforce::detail::referent(__extension__(     \
       ::enforce::detail::target_of(pointer)      \
           ?: ::enforce::detail::MissingTarget{site, ENFORCE_DETAIL_PARTS(__VA_ARGS__)}))
+#endif
 
 #define ENFORCE_DETAIL_THROW(site, kind, ...) \
   ::enforce::detail::fail(site, kind, nullptr, ENFORCE_DETAIL_PARTS(__VA_ARGS__))

@@ -19,8 +19,8 @@
 /// std::get<Type>(variant), but throws InvalidTypeError, naming both types.
 ///
 ///   const float scale = ENFORCE_GET(float, attribute);
-#define ENFORCE_GET(Type, ...) \
-  ENFORCE_DETAIL_ON_HOST(      \
+#define ENFORCE_GET(Type, ...)        \
+  ENFORCE_DETAIL_ON_HOST_OR_CONSTANT( \
       ::enforce::detail::get_held<Type>(ENFORCE_DETAIL_SITE("," #__VA_ARGS__), __VA_ARGS__))
 
 #define ENFORCE_DETAIL_WARN_NOT_NULL(missing, warning, site, pointer, ...)                       \

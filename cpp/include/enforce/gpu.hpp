@@ -70,28 +70,35 @@
 namespace enforce {
 inline namespace v2 {
 
-/// A place in the source. As a default argument, `{}` is the caller's.
+/// A place in the source: `{file, line}` or `{file, line, function}`. As a default argument, `{}`
+/// is the caller's.
 struct Location {
-  constexpr Location(const char* in_file = __builtin_FILE(), int at_line = __builtin_LINE(),
-                     const char* in_function = __builtin_FUNCTION()) noexcept
+  ENFORCE_DETAIL_ANYWHERE constexpr Location(const char* in_file, int at_line,
+                                             const char* in_function = "") noexcept
       : file(in_file), line(at_line), function(in_function) {}
+
+  ENFORCE_DETAIL_ANYWHERE constexpr Location(
+      int at_line = __builtin_LINE(), const char* in_file = __builtin_FILE(),
+      const char* in_function = __builtin_FUNCTION()) noexcept
+      : Location(in_file, at_line, in_function) {}
 
   const char* file;
   int line;
   const char* function;
 };
 
-/// ENFORCE_GPU_SUCCESS as a function, for a helper that passes on its caller's place. Gives the
-/// status.
+/// ENFORCE_GPU_SUCCESS as a function, for a helper that passes on its caller's place.
 ///
-///   void release(void* data, enforce::Location caller = {}) { enforce::check(cudaFree(data),
-///   caller); }
-template <class Status>
-ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_INLINE Status check(Status status, Location caller = {}) {
-  if (detail::has_failed(status)) {
+///   void release(void* data, enforce::Location caller = {}) {
+///     enforce::check(cudaFree(data), caller);
+///   }
+ENFORCE_DETAIL_ANY_TYPE
+template <class T>
+ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
+    ENFORCE_DETAIL_INLINE void(check)(T status, Location caller = {}) {
+  if (detail::has_failed(ENFORCE_DETAIL_ON_HOST(status))) {
     detail::fail_at(status, {ENFORCE_DETAIL_PACK(""), caller.function}, caller.file, caller.line);
   }
-  return status;
 }
 
 }  // namespace v2

@@ -32,8 +32,8 @@ struct StatusInfo {
 ///       return {int(s), "POOL_FULL", enforce::Kind::out_of_memory};
 ///     }
 ///   };
-template <class Status>
-struct ENFORCE_DETAIL_HIDDEN StatusTraits : detail::BuiltInTraits<Status> {};
+template <class T>
+struct ENFORCE_DETAIL_HIDDEN StatusTraits : detail::BuiltInTraits<T> {};
 
 }  // namespace v2
 }  // namespace enforce

@@ -25,19 +25,18 @@ namespace testing {
 ///   enforce::testing::Inject fault(cudaErrorMemoryAllocation, "cudaMalloc");
 class Inject {
  public:
-  template <class Status>
-  explicit Inject(Status status, const char* at = "", int times = 1, int after = 0) {
-    static_assert(
-        std::is_trivially_copyable_v<Status> && sizeof(Status) <= detail::Injection::kLargestStatus,
-        "an injected status must be plain data of at most 64 bytes");
+  template <class T>
+  explicit Inject(T status, const char* at = "", int times = 1, int after = 0) {
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= detail::Injection::kLargestStatus,
+                  "an injected status must be plain data of at most 64 bytes");
     if (!detail::has_failed(status) || at == nullptr || times < 1 || after < 0) {
       detail::fail_unmet(detail::no_site(), Kind::invalid_argument, nullptr,
                          detail::parts_of({"Expected an Inject with a failing status, a name, at "
                                            "least 1 time and no negative count to pass"}));
     }
-    injection_ = new detail::Injection{
-        detail::signature_with<Status>(), {}, at, after, times, 0, true, nullptr};
-    new (injection_->status) Status(status);
+    injection_ =
+        new detail::Injection{detail::signature_with<T>(), {}, at, after, times, 0, true, nullptr};
+    new (injection_->status) T(status);
     const detail::Lock held(detail::injections_lock);
     injection_->older = detail::newest_injection;
     detail::newest_injection = injection_;

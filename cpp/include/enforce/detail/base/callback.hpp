@@ -7,6 +7,24 @@
 
 namespace enforce::detail {
 
+template <class... Arguments>
+struct CallbackTarget {
+  int references;
+  void (*call)(CallbackTarget*, Arguments...);
+  void (*destroy)(CallbackTarget*);
+};
+
+template <class F, class... Arguments>
+struct CallbackHolder : CallbackTarget<Arguments...> {
+  F function;
+};
+
+template <class F, class... Arguments>
+ENFORCE_DETAIL_BY_MODE void call_held(CallbackTarget<Arguments...>* target,
+                                      Arguments... arguments) {
+  static_cast<CallbackHolder<F, Arguments...>*>(target)->function(arguments...);
+}
+
 // Copies share the one callable.
 template <class... Arguments>
 class Callback {
@@ -22,7 +40,8 @@ class Callback {
                   (std::is_constructible_v<bool, F&> && !std::is_convertible_v<F&, bool>)) {
       if (!function) return;
     }
-    target_ = new Holder<F>{{1, call<F>, destroy<F>}, static_cast<F&&>(function)};
+    target_ =
+        new Holder<F>{{1, call_held<F, Arguments...>, destroy<F>}, static_cast<F&&>(function)};
   }
 
   Callback(const Callback& other) noexcept : target_(other.target_) {
@@ -53,21 +72,9 @@ class Callback {
   }
 
  private:
-  struct Target {
-    int references;
-    void (*call)(Target*, Arguments...);
-    void (*destroy)(Target*);
-  };
-
+  using Target = CallbackTarget<Arguments...>;
   template <class F>
-  struct Holder : Target {
-    F function;
-  };
-
-  template <class F>
-  ENFORCE_DETAIL_BY_MODE static void call(Target* target, Arguments... arguments) {
-    static_cast<Holder<F>*>(target)->function(arguments...);
-  }
+  using Holder = CallbackHolder<F, Arguments...>;
 
   template <class F>
   static void destroy(Target* target) {

@@ -21,10 +21,12 @@ struct Part;
 
 // Defined in report/print.hpp.
 struct Output;
+#if ENFORCE_DETAIL_HAS_HOST
 template <class T>
 ENFORCE_DETAIL_COLD void print_object(Output& output, const Part& part);
 template <class T>
 ENFORCE_DETAIL_COLD void print_enum(Output& output, const Part& part);
+#endif
 
 struct Part {
   enum class Tag : unsigned char {

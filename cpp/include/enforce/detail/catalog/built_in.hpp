@@ -59,7 +59,6 @@ struct BuiltInTraits<T, Enum, Found, true> {
   // A twin is another library that has the very same type, as RCCL has NCCL's.
   static auto describe(const T& status, bool is_twin = false) noexcept {
     auto info = find_status(Tag::facts(is_twin), Tag::listed_code(own(status)));
-    if (info.code != code(status)) info.hint = nullptr;  // it speaks of the other number
     info.code = code(status);
     return info;
   }

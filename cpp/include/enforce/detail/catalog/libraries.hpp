@@ -46,7 +46,7 @@ ENFORCE_DETAIL_WARM_API const Library& hsa_library() noexcept;
 
 struct Cuda : UsualTag {
   static constexpr const char* kName = "cuda";
-  static const Library& facts(bool = false) { return cuda_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cuda_library(); }
   static constexpr bool is_running(int code) { return code == 600; }
 };
 #ifndef cudaSuccess
@@ -55,7 +55,7 @@ template <class T> Cuda library_tag(const T*, decltype(T::cudaSuccess)*);
 
 struct CudaDriver : UsualTag {
   static constexpr const char* kName = "cuda_driver";
-  static const Library& facts(bool = false) { return cuda_driver_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cuda_driver_library(); }
   static constexpr bool is_running(int code) { return code == 600; }
 };
 #ifndef CUDA_SUCCESS
@@ -64,7 +64,7 @@ template <class T> CudaDriver library_tag(const T*, decltype(T::CUDA_SUCCESS)*);
 
 struct Nvrtc : UsualTag {
   static constexpr const char* kName = "nvrtc";
-  static const Library& facts(bool = false) { return nvrtc_library(); }
+  template <class = void> static const Library& facts(bool = false) { return nvrtc_library(); }
 };
 #ifndef NVRTC_SUCCESS
 template <class T> Nvrtc library_tag(const T*, decltype(T::NVRTC_SUCCESS)*);
@@ -72,7 +72,7 @@ template <class T> Nvrtc library_tag(const T*, decltype(T::NVRTC_SUCCESS)*);
 
 struct Cublas : UsualTag {
   static constexpr const char* kName = "cublas";
-  static const Library& facts(bool = false) { return cublas_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cublas_library(); }
 };
 #ifndef CUBLAS_STATUS_SUCCESS
 template <class T> Cublas library_tag(const T*, decltype(T::CUBLAS_STATUS_SUCCESS)*);
@@ -80,7 +80,7 @@ template <class T> Cublas library_tag(const T*, decltype(T::CUBLAS_STATUS_SUCCES
 
 struct Cudnn : UsualTag {
   static constexpr const char* kName = "cudnn";
-  static const Library& facts(bool = false) { return cudnn_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cudnn_library(); }
   static constexpr bool is_running(int code) { return code == 1006 || code == 12; }
 };
 #ifndef CUDNN_STATUS_SUCCESS
@@ -89,7 +89,7 @@ template <class T> Cudnn library_tag(const T*, decltype(T::CUDNN_STATUS_SUCCESS)
 
 struct Curand : UsualTag {
   static constexpr const char* kName = "curand";
-  static const Library& facts(bool = false) { return curand_library(); }
+  template <class = void> static const Library& facts(bool = false) { return curand_library(); }
 };
 #ifndef CURAND_STATUS_SUCCESS
 template <class T> Curand library_tag(const T*, decltype(T::CURAND_STATUS_SUCCESS)*);
@@ -97,7 +97,7 @@ template <class T> Curand library_tag(const T*, decltype(T::CURAND_STATUS_SUCCES
 
 struct Cusparse : UsualTag {
   static constexpr const char* kName = "cusparse";
-  static const Library& facts(bool = false) { return cusparse_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cusparse_library(); }
 };
 #ifndef CUSPARSE_STATUS_SUCCESS
 template <class T> Cusparse library_tag(const T*, decltype(T::CUSPARSE_STATUS_SUCCESS)*);
@@ -105,7 +105,7 @@ template <class T> Cusparse library_tag(const T*, decltype(T::CUSPARSE_STATUS_SU
 
 struct Cusolver : UsualTag {
   static constexpr const char* kName = "cusolver";
-  static const Library& facts(bool = false) { return cusolver_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cusolver_library(); }
 };
 #ifndef CUSOLVER_STATUS_SUCCESS
 template <class T> Cusolver library_tag(const T*, decltype(T::CUSOLVER_STATUS_SUCCESS)*);
@@ -113,7 +113,7 @@ template <class T> Cusolver library_tag(const T*, decltype(T::CUSOLVER_STATUS_SU
 
 struct Cufft : UsualTag {
   static constexpr const char* kName = "cufft";
-  static const Library& facts(bool = false) { return cufft_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cufft_library(); }
 };
 #ifndef CUFFT_SUCCESS
 template <class T> Cufft library_tag(const T*, decltype(T::CUFFT_SUCCESS)*);
@@ -121,7 +121,7 @@ template <class T> Cufft library_tag(const T*, decltype(T::CUFFT_SUCCESS)*);
 
 struct Nccl : UsualTag {
   static constexpr const char* kName = "nccl";
-  static const Library& facts(bool is_twin = false) { return is_twin ? rccl_library() : nccl_library(); }
+  template <class = void> static const Library& facts(bool is_twin = false) { return is_twin ? rccl_library() : nccl_library(); }
   static constexpr bool is_running(int code) { return code == 7; }
 };
 #ifndef ncclSuccess
@@ -130,7 +130,7 @@ template <class T> Nccl library_tag(const T*, decltype(T::ncclSuccess)*);
 
 struct Nvml : UsualTag {
   static constexpr const char* kName = "nvml";
-  static const Library& facts(bool = false) { return nvml_library(); }
+  template <class = void> static const Library& facts(bool = false) { return nvml_library(); }
 };
 #ifndef NVML_SUCCESS
 template <class T> Nvml library_tag(const T*, decltype(T::NVML_SUCCESS)*);
@@ -138,7 +138,7 @@ template <class T> Nvml library_tag(const T*, decltype(T::NVML_SUCCESS)*);
 
 struct Cutensor : UsualTag {
   static constexpr const char* kName = "cutensor";
-  static const Library& facts(bool = false) { return cutensor_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cutensor_library(); }
 };
 #ifndef CUTENSOR_STATUS_SUCCESS
 template <class T> Cutensor library_tag(const T*, decltype(T::CUTENSOR_STATUS_SUCCESS)*);
@@ -146,7 +146,7 @@ template <class T> Cutensor library_tag(const T*, decltype(T::CUTENSOR_STATUS_SU
 
 struct Cufile : UsualTag {
   static constexpr const char* kName = "cufile";
-  static const Library& facts(bool = false) { return cufile_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cufile_library(); }
   static constexpr int kDriverErrorCode = 5011;
 };
 #ifndef CU_FILE_SUCCESS
@@ -155,7 +155,7 @@ template <class T> Cufile library_tag(const T*, decltype(T::CU_FILE_SUCCESS)*);
 
 struct Nvjitlink : UsualTag {
   static constexpr const char* kName = "nvjitlink";
-  static const Library& facts(bool = false) { return nvjitlink_library(); }
+  template <class = void> static const Library& facts(bool = false) { return nvjitlink_library(); }
 };
 #ifndef NVJITLINK_SUCCESS
 template <class T> Nvjitlink library_tag(const T*, decltype(T::NVJITLINK_SUCCESS)*);
@@ -163,7 +163,7 @@ template <class T> Nvjitlink library_tag(const T*, decltype(T::NVJITLINK_SUCCESS
 
 struct Nvjpeg : UsualTag {
   static constexpr const char* kName = "nvjpeg";
-  static const Library& facts(bool = false) { return nvjpeg_library(); }
+  template <class = void> static const Library& facts(bool = false) { return nvjpeg_library(); }
 };
 #ifndef NVJPEG_STATUS_SUCCESS
 template <class T> Nvjpeg library_tag(const T*, decltype(T::NVJPEG_STATUS_SUCCESS)*);
@@ -171,7 +171,7 @@ template <class T> Nvjpeg library_tag(const T*, decltype(T::NVJPEG_STATUS_SUCCES
 
 struct Cudss : UsualTag {
   static constexpr const char* kName = "cudss";
-  static const Library& facts(bool = false) { return cudss_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cudss_library(); }
 };
 #ifndef CUDSS_STATUS_SUCCESS
 template <class T> Cudss library_tag(const T*, decltype(T::CUDSS_STATUS_SUCCESS)*);
@@ -179,7 +179,7 @@ template <class T> Cudss library_tag(const T*, decltype(T::CUDSS_STATUS_SUCCESS)
 
 struct Cupti : UsualTag {
   static constexpr const char* kName = "cupti";
-  static const Library& facts(bool = false) { return cupti_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cupti_library(); }
 };
 #ifndef CUPTI_SUCCESS
 template <class T> Cupti library_tag(const T*, decltype(T::CUPTI_SUCCESS)*);
@@ -187,7 +187,7 @@ template <class T> Cupti library_tag(const T*, decltype(T::CUPTI_SUCCESS)*);
 
 struct Npp : UsualTag {
   static constexpr const char* kName = "npp";
-  static const Library& facts(bool = false) { return npp_library(); }
+  template <class = void> static const Library& facts(bool = false) { return npp_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code > 0; }
   template <class T> static constexpr int listed_code(T status) {
@@ -214,7 +214,7 @@ template <class T> Npp library_tag(const T*, decltype(T::NPP_SUCCESS)*);
 
 struct Cutlass : UsualTag {
   static constexpr const char* kName = "cutlass";
-  static const Library& facts(bool = false) { return cutlass_library(); }
+  template <class = void> static const Library& facts(bool = false) { return cutlass_library(); }
 };
 #ifndef kErrorMisalignedOperand
 template <class T> Cutlass library_tag(const T*, decltype(T::kErrorMisalignedOperand)*);
@@ -222,7 +222,7 @@ template <class T> Cutlass library_tag(const T*, decltype(T::kErrorMisalignedOpe
 
 struct Hip : UsualTag {
   static constexpr const char* kName = "hip";
-  static const Library& facts(bool = false) { return hip_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hip_library(); }
   static constexpr bool is_running(int code) { return code == 600; }
 };
 #ifndef hipSuccess
@@ -231,7 +231,7 @@ template <class T> Hip library_tag(const T*, decltype(T::hipSuccess)*);
 
 struct Hiprtc : UsualTag {
   static constexpr const char* kName = "hiprtc";
-  static const Library& facts(bool = false) { return hiprtc_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hiprtc_library(); }
 };
 #ifndef HIPRTC_SUCCESS
 template <class T> Hiprtc library_tag(const T*, decltype(T::HIPRTC_SUCCESS)*);
@@ -239,7 +239,7 @@ template <class T> Hiprtc library_tag(const T*, decltype(T::HIPRTC_SUCCESS)*);
 
 struct Rocblas : UsualTag {
   static constexpr const char* kName = "rocblas";
-  static const Library& facts(bool = false) { return rocblas_library(); }
+  template <class = void> static const Library& facts(bool = false) { return rocblas_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code == 7 || code == 9 || code == 10 || code == 12; }
 };
@@ -249,7 +249,7 @@ template <class T> Rocblas library_tag(const T*, decltype(T::rocblas_status_succ
 
 struct Hipblas : UsualTag {
   static constexpr const char* kName = "hipblas";
-  static const Library& facts(bool = false) { return hipblas_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hipblas_library(); }
 };
 #ifndef HIPBLAS_STATUS_SUCCESS
 template <class T> Hipblas library_tag(const T*, decltype(T::HIPBLAS_STATUS_SUCCESS)*);
@@ -257,7 +257,7 @@ template <class T> Hipblas library_tag(const T*, decltype(T::HIPBLAS_STATUS_SUCC
 
 struct Miopen : UsualTag {
   static constexpr const char* kName = "miopen";
-  static const Library& facts(bool = false) { return miopen_library(); }
+  template <class = void> static const Library& facts(bool = false) { return miopen_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code == 9; }
 };
@@ -267,7 +267,7 @@ template <class T> Miopen library_tag(const T*, decltype(T::miopenStatusSuccess)
 
 struct Hipfft : UsualTag {
   static constexpr const char* kName = "hipfft";
-  static const Library& facts(bool = false) { return hipfft_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hipfft_library(); }
 };
 #ifndef HIPFFT_SUCCESS
 template <class T> Hipfft library_tag(const T*, decltype(T::HIPFFT_SUCCESS)*);
@@ -275,7 +275,7 @@ template <class T> Hipfft library_tag(const T*, decltype(T::HIPFFT_SUCCESS)*);
 
 struct Hiprand : UsualTag {
   static constexpr const char* kName = "hiprand";
-  static const Library& facts(bool = false) { return hiprand_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hiprand_library(); }
 };
 #ifndef HIPRAND_STATUS_SUCCESS
 template <class T> Hiprand library_tag(const T*, decltype(T::HIPRAND_STATUS_SUCCESS)*);
@@ -283,7 +283,7 @@ template <class T> Hiprand library_tag(const T*, decltype(T::HIPRAND_STATUS_SUCC
 
 struct Hipsparse : UsualTag {
   static constexpr const char* kName = "hipsparse";
-  static const Library& facts(bool = false) { return hipsparse_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hipsparse_library(); }
 };
 #ifndef HIPSPARSE_STATUS_SUCCESS
 template <class T> Hipsparse library_tag(const T*, decltype(T::HIPSPARSE_STATUS_SUCCESS)*);
@@ -291,7 +291,7 @@ template <class T> Hipsparse library_tag(const T*, decltype(T::HIPSPARSE_STATUS_
 
 struct Hipsolver : UsualTag {
   static constexpr const char* kName = "hipsolver";
-  static const Library& facts(bool = false) { return hipsolver_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hipsolver_library(); }
 };
 #ifndef HIPSOLVER_STATUS_SUCCESS
 template <class T> Hipsolver library_tag(const T*, decltype(T::HIPSOLVER_STATUS_SUCCESS)*);
@@ -299,7 +299,7 @@ template <class T> Hipsolver library_tag(const T*, decltype(T::HIPSOLVER_STATUS_
 
 struct Rocrand : UsualTag {
   static constexpr const char* kName = "rocrand";
-  static const Library& facts(bool = false) { return rocrand_library(); }
+  template <class = void> static const Library& facts(bool = false) { return rocrand_library(); }
 };
 #ifndef ROCRAND_STATUS_SUCCESS
 template <class T> Rocrand library_tag(const T*, decltype(T::ROCRAND_STATUS_SUCCESS)*);
@@ -307,7 +307,7 @@ template <class T> Rocrand library_tag(const T*, decltype(T::ROCRAND_STATUS_SUCC
 
 struct Rocsparse : UsualTag {
   static constexpr const char* kName = "rocsparse";
-  static const Library& facts(bool = false) { return rocsparse_library(); }
+  template <class = void> static const Library& facts(bool = false) { return rocsparse_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code == 14; }
 };
@@ -317,7 +317,7 @@ template <class T> Rocsparse library_tag(const T*, decltype(T::rocsparse_status_
 
 struct Hsa : UsualTag {
   static constexpr const char* kName = "hsa";
-  static const Library& facts(bool = false) { return hsa_library(); }
+  template <class = void> static const Library& facts(bool = false) { return hsa_library(); }
   static constexpr bool kHasOtherSuccesses = true;
   static constexpr bool is_other_success(int code) { return code == 1 || code == 44; }
 };

@@ -48,10 +48,16 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T&& condition) {
   }
 }
 
+#define ENFORCE_DETAIL_ENUM_WARNING                                                       \
+  "an enum is false when it is 0, which for a status is success: compare it, or give it " \
+  "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS"
+
 template <class T, If<kMayBeStatus<T>> = 0>
-[[deprecated(
-    "an enum is false when it is 0, which for a status is success: compare it, or give it "
-    "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS")]]
+[[deprecated(ENFORCE_DETAIL_ENUM_WARNING)]]
+#if !defined(__clang__) && !ENFORCE_DETAIL_DEVICE_COMPILER
+// GCC drops the other warning if this is a system header, as CMake makes it.
+__attribute__((noinline, warning(ENFORCE_DETAIL_ENUM_WARNING)))
+#endif
 ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T condition) {
   return !static_cast<bool>(condition);
 }

@@ -23,7 +23,7 @@
                              ? ::enforce::detail::InjectedStatus{}                             \
                              : ::enforce::detail::copy_of(__VA_ARGS__))
 #define ENFORCE_DETAIL_INJECTED_CODE(packed) \
-  ::enforce::detail::injected_code<ENFORCE_DETAIL_RUNTIME::Status>(packed)
+  ::enforce::detail::injected_code<ENFORCE_DETAIL_RUNTIME::Result>(packed)
 
 namespace enforce::detail {
 

@@ -37,7 +37,7 @@ template <class Pointer>
 ENFORCE_DETAIL_ANYWHERE constexpr auto* target_of(Pointer&& pointer) {
 #if defined(__NVCC__) && defined(__CUDA_ARCH__) && ENFORCE_DETAIL_HAS_HOST
   // A class's operators may be the host's, and nvcc would call them without a word.
-  if constexpr (!kIsPointer<Plain<Pointer>>) refuse_in_kernels();
+  if constexpr (!kIsPointer<Plain<Pointer>>) refuse_unless_constant();
 #endif
   return ENFORCE_DETAIL_UNLIKELY(!pointer) ? nullptr : __builtin_addressof(*pointer);
 }

@@ -37,7 +37,7 @@ struct FailedCall {
   Site site;
   Message message;
   int attempts = 0;
-  Parts call = {};  // if there are any, they stand in for the macro's first argument
+  const char* call = nullptr;  // it stands in for the macro's first argument
   Blame blame = Blame::nobody;
   const char* file = nullptr;  // with the line, it stands in for the site's
   int line = 0;

@@ -70,10 +70,10 @@ ENFORCE_DETAIL_COLD inline void ask_the_library(const FailedCall& call, Error& e
 
 ENFORCE_DETAIL_COLD inline void describe_call(const FailedCall& call, const Error& error,
                                               Text& text) {
-  if (call.call.first == call.call.last) {
+  if (call.call == nullptr) {
     assign(text.call, call.site.argument(0));
   } else {
-    append_parts(text.call, call.call);
+    text.call = call.call;
   }
   if (call.blame == Blame::kernel || (call.blame != Blame::nobody && !error.fatal())) {
     text.kernel = text.call;

@@ -1,7 +1,6 @@
 // The functions behind ENFORCE_STREAM_SUCCESS and ENFORCE_LAUNCH_SUCCESS.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "../runtime/soft_units.hpp"
@@ -10,13 +9,6 @@
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-struct Waited {
-  int code = 0;                       // the runtime's status
-  std::optional<Error> soft_failure;  // it comes first
-
-  bool has_failed() const { return ENFORCE_DETAIL_UNLIKELY(code != 0 || soft_failure.has_value()); }
-};
-
 ENFORCE_DETAIL_WARM_API bool sync_is_on() noexcept;
 // Does nothing while a graph is being captured.
 ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool whole_device,
@@ -24,14 +16,19 @@ ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool
 ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
                                   Parts call, Blame blame) noexcept;
 
+[[noreturn]] ENFORCE_DETAIL_COLD inline void fail_wait(const Runtime& runtime, const Waited& waited,
+                                                       Site site, Parts call, Blame blame) {
+  fail_with(error_of(runtime, waited, site, call, blame));
+}
+
 template <class Api>
 ENFORCE_DETAIL_BY_MODE void check_stream(int injected, Site site, typename Api::Stream stream) {
   Waited waited;
   waited.code = injected;
   if (injected == 0) wait_for(Api::kRuntime, stream, false, waited);
   if (!waited.has_failed()) return;
-  fail_with(error_of(Api::kRuntime, waited, site,
-                     parts_of({"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"}), Blame::nobody));
+  fail_wait(Api::kRuntime, waited, site,
+            parts_of({"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"}), Blame::nobody);
 }
 
 template <class Api>
@@ -51,14 +48,14 @@ class Launch {
 
   // An overloaded name fits no parameter, and the compiler's message then shows this one.
   template <class Name>
-  [[noreturn]] ENFORCE_DETAIL_COLD void put_the_name_of_a_template_or_overloaded_kernel_in_quotes(
+  [[noreturn]] ENFORCE_DETAIL_INLINE void put_the_name_of_a_template_or_overloaded_kernel_in_quotes(
       Site site, [[maybe_unused]] const Name& name) const {
     static_assert(!kConverts<Name, typename Api::Stream> && !kIsIntegral<Name>,
                   "ENFORCE_LAUNCH_SUCCESS takes the kernel's name first, and then its stream");
     if constexpr (kConverts<Name, std::string_view>) {
-      fail_with(error_of(Api::kRuntime, waited_, site, parts_of({name}), blame_));
+      fail_wait(Api::kRuntime, waited_, site, parts_of({name}), blame_);
     } else {  // the kernel itself, which is named as it was written
-      fail_with(error_of(Api::kRuntime, waited_, site, {}, blame_));
+      fail_wait(Api::kRuntime, waited_, site, {}, blame_);
     }
   }
 

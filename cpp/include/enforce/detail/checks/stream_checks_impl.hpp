@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../base/environment.hpp"
+#include "../base/freed.hpp"
 #include "stream_checks.hpp"
 
 #pragma GCC visibility push(hidden)
@@ -16,15 +17,21 @@ ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool
   if (runtime.is_capturing(stream)) return;
   const int previous = runtime.exchange_capture_mode(kRelaxed);
   waited.code = whole_device ? runtime.wait_for_device() : runtime.wait_for_stream(stream);
-  if (waited.code == 0) waited.code = collect_soft_failures(runtime, stream, waited.soft_failure);
+  if (waited.code == 0) waited.code = collect_soft_failures(runtime, stream, waited);
   runtime.exchange_capture_mode(previous);
 }
 
 ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
                                   Parts call, Blame blame) noexcept {
-  if (waited.soft_failure) return *waited.soft_failure;
+  if (waited.has_soft_failure) return waited.soft_failure;
   const Library& library = runtime.library(false);
-  return error_of({{&library, find_status(library, waited.code)}, site, {}, 0, call, blame});
+  const Freed name{call.first == call.last ? nullptr : joined(call)};
+  return error_of({{&library, find_status(library, waited.code)},
+                   site,
+                   {},
+                   0,
+                   static_cast<const char*>(name.memory),
+                   blame});
 }
 
 }  // namespace enforce::detail

@@ -1,10 +1,10 @@
 // The C++ stack as text.
 #pragma once
 
-#include <cstdlib>
 #include <cstring>
 #include <string>
 
+#include "../base/freed.hpp"
 #include "message.hpp"
 
 #if __has_include(<execinfo.h>)
@@ -14,11 +14,6 @@
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
-
-struct Freed {
-  void* memory;
-  ~Freed() { std::free(memory); }
-};
 
 #if __has_include(<execinfo.h>)
 

@@ -9,6 +9,10 @@
 
 // Weak references link nothing in, and also reach a statically linked runtime. They stand outside
 // the hidden region, which would keep them from a shared library's symbols.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wattribute-alias"  // a test may define them, with their true types
+#endif
 namespace enforce::detail::linked {
 static int cuda_get_last_error() __attribute__((weakref("cudaGetLastError")));
 static int cuda_peek_last_error() __attribute__((weakref("cudaPeekAtLastError")));
@@ -22,6 +26,7 @@ static int dl_addr(const void*, Dl_info*) __attribute__((weakref("dladdr")));
 static void* dl_open(const char*, int) __attribute__((weakref("dlopen")));
 static void* dl_sym(void*, const char*) __attribute__((weakref("dlsym")));
 }  // namespace enforce::detail::linked
+#pragma GCC diagnostic pop
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {

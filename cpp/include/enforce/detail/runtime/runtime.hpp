@@ -32,7 +32,7 @@ Written output_of(Result (*)(Stream, Written*));
 template <auto kGetLastError, auto kStreamSynchronize, auto kDeviceSynchronize,
           auto kStreamIsCapturing, auto kExchangeCaptureMode>
 struct Bound {
-  using Status = decltype(kGetLastError());
+  using Result = decltype(kGetLastError());
   using Stream = decltype(argument_of(kStreamSynchronize));
 
   static int take_last_error() { return static_cast<int>(kGetLastError()); }
@@ -59,7 +59,7 @@ struct Bound {
     return static_cast<int>(exchanged);
   }
 
-  static constexpr Runtime kRuntime{TagOf<Status>::facts, wait_for_stream, wait_for_device,
+  static constexpr Runtime kRuntime{TagOf<Result>::facts, wait_for_stream, wait_for_device,
                                     is_capturing, exchange_capture_mode};
 };
 

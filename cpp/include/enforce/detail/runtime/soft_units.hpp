@@ -1,7 +1,7 @@
 // The translation units that use ENFORCE_SOFT.
 #pragma once
 
-#include <optional>
+#include <new>
 
 #include "../../error.hpp"
 #include "../device/soft_record.hpp"
@@ -12,12 +12,30 @@ namespace enforce::detail {
 
 struct SoftUnit;
 
+// What a wait found. std::optional<Error> is slow to compile.
+struct Waited {
+  Waited() noexcept {}
+  Waited(const Waited&) = delete;
+  Waited& operator=(const Waited&) = delete;
+  ~Waited() {
+    if (has_soft_failure) soft_failure.~Error();
+  }
+
+  bool has_failed() const { return ENFORCE_DETAIL_UNLIKELY(code != 0 || has_soft_failure); }
+
+  int code = 0;                   // the runtime's status
+  bool has_soft_failure = false;  // it comes first
+  union {
+    Error soft_failure;
+  };
+};
+
 ENFORCE_DETAIL_API void add_unit(SoftUnit& unit) noexcept;
 ENFORCE_DETAIL_API void remove_unit(SoftUnit& unit) noexcept;
 ENFORCE_DETAIL_API const Runtime* runtime_of_any_unit() noexcept;
 // Takes the current device's failures, as one error. Gives the runtime's status.
 ENFORCE_DETAIL_WARM_API int collect_soft_failures(const Runtime& runtime, void* stream,
-                                                  std::optional<Error>& error) noexcept;
+                                                  Waited& waited) noexcept;
 
 // Without -rdc each unit has its own device memory, so each offers its own way to its record.
 struct SoftUnit {

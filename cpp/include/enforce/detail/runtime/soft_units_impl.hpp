@@ -72,7 +72,7 @@ ENFORCE_DETAIL_COLD inline int take_records(const Library& library, void* stream
 }
 
 ENFORCE_DETAIL_WARM_API int collect_soft_failures(const Runtime& runtime, void* stream,
-                                                  std::optional<Error>& error) noexcept {
+                                                  Waited& waited) noexcept {
   if (__atomic_load_n(&first_unit, __ATOMIC_RELAXED) == nullptr) return 0;
   const Library& library = runtime.library(false);
   const Lock held(units_lock);
@@ -84,12 +84,13 @@ ENFORCE_DETAIL_WARM_API int collect_soft_failures(const Runtime& runtime, void* 
     }
   }
   if (earliest == nullptr) return code;
-  error = soft_error(*earliest, [&](Error& made, Text& text) {
+  new (&waited.soft_failure) Error(soft_error(*earliest, [&](Error& made, Text& text) {
     ErrorAccess::facts(made).device = library.current_device();
     for (const SoftUnit* unit = first_unit; unit != nullptr; unit = unit->next) {
       if (unit->taken.ready != 0 && &unit->taken != earliest) mention_record(unit->taken, text);
     }
-  });
+  }));
+  waited.has_soft_failure = true;
   for (SoftUnit* unit = first_unit; unit != nullptr; unit = unit->next) unit->taken.ready = 0;
   return code;
 }
