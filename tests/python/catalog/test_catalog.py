@@ -163,7 +163,7 @@ def test_an_invalid_kernel_file_is_an_arch_mismatch_that_old_handlers_still_catc
     error = error_of(218, "hip")
     assert (error.kind, error.recovery) == ("arch_mismatch", "fix_setup")
     assert isinstance(error, enforce.CompilationError)
-    assert enforce.classify("HIP error: invalid kernel file").status_name == error.status_name
+    assert enforce.classify("CUDA error: invalid kernel file").status_name == error.status_name
 
 
 def test_of_hips_ambiguous_statuses_only_a_launch_failure_is_fatal_unasked():

@@ -222,6 +222,11 @@ def test_cupti_pythons_error_is_known():
     assert error.status_name == "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"
 
 
+def test_cufiles_error_gives_the_drivers_that_it_wraps():
+    cufile = pytest.importorskip("cuda.bindings.cufile")
+    assert enforce.classify(cufile.cuFileError(5011, 2)).status_name == "CUDA_ERROR_OUT_OF_MEMORY"
+
+
 def test_hip_through_its_binding():
     amd_library("amdhip64")
     hip = pytest.importorskip("rocm.bindings.hip")
