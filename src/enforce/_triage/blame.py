@@ -35,7 +35,9 @@ def blame_a_process(root: Conclusion, live: list[Conclusion], evidence: Evidence
 
 def blame_the_awaited(root: Conclusion, live: list[Conclusion], evidence: Evidence) -> str:
     """For ranks that only waited. Gives a sentence on whom they waited for."""
-    found = suspects.suspicion(evidence, _waiters(live), timed_out=root.cause is Cause.hang)
+    timed_out = union(each.finding.rank_bits for each in live if each.cause is Cause.hang)
+    found = suspects.suspicion(evidence, _waiters(live), is_hang=root.cause is Cause.hang)
+    found = found or suspects.came_late(_waiters(live), timed_out)
     _accuse(root, found.ranks if found else [], evidence)
     if found is None:
         return "Look for a rank that crashed, hung or fell behind."

@@ -61,6 +61,12 @@ class Conclusion:
         return headline(error) if error and self.summary == error.summary else self.summary
 
     @property
+    def ranks(self) -> list[int]:
+        if self.finding.rank_bits or self.rank is None:
+            return self.finding.ranks
+        return [self.rank] if self.rank == self.finding.first.rank else []
+
+    @property
     def text(self) -> str:
         text = self.finding.first.line.text.strip()
         complaint = re.search(r"(?i)error|fail|fault", text)
@@ -90,7 +96,7 @@ class Conclusion:
             "line": line.number or None,
             "text": self.text,
             "count": self.finding.count,
-            "ranks": self.finding.ranks,
+            "ranks": self.ranks,
             "recovered": self.finding.was_recovered,
         }
 

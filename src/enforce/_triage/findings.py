@@ -76,6 +76,8 @@ class Tally:
         finding.count += 1
         finding.last_position = position
         rank = event.rank
+        if event.report and event.attribution is Attribution.WITHIN_ITS_NODE:
+            rank = event.line.writer.local_rank  # and none for a launcher's count of its workers
         is_agreed = event.attribution >= Attribution.NAMED_BY_A_PEER
         # Every rank raises the agreed error, but a lost context is the one rank's alone.
         if is_agreed and event.failure.standing is not Standing.FATAL:

@@ -80,9 +80,8 @@ class _Ranked(NamedTuple):
         return self.finding.first.seconds_after(other.finding.first) or 0
 
     def may_share_a_rank(self, other: "_Ranked") -> bool:
-        mine, theirs = self.finding.rank_bits, other.finding.rank_bits
-        rank = self.finding.first.rank
-        return not (mine and theirs) or (rank is not None and bool(theirs >> rank & 1))
+        rank, theirs = self.finding.first.rank, other.finding.rank_bits
+        return rank is None or not theirs or bool(theirs >> rank & 1)
 
 
 def _is_stale(this: _Ranked, other: _Ranked) -> bool:

@@ -66,7 +66,7 @@ def _place(conclusion: Conclusion) -> str:
 
 
 def _spread(conclusion: Conclusion) -> str:
-    lines, ranks = counted(conclusion.finding.count, "line"), conclusion.finding.ranks
+    lines, ranks = counted(conclusion.finding.count, "line"), conclusion.ranks
     return f"{lines} from {counted(len(ranks), 'rank')} ({spell_ranks(ranks)})" if ranks else lines
 
 

@@ -19,19 +19,28 @@ def _named(bits: int) -> str:
     return name_ranks(ranks_in(bits))
 
 
-def suspicion(evidence: Evidence, waiting: int, *, timed_out: bool = True) -> Suspicion | None:
+def suspicion(evidence: Evidence, waiting: int, *, is_hang: bool) -> Suspicion | None:
     """`waiting` is the ranks that reported a time-out or a lost connection."""
     waiting |= evidence.waiting
     everyone = evidence.known_ranks | waiting | union(evidence.stacks.values())
     silent = ((1 << everyone.bit_length()) - 1) & ~waiting
     return (
         _outside_the_collective(evidence, waiting)
-        or mismatch(evidence, is_deadlock=timed_out and not silent)
+        or mismatch(evidence, is_deadlock=is_hang and not silent)
         or _found(evidence.named_as_late, "The others waited for {}.")
         or _behind(evidence)
         or _odd_stack(evidence)
         or _silent(silent, waiting, evidence)
     )
+
+
+def came_late(waiting: int, timed_out: int) -> Suspicion | None:
+    """A slow rank arrives after its peers have given up, and finds only that they are gone."""
+    late = waiting & ~timed_out
+    is_everyone = waiting == (1 << waiting.bit_length()) - 1
+    if not is_everyone or late.bit_count() > timed_out.bit_count():
+        return None
+    return _found(late, "The others timed out, and {} only found them gone.")
 
 
 def _found(bits: int, reason: str) -> Suspicion | None:

@@ -224,6 +224,28 @@ def test_the_last_attempt_decides(triage, between):
     assert [each["recovered"] for each in report["findings"] if each["code"] == 700] == [True]
 
 
+def entry(rank, code):
+    return [
+        "  host      : n2",
+        f"  rank      : {rank} (local_rank: {rank - 8})",
+        f"  exitcode  : {code} (pid: 5{rank - 8})",
+    ]
+
+
+def test_torchruns_table_gives_the_rank_in_the_job_and_its_host(triage):
+    table = [*entry(8, -9), "Root Cause (first observed failure):", *entry(11, -9)]
+    closing = "W0105 10:11:12.000000 40 api.py:897] Sending process 50 closing signal SIGTERM"
+    root = triage([closing, worker_ended(-9, 3), *table])["root_cause"]
+    assert (root["rank"], root["host"], root["ranks"]) == (11, "n2", [11])
+    assert triage([*traceback(LOST_PEER, 8), worker_ended(-9, 3)])["root_cause"]["rank"] is None
+
+
+def test_a_bystander_that_torchrun_calls_the_root_cause_is_not_blamed(triage):
+    table = [*entry(11, -11), "Root Cause (first observed failure):", *entry(8, 1)]
+    root = triage([*traceback(LOST_PEER, 8), worker_ended(1), *table])["root_cause"]
+    assert (root["cause"], root["rank"]) == ("crash", 11)
+
+
 def test_torchruns_last_folder_of_attempts_decides(triage_folder):
     files = {"attempt_2/1/stderr.log": [ILLEGAL], "attempt_10/0/stderr.log": steps(1)}
     assert triage_folder(files, code=0)["root_cause"] is None

@@ -18,6 +18,10 @@ def test_the_rank_that_did_not_time_out_is_the_suspect(triage):
     assert blame(triage([watchdog(rank) for rank in (0, 1, 3)])) == ("hang", [2], 2)
 
 
+def test_a_slow_rank_that_finds_its_peers_gone_is_the_suspect(triage):
+    assert blame(triage([watchdog(0), *traceback(LOST_PEER, 1)])) == ("hang", [1], 1)
+
+
 def test_a_few_time_outs_accuse_nobody(triage):
     assert blame(triage([watchdog(0), watchdog(7)])) == ("hang", [], None)
 

@@ -47,7 +47,6 @@ def test_the_cause_and_the_rank_are_found(triage, job, how, cause, action):
     root = triage(log)["root_cause"]
     assert (root["cause"], root["action"], root["rank"]) == (cause, action, 1), log
     assert root["suspects"] == [1]
-    assert root["host"]
 
 
 @pytest.mark.parametrize(("how", "cause"), [("stuck", "hang"), ("mismatch", "collective_mismatch")])

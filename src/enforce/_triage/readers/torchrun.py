@@ -45,7 +45,7 @@ class Summary:
         elif row["time"]:
             self._moment = moment_in(row["time"])
         elif row["host"]:
-            self._host = row["host"]
+            self._host = None if row["host"].startswith("localhost") else row["host"]
         elif row["rank"]:
             self._rank = as_rank(row["rank"])
         elif row["code"]:

@@ -34,7 +34,7 @@ _HOSTS = _patterns(
     r"^(\d{1,3}(?:\.\d{1,3}){3}|[a-z][a-z.-]{0,40}\d[a-z\d.-]{0,60}): ",  # pdsh
 )
 _PID = _patterns(r"^[^()]{0,60}\([^()]{0,80}\bpid=(\d{1,9})\b")
-_PROGRAM = re.compile(r"python|mlx|nvme|ext\d")
+_NAMES_NO_NODE = re.compile(r"localhost|python|mlx|nvme|ext\d")
 _RANK_IN_PATH = re.compile(
     r"(?<![a-z])rank[-_. ]?(\d+)|attempt_\d+/(\d+)/", re.IGNORECASE | re.ASCII
 )
@@ -78,7 +78,7 @@ def marks_in(text: str) -> Marks:
             rank = _LABEL
         elif int(label[label.lastindex or 0][:9]):
             local_rank = None
-    if host and _PROGRAM.match(_value(host, text) or ""):
+    if host and _NAMES_NO_NODE.match(_value(host, text) or ""):
         host = None
     return Marks(rank, host, pid, local_rank)
 
