@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from support.processes import run, run_python
+from enforce._lint.files import CPP_SUFFIXES, is_source
+from support.processes import ROOT, run, run_python
 
 SCHEMA = "sarif-schema-2.1.0.json"
 WRONG = "void f() { cudaSetDevice(0); }\n"
@@ -26,6 +29,7 @@ def test_each_rules_examples_are_found_and_their_mends_are_not(command):
     from enforce._lint.rules import RULES
 
     for rule in RULES:
+        assert f"| `{rule.name}` |" in (ROOT / "docs/lint.md").read_text()
         for example in rule.examples:
             wrong, right = f"wrong{example.suffix}", f"right{example.suffix}"
             write(**{wrong: example.wrong, right: example.right})
@@ -169,3 +173,15 @@ def test_the_sarif_is_valid(command):
         "region": {"startLine": 1, "startColumn": 12},
     }
     assert not only["invocations"][0]["executionSuccessful"]
+
+
+def test_the_pre_commit_hook_takes_the_same_files_and_packages():
+    hook = dict(re.findall(r"(\w+): (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text()))
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    assert json.loads(hook["additional_dependencies"]) == extras["lint"]
+    for suffix in [*CPP_SUFFIXES, ".CU", ".py", ".pyc", ".txt"]:
+        assert bool(re.search(hook["files"].strip("'"), f"a{suffix}")) == is_source(
+            Path(f"a{suffix}")
+        )

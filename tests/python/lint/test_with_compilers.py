@@ -12,6 +12,8 @@ from support.compilers import NVIDIA_HEADERS, cxx, find_tool, hipcc, link_nvidia
 from support.processes import run
 from support.vendors import NVIDIA_INCLUDES, amd_header, nvidia_header
 
+pytestmark = pytest.mark.slow
+
 UNCHECKED = """\
 #include <cuda_runtime.h>
 
