@@ -1,5 +1,7 @@
-"""The project as its users get it: a wheel, a git URL, a CMake package, a PyTorch extension."""
+"""The project as its users get it: a wheel, an sdist, a git URL, a CMake package, an extension."""
 
+import json
+import shutil
 import sys
 import zipfile
 
@@ -22,39 +24,109 @@ def cmake_build(source, folder, *options):
     run("cmake", "--build", folder)
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_a_fresh_install_runs_the_quick_start_and_builds_the_extension(
-    origin, repository, tmp_path
-):
-    nvidia_header("cuda_runtime_api.h")
-    url = f"git+{repository.as_uri()}"
-    if origin == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-        (wheel,) = tmp_path.glob("*.whl")
-        wanted = {
-            "py.typed",
-            "include/enforce/enforce.hpp",
-            "share/cmake/enforce/enforceConfig.cmake",
-        }
-        assert {f"enforce/{name}" for name in wanted} <= set(zipfile.ZipFile(wheel).namelist())
-        url = wheel.as_uri()
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    python, script = tmp_path / "venv/bin/python", tmp_path / "venv/bin/enforce"
-    run(sys.executable, "-m", "pip", "--python", python, "install", f"gpu-enforce[cuda] @ {url}")
+@pytest.fixture(scope="module")
+def dist(repository, tmp_path_factory):
+    """What tools/build-wheels makes for this Python, in a copy of the repository."""
+    copy = tmp_path_factory.mktemp("release")
+    run("git", "clone", repository, copy)
+    (copy / "tools").mkdir(exist_ok=True)
+    run(shutil.copy(ROOT / "tools/build-wheels", copy / "tools"), sys.executable)
+    return copy / "dist"
 
-    printed = run(python, ROOT / "examples/quickstart.py", cwd=tmp_path).stdout
+
+@pytest.fixture(scope="module", params=["wheel", "sdist", "git"])
+def installed(request, repository, tmp_path_factory):
+    """Runs a program of a new environment, outside the checkout, with nothing else on PATH."""
+    if request.param == "git":
+        url = f"git+{repository.as_uri()}"
+    else:
+        pattern = "*.whl" if request.param == "wheel" else "*.tar.gz"
+        (archive,) = request.getfixturevalue("dist").glob(pattern)
+        url = archive.as_uri()
+    folder = tmp_path_factory.mktemp(request.param)
+    programs = folder / "venv/bin"
+    alone = {"PATH": programs, "CC": "", "CXX": "", "PYTHONPATH": ""}
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    # The wheel has been through the optimizer, so the other two builds save its time.
+    building = alone if request.param == "wheel" else {"SKBUILD_CMAKE_BUILD_TYPE": "Debug"}
+    run(*pip, "install", "--no-compile", f"gpu-enforce[cuda,lint] @ {url}", env=building)
+
+    def call(program, *arguments, env=None, **options):
+        return run(programs / program, *arguments, cwd=folder, env=alone | (env or {}), **options)
+
+    call.folder = folder
+    return call
+
+
+def test_the_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist):
+    (wheel,) = dist.glob("*.whl")
+    assert "-manylinux" in wheel.name
+    names = set(zipfile.ZipFile(wheel).namelist())
+    headers = (ROOT / "cpp").glob("include/**/*.hpp")
+    assert {
+        "enforce/py.typed",
+        *(f"enforce/{h.relative_to(ROOT / 'cpp')}" for h in headers),
+    } <= names
+    assert any(name.endswith("/LICENSE") for name in names)
+
+
+def test_a_fresh_install_runs_the_quick_start(installed):
+    printed = installed("python", ROOT / "examples/quickstart.py").stdout
     assert "Allocated" in printed or "call:     runtime.cudaMalloc(size)" in printed
-    assert "cudaErrorIllegalAddress" in run(script, "explain", "700", cwd=tmp_path).stdout
 
+
+def test_a_fresh_install_explains_and_triages(installed):
+    assert "cudaErrorIllegalAddress" in installed("enforce", "explain", "700").stdout
+    done = installed("enforce", "triage", "--json", ROOT / "examples/job.log", returncode=1)
+    assert json.loads(done.stdout)["root_cause"]["kind"] == "out_of_memory"
+
+
+def test_a_fresh_install_runs_a_job_and_gives_its_verdict(installed):
+    job = ["python", "-c", "raise RuntimeError('CUDA error: out of memory')"]
+    installed("enforce", "run", "--report", "report", "--", *job, returncode=1)
+    verdict = json.loads((installed.folder / "report/verdict.json").read_bytes())
+    assert verdict["root_cause"]["kind"] == "out_of_memory"
+
+
+def test_a_fresh_install_lints(installed):
+    (installed.folder / "a.cu").write_text("void f() { cudaSetDevice(0); }")
+    done = installed("enforce", "lint", "a.cu", returncode=1)
+    assert done.stdout.startswith("a.cu:1:12: unchecked-call")
+
+
+def test_cmake_finds_both_targets_in_a_fresh_install(installed, tmp_path):
+    (tmp_path / "main.cpp").write_text(PROGRAM)
+    (tmp_path / "CMakeLists.txt").write_text(
+        """
+        cmake_minimum_required(VERSION 3.18)
+        project(user CXX)
+        find_package(enforce 0.2 REQUIRED)
+        foreach(target enforce compiled)
+          add_executable(with_${target} main.cpp)
+          target_link_libraries(with_${target} enforce::${target})
+        endforeach()
+        """
+    )
+    package = installed("enforce", "--cmake-dir").stdout.strip()
+    assert package.startswith(str(installed.folder))
+    cmake_build(tmp_path, tmp_path / "build", f"-Denforce_DIR={package}")
+    for target in ("enforce", "compiled"):
+        run(tmp_path / f"build/with_{target}", returncode=42)
+
+
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+def test_the_example_extension_builds_against_the_wheel(installed, tmp_path):
+    nvidia_header("cuda_runtime_api.h")
     cmake_build(
         ROOT / "examples/extension",
-        tmp_path / "build",
-        f"-DPython_EXECUTABLE={python}",
-        f"-Denforce_DIR={run(script, '--cmake-dir').stdout.strip()}",
+        tmp_path,
+        f"-DPython_EXECUTABLE={installed.folder / 'venv/bin/python'}",
+        f"-Denforce_DIR={installed('enforce', '--cmake-dir').stdout.strip()}",
         f"-Dpybind11_DIR={pytest.importorskip('pybind11').get_cmake_dir()}",
         f"-DCUDAToolkit_ROOT={WHEELS / 'cu13'}",
     )
-    done = run(python, ROOT / "examples/extension/main.py", env={"PYTHONPATH": tmp_path / "build"})
+    done = installed("python", ROOT / "examples/extension/main.py", env={"PYTHONPATH": tmp_path})
     assert "A ValueError" in done.stdout
     assert "An enforce.CudaError" in done.stdout
 
