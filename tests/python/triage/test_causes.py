@@ -50,6 +50,10 @@ JOBS = {
         ["terminate called after throwing an instance of 'std::out_of_range'", "  what():  map::at",
          "Aborted (core dumped)"], "exception", "fix", None,
     ),
+    "a C++ exception, and the output that it flushed": (
+        ["  what():  CUDA error: out of memory", *steps(20), "Aborted"],
+        "gpu_error", "resize", None,
+    ),
     "a failed check": (["precondition (enforce): Expected n > 0"], "exception", "fix", None),
     "a bug that a guard passed on": (
         [f"[rank0]: enforce.InternalError: internal (enforce): {KEY_ERROR} [rank 1]"],

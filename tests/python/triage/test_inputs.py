@@ -156,6 +156,7 @@ def test_closed_standard_input_is_bad_usage():
     assert done.stderr == "enforce: standard input is closed: name a log or a folder\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shift", [-100, -40, -10, 0, 700_000])
 def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     filler = "x" * (text.LONGEST_LINE + unpacking.CHUNK_SIZE + shift)
@@ -165,6 +166,7 @@ def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     assert len(root["text"]) < 500
 
 
+@pytest.mark.slow
 def test_a_giant_line_and_countless_distinct_errors_stay_within_the_limits(tmp_path):
     words = random.Random(0)
     with (tmp_path / "job.log").open("w") as log:

@@ -10,6 +10,8 @@ import pytest
 
 from support.processes import run
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = Path(__file__).with_name("failing_job.py")
 
 

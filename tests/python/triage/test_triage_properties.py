@@ -16,6 +16,8 @@ from enforce._triage.report import as_text
 from support import logs
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(12)
 JOBS = {
     "bug": [*traceback(LOST_PEER, 0), *traceback(KEY_ERROR, 1), worker_ended(1)],

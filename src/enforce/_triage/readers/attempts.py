@@ -31,7 +31,7 @@ class Attempts:
         self._launchers: set[tuple[object, ...]] = set()
         self._steps: set[bytes] = set()
         self._ended_at = self._searched_to = position
-        self._workers_are_gone = self._gave_up = False
+        self._workers_are_gone = False
 
     @property
     def tallies(self) -> list[Tally]:
@@ -58,8 +58,6 @@ class Attempts:
             )
             if launcher in self._launchers or (self._has_progressed and is_new_failure):
                 self._close_ended()
-            elif failure.only_says_that_it_failed and event.report:
-                self._gave_up = True
         self.current.tally.add(event)
         is_stop = failure.cause is Cause.stopped and failure.standing is Standing.FATAL
         if not self._ended and (is_workers_ending or is_stop):
@@ -89,7 +87,11 @@ class Attempts:
         self.current = Evidence()
 
     def finish(self) -> Evidence:
-        if self._workers_are_gone and self._has_progressed and not self._gave_up:
+        gave_up = any(
+            each.failure.only_says_that_it_failed and not each.was_recovered
+            for each in self.current.tally
+        )
+        if self._workers_are_gone and self._has_progressed and not gave_up:
             self._close_ended()
         whole = Evidence()
         whole.tally.absorb(self._earlier)

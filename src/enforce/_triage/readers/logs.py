@@ -35,6 +35,7 @@ _WATCHED = (
     collectives.WATCH,
 )
 _FILTER_THREADS = 2
+_WORTH_A_THREAD = 2**16
 _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
 _MOST_ENVELOPES_DEEP = 4
@@ -124,6 +125,9 @@ class LogReader:
         with ThreadPoolExecutor(_FILTER_THREADS) as threads:
             try:
                 for block in filter(None, map(plain_text, blocks)):
+                    if not ahead and len(block) < _WORTH_A_THREAD:
+                        yield block, self._rules.select(block)
+                        continue
                     ahead.append((block, threads.submit(self._rules.select, block)))
                     if len(ahead) > 2 * _FILTER_THREADS:
                         yield _awaited(*ahead.popleft())
@@ -238,6 +242,7 @@ class LogReader:
         if exception and is_in_doubt and not self._tracebacks.expects_an_exception(line, exception):
             exception = None
         footing = Footing.RAISED if exception else Footing.PRINTED
+        footing = Footing.UNCAUGHT if wording.is_uncaught_in_cpp else footing
         event = None
         report = self._rules.read(line.text)
         if report and report.meaning.kind is not Kind.not_ready:

@@ -42,6 +42,7 @@ class Wording(NamedTuple):
 
     exception: str | None  # the class of the one that the line holds
     begins_with_exception: bool
+    is_uncaught_in_cpp: bool
     is_warning: bool
     says_it_goes_on: bool
 
@@ -55,6 +56,7 @@ def wording_of(text: str) -> Wording:
     return Wording(
         exception and exception[1],
         bool(exception and _ENDS_A_PREFIX.search(before) and " INFO" not in before),
+        "what():  " in text or "uncaught exception of type" in text,
         bool(mild and not (severe and severe.start() < mild.start())),
         bool(_GOES_ON.search(text) and not _GIVES_UP.search(text)),
     )
