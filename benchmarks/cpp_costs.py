@@ -1,6 +1,7 @@
 """What ENFORCE_GPU_SUCCESS adds to a program's code and to its build, beside its peers."""
 
 import re
+import shutil
 import subprocess
 import sysconfig
 import tempfile
@@ -30,9 +31,22 @@ PASTED_MACRO = """
        << cudaGetErrorString(status); \\
   throw std::runtime_error(text.str()); } } while (0)
 """
+EXITING_MACRO = """
+#include <cstdio>
+#include <cstdlib>
+#define CHECK(call) do { cudaError_t status = (call); if (status != cudaSuccess) { \\
+  std::fprintf(stderr, "%s at %s:%d\\n", cudaGetErrorString(status), __FILE__, __LINE__); \\
+  std::exit(1); } } while (0)
+"""
+SMALL_KERNEL = """
+__global__ void scale(float* data) { data[threadIdx.x] *= 2; }
+void start(float** data) { CHECK(cudaMalloc(data, 4)); scale<<<1, 1>>>(*data); }
+"""
 PEERS = {
     "unchecked": "#define CHECK(call) (void)(call)",
     "enforce": "#include <enforce/enforce.hpp>\n#define CHECK ENFORCE_GPU_SUCCESS",
+    "separate": "#define ENFORCE_SEPARATE_COMPILATION\n#include <enforce/enforce.hpp>\n"
+    "#define CHECK ENFORCE_GPU_SUCCESS",
     # rocBLAS cannot be installed everywhere, and has successes other than 0.
     "on rocBLAS": "#include <enforce/enforce.hpp>\nenum Status : int { rocblas_status_success };\n"
     "#define CHECK(call) ENFORCE_GPU_SUCCESS(static_cast<Status>(call))",
@@ -77,6 +91,31 @@ def success_path(peer: str, folder: Path) -> list[str]:
     return re.findall(r"^\t([a-z]\w*)", body, re.MULTILINE)
 
 
+def nvcc_figures() -> Iterator[Figure]:
+    """A small .cu file with one check. Most of its time goes to reading headers."""
+    builds = {
+        "a pasted macro that exits": EXITING_MACRO,
+        "a pasted macro that throws": PASTED_MACRO,
+        "<stdexcept> alone": "#include <stdexcept>" + EXITING_MACRO,
+        "header-only": PEERS["enforce"],
+        "separate": "#define ENFORCE_SEPARATE_COMPILATION\n" + PEERS["enforce"],
+    }
+    nvcc = shutil.which("nvcc") or SITE / "nvidia/cu13/bin/nvcc"
+    command = [nvcc, "-std=c++17", "-O2", "-arch=sm_90", f"-I{enforce.get_include()}", "-c"]
+    seconds = dict.fromkeys(builds, float("inf"))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, macro in [*builds.items()] * 5:
+            Path(folder, "small.cu").write_text(macro + SMALL_KERNEL)
+            start = time.perf_counter()
+            subprocess.run([*command, "small.cu"], check=True, cwd=folder)
+            seconds[name] = min(seconds[name], time.perf_counter() - start)
+    exits, throws, *_ = builds
+    for name, target in {"header-only": 2.6, "separate": 1.4, "<stdexcept> alone": None}.items():
+        yield Figure(f"nvcc, one check: {name}", seconds[name], "s", exits, seconds[exits], target)
+        if target:
+            yield Figure(f"nvcc, one check: {name}", seconds[name], "s", throws, seconds[throws])
+
+
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -94,15 +133,19 @@ def measure() -> Iterator[Figure]:
             success_path(peer, folder) for peer in ("unchecked", "enforce", "c10")
         )
 
-    for peer in list(PEERS)[3:]:
+    for peer in list(PEERS)[4:]:
         yield Figure(".text for each site", added["enforce"], "B", peer, added[peer], most=30)
     yield Figure(".text for each site, on rocBLAS", added["on rocBLAS"], "B", most=30)
     extra = [(len(path) - len(plain)) / 10 for path in (ours, of_c10)]
     yield Figure("instructions on success", extra[0], "", "c10", extra[1], most=2)
     calls = [(path.count("call") - plain.count("call")) / 10 for path in (ours, of_c10)]
     yield Figure("calls on success", calls[0], "", "c10", calls[1], most=0)
-    for peer in list(PEERS)[3:]:
+    for peer in list(PEERS)[4:]:
         target = 2 if peer == "c10" else None
         yield Figure(
             f"compiling {SITES} checks", seconds["enforce"], "s", peer, seconds[peer], target
         )
+    yield Figure(
+        f"compiling {SITES} checks, separate", seconds["separate"], "s", "c10", seconds["c10"]
+    )
+    yield from nvcc_figures()

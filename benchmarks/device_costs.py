@@ -37,11 +37,18 @@ def measure() -> Iterator[Figure]:
         ptx = output.read_text()
         log = nvcc("-arch=sm_90", "-cubin", "--resource-usage", "-o", output)
         used = dict(re.findall(r"entry function '(\w+)'.*?Used (\d+) registers", log, re.DOTALL))
+        stack = dict(re.findall(r"entry function '(\w+)'.*?(\d+) bytes stack", log, re.DOTALL))
         for kernel, macro in CHECKS.items():
             ours, by_hand = (tests_before_the_store(ptx, each) for each in (kernel, "by_hand"))
             yield Figure(f"{macro}: compares and branches", ours, "", "by hand", by_hand, 1)
             for peer, title in {"with_assert": "assert", "by_hand": "by hand"}.items():
-                yield Figure(f"{macro}: registers", int(used[kernel]), "", title, int(used[peer]))
+                target = 1 if (kernel, peer) == ("hard", "with_assert") else None
+                yield Figure(
+                    f"{macro}: registers", int(used[kernel]), "", title, int(used[peer]), target
+                )
+            of_assert = int(stack["with_assert"])
+            most = of_assert if kernel == "hard" else None
+            yield Figure(f"{macro}: stack", int(stack[kernel]), "B", "assert", of_assert, most=most)
         try:
             device = enforce.require_gpu("cuda")
         except enforce.GpuError as error:

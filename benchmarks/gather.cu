@@ -56,6 +56,7 @@ int main() {
       for (int launch = 0; launch < 10; ++launch) {
         variant.kernel<<<kCount / kBlock, kBlock>>>(table, kCount, indices, out);
       }
+      ENFORCE_LAUNCH_SUCCESS(variant.name);
       ENFORCE_GPU_SUCCESS(cudaEventRecord(stop));
       ENFORCE_STREAM_SUCCESS(nullptr);
       float time = 0;

@@ -13,10 +13,34 @@ namespace {
 
 cudaError_t status(int code) { return static_cast<cudaError_t>(code); }
 
+enum class Pool { ok, full = 3 };
+
+std::string& last_message() {
+  static std::string message;
+  return message;
+}
+
 }  // namespace
+
+template <>
+struct enforce::StatusTraits<Pool> {
+  static constexpr const char* library = "pool";
+  static constexpr bool succeeded(Pool status) { return status == Pool::ok; }
+  static StatusInfo describe(Pool status) {
+    return {static_cast<int>(status), "POOL_FULL", Kind::out_of_memory, "No block is left.",
+            "Grow it."};
+  }
+};
 
 PYBIND11_MODULE(NAME, module) {
   enforce::register_exceptions();
+  enforce::set_failure_handler([](const enforce::Error& error) { last_message() = error.what(); });
+  module.def("last_message", last_message);
+  module.def("fill_pool", [] { ENFORCE_GPU_SUCCESS(Pool::full, "layer ", 3); });
+  module.def("first_fatal", [] {
+    const enforce::GpuError& error = ENFORCE_DEREF(enforce::first_fatal());
+    return py::make_tuple(error.what(), error.host(), error.pid(), error.time(), error.device());
+  });
   module.def("check",
              [](int code, const std::string& part) { ENFORCE_GPU_SUCCESS(status(code), part); });
   module.def("throw_kind",

@@ -61,6 +61,7 @@ CASE(retry_starts_no_wait_that_would_pass_the_timeout) {
   policy.max_wait = 1h;
   policy.timeout = 1min;
   EXPECT(THROWN(BusyError, ENFORCE_GPU_RETRY(cudaErrorDevicesUnavailable, policy)).attempts() == 1);
+  EXPECT(waits.empty());
 }
 
 CASE(retry_starts_no_attempt_once_a_slow_hook_has_used_the_time_up) {

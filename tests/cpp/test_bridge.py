@@ -1,3 +1,4 @@
+import os
 import pickle
 import signal
 import sys
@@ -38,6 +39,7 @@ def test_every_status_arrives_as_its_class_with_the_same_message(folder):
                 extension.check(code, "")
             error = caught.value
             assert (type(error), error.call, error.recovery) == (cls, "status(code)", cls.recovery)
+            assert str(error) == extension.last_message()
             assert error.location.file.endswith("extension.cpp")
             assert pickle.loads(pickle.dumps(error)).to_dict() == error.to_dict()
 
@@ -63,6 +65,36 @@ def test_any_bytes_and_the_attempts_arrive(folder):
     assert caught.value.detail == "caf\ufffd %s"
     with pytest.raises(enforce.BusyError, match="attempts: 3"):
         first.retry(46, 3, 0)
+
+
+@own_process
+def test_where_and_when_cross_in_both_directions(folder):
+    first, _ = load(folder)
+    before = time.time()
+    with pytest.raises(enforce.CudaError) as caught:
+        first.check(1, "")
+    error = caught.value
+    assert (error.host, error.pid, error.device) == (os.uname().nodename, os.getpid(), None)
+    assert before - 1e-3 < error.time < time.time() + 1e-3
+    fatal = error_of(710)
+    assert first.first_fatal() == (str(fatal), fatal.host, fatal.pid, fatal.time, -1)
+
+
+@own_process
+def test_a_users_status_arrives_as_its_kind_and_then_as_its_declared_class(folder):
+    first, _ = load(folder)
+    with pytest.raises(enforce.OutOfMemoryError) as caught:
+        first.fill_pool()
+    error = caught.value
+    assert (error.library, error.status_name, error.code) == ("pool", "POOL_FULL", 3)
+    assert (error.hint, error.detail, str(error)) == ("Grow it.", "layer 3", first.last_message())
+
+    class PoolError(enforce.GpuError, library="pool"): ...
+
+    class PoolFullError(PoolError, enforce.OutOfMemoryError, status_name="POOL_FULL", code=3): ...
+
+    with pytest.raises(PoolFullError, match="layer 3"):
+        first.fill_pool()
 
 
 def test_a_stack_arrives_when_asked_for(folder, monkeypatch):

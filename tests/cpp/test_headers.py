@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-import enforce
 from enforce._catalog.lookup import error_for_code
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Location, amend
+from generators.cpp_taxonomy import KIND_NUMBERS, RECOVERY_NUMBERS
 from support.compilers import (
     CPP_TESTS,
     INCLUDE,
@@ -218,7 +218,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
         error = error_for_code(
             name, code, call="status", location=Location("place.cpp", 7, "check")
         )
-        if code in getattr(LIBRARIES[name].facts, "renumbered_codes", ()):
+        if code in LIBRARIES[name].facts.renumbered_codes:
             amend(error, hint=None)
-        numbers = list(enforce.Kind).index(error.kind), list(enforce.Recovery).index(error.recovery)
+        numbers = KIND_NUMBERS[error.kind], RECOVERY_NUMBERS[error.recovery]
         assert text == "{} {} {}".format(*numbers, error)

@@ -69,6 +69,24 @@ CASE(a_refused_launch_is_named) {
   EXPECT_TEXT(THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS(idle)).call(), "idle");
 }
 
+CASE(a_refused_launch_names_its_kernel_and_device) {
+  ENFORCE_GPU_SUCCESS(GPU(SetDevice)(0));
+  idle<<<1, 4096>>>();
+  const auto error = THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS(idle));
+  EXPECT(error.kernel() == "idle" && error.device() == 0);
+  EXPECT_IN("on:       device 0 of " + error.host(), error.what());
+}
+
+CASE(the_driver_says_why_it_refused_a_launch) {
+  constexpr int kFirstDriverWithALog = 12090;
+  int driver = 0;
+  ENFORCE_GPU_SUCCESS(GPU(DriverGetVersion)(&driver));
+  idle<<<1, 4096>>>();
+  const std::string detail = THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS(idle)).detail();
+  EXPECT_IN(driver >= kFirstDriverWithALog ? "4096" : "", detail);
+  EXPECT(detail.empty() == (driver < kFirstDriverWithALog));
+}
+
 CASE(running_work_is_not_ready) {
   static int done = 0;
   int* flag = nullptr;
@@ -98,7 +116,8 @@ CASE(synced_launch_is_blamed_for_its_own_fault) {
   idle<<<1, 1>>>();
   ENFORCE_LAUNCH_SUCCESS("idle");
   write_to<<<1, 1>>>(nullptr);
-  EXPECT_TEXT(THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS("write_to")).call(), "write_to");
+  const auto fault = THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS("write_to"));
+  EXPECT(fault.call() == "write_to" && fault.kernel() == "write_to");
 }
 
 CASE(hard_checks_that_hold_do_nothing) {

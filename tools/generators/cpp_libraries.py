@@ -43,7 +43,7 @@ def _recogniser(library: Library) -> list[str]:
     known_by = facts.known_by or next(iter(library.successes))
     others = sorted(set(library.successes.values()) - {0})
     running = [code for code, cls in statuses.items() if cls.kind is Kind.not_ready]
-    renumbered = getattr(facts, "renumbered_codes", ())
+    renumbered = facts.renumbered_codes
     twin = next((n for n, x in LIBRARIES.items() if x.facts.shares_type_with == library.name), None)
     members = [f'static constexpr const char* kName = "{library.name}";']
     if twin:
@@ -87,7 +87,7 @@ def _recogniser(library: Library) -> list[str]:
 
 
 def library_header(library: Library) -> str:
-    successes = {code: name for name, code in reversed(library.successes.items())}
+    successes = {code: name for name, code in reversed([*library.successes.items()])}
     rows = [
         _row(code, name, Kind.internal, Recovery.fix_call, "", "")
         for code, name in sorted(successes.items())
@@ -117,7 +117,7 @@ def library_header(library: Library) -> str:
 
 def _hint(library: Library, cls: type[GpuError]) -> str | None:
     # Such a hint says what the number once was, and C++ knows the status by its name.
-    return None if cls.code in getattr(library.facts, "renumbered_codes", ()) else cls.hint
+    return None if cls.code in library.facts.renumbered_codes else cls.hint
 
 
 def _row(*fields: object) -> str:

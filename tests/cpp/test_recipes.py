@@ -1,0 +1,48 @@
+"""The manual's whole programs. What follows one as text is how its output starts."""
+
+import re
+import signal
+
+import pytest
+
+from support.compilers import NVIDIA_HEADERS, cxx, find_tool, link_flags
+from support.processes import ROOT, run
+
+SECTION = re.compile(
+    r"^#+ (.*)\n(?:(?!^#+ )[\s\S])*?^```c\+\+\n([\s\S]*?)^```\n\n```text\n([\s\S]*?)^```",
+    re.MULTILINE,
+)
+PAGE = (ROOT / "docs/cpp.md").read_text()
+RECIPES = {title: (code, shown) for title, code, shown in SECTION.findall(PAGE)}
+
+
+def needs(code):
+    if "<mpi.h>" in code:
+        wrapper = find_tool("mpicxx")
+        headers = run(wrapper, "--showme:incdirs").stdout.split()
+        return [
+            *(f"-isystem{each}" for each in headers),
+            *run(wrapper, "--showme:link").stdout.split(),
+        ]
+    if "<gtest/gtest.h>" in code:
+        return ["-DENFORCE_TESTING", "-lgtest", "-lgtest_main"]
+    return ["-fno-exceptions"] * ("-fno-exceptions" in code)
+
+
+def test_every_program_is_run():
+    assert len(RECIPES) == PAGE.count("```c++") > 0
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_a_recipe_prints_what_the_manual_shows(title, standins, tmp_path):
+    code, shown = RECIPES[title]
+    (tmp_path / "main.cpp").write_text(code)
+    runtime = link_flags(standins / "runtime/libcudart.so.13")
+    cxx(*NVIDIA_HEADERS, "main.cpp", *runtime, *needs(code), "-o", "program", cwd=tmp_path)
+
+    # One MPI process on its own, with no daemon and no network.
+    alone = {"ess_singleton_isolated": 1, "btl": "self", "pml": "ob1"}
+    env = {f"OMPI_MCA_{name}": value for name, value in alone.items()} | {"GTEST_BRIEF": 1}
+    exit_code = -signal.SIGABRT if "abort_on_failure" in code else 0
+    done = run(tmp_path / "program", env=env, returncode=exit_code)
+    assert shown in done.stdout + done.stderr
