@@ -47,7 +47,7 @@ def mentions_amd(line: str) -> bool:
     return re.search(_AMD_WORD, line) is not None
 
 
-def as_on_amd(report: Report) -> Report:
+def _as_on_amd(report: Report) -> Report:
     """The report as it is meant by a build for ROCm, which keeps the words of the one for CUDA."""
     meaning = report.meaning
     if report.directness >= Directness.OWN_MESSAGE:
@@ -73,4 +73,4 @@ def as_on_amd(report: Report) -> Report:
 def with_platform(report: Report, line: str) -> Report:
     """Rules and NCCL's statuses serve both vendors, so the rest of the line tells which it is."""
     is_shared = report.directness is Directness.WORDING or is_collective(report.meaning.library)
-    return as_on_amd(report) if is_shared and mentions_amd(line) else report
+    return _as_on_amd(report) if is_shared and mentions_amd(line) else report

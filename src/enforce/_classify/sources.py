@@ -24,18 +24,21 @@ _DRIVER_FAMILIES = (
     "|Occupancy|Driver|Multicast|TensorMap|Kernel|SurfO|Memcpy|Memset|MemA|MemCreate|MemExport"
     "|MemFree|MemGet|MemHost|MemImport|MemMap|MemP|MemRe|MemSet|MemUnmap"
 )
-_FILLER = "runtime|driver|api|call|kernel|launch|initiali[sz]ation|init|check|rt|function|library"
+_FILLER = (
+    "runtime|driver|api|call|kernel|launch|initiali[sz]ation|init|check|rt|function|library"
+    "|execution|operation|memcpy|memset|malloc|sync|stream|graph"
+)
 _COMPLAINT = r"error|failure|failed|exception|fault|assert|status|result|warn(?:ing)?:|err\b"
 
 # A bare name is not enough: it is in paths, host names and device strings. Each pattern has the
 # library that it stands for, or else a group with the library's name.
 _PHRASES = {
     r"triton error \[cuda\]|cudaapierror|cuda[ _]?driver[ _]?(?:api )?(?:error|call|fail)"
-    r"|\bcu(?:result|error)\b|drivererror\("
-    r"|error (?:(?:down|up)loading|creating|deleting|copying) array|error invoking kernel": "cuda_driver",
+    r"|\bcu(?:result|error)\b|drivererror\(|error invoking kernel"
+    r"|error (?:(?:down|up)loading|creating|deleting|copying) array": "cuda_driver",
     r"triton error \[hip\]": "hip",
     r"gpu ?assert|gpu api call|gpu ?(?:runtime )?error|checkcudaerrors|cudasafecall|thcudacheck"
-    r"|parallel_for failed|thrust::system"
+    r"|parallel_for failed|thrust::system|/cuda/\w{1,40}\.hpp:\d{1,6}: error: \(-\d{1,4}\)"
     r"|kernel (?:launch|execution) fail|(?:error launching|failed to launch)"
     r" (?:\w{1,40} )?kernel|gpu \w{1,40} failed(?=! )": "cuda",
 }
@@ -70,9 +73,10 @@ _LIBRARIES = "|".join(
 )
 _NAME_ALONE = rf"(?<![\w/.-])({_LIBRARIES})(?= [a-z])"
 # These tell only that the line is about a GPU.
-GPU_WORDS = ["cuda", "gpu", "hip", "rocm", ".cu"]
+GPU_WORDS = ["cuda", "gpu", "hip", "rocm", ".cu", "nvidia "]
 _GPU_WORD = (
     r"(?<![a-z/-])(?:cuda|gpu|hip|rocm)(?!(?-i:[a-z])|[\w.-]{0,60}/|-?\d)|\w\.(?:cuh?|hip)\b"
+    r"|(?<![\w/-])nvidia (?:thread|device|card|backend)"
 )
 # hashcat prints the call and the status, and no word for failure. NVML's are only notices there.
 _CALL_THEN_STATUS = rf"(?<!\w)(?-i:(cuda|hip)[A-Z]|cu(?:{_DRIVER_FAMILIES}))\w{{0,60}}\((?=\): )"

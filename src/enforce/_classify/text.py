@@ -8,7 +8,7 @@ from enforce._base.log import log
 from enforce._catalog.registry import table, user_declarations
 from enforce._classify import own_messages
 from enforce._classify.causes import Standing
-from enforce._classify.equivalents import as_on_amd, with_platform
+from enforce._classify.equivalents import with_platform
 from enforce._classify.reader import Reader
 from enforce._classify.reports import Directness, Report, best, meaning_of_status
 from enforce._classify.rule_files import VARIABLE, RuleError, load_rules, our_rules
@@ -23,8 +23,7 @@ _NEXT_LINE_REACH = 300
 _LINES_WITH_FIELDS = 8
 
 
-def classify_text(text: str, *, on_amd: bool = False) -> Error | None:
-    """`on_amd` says that the text is known to come from a build for ROCm."""
+def classify_text(text: str) -> Error | None:
     reader = _reader(os.environ.get(VARIABLE), len(user_declarations))
     plain = plain_text(text.encode(errors="replace"))
     found: dict[object, tuple[Report, int]] = {}
@@ -47,7 +46,7 @@ def classify_text(text: str, *, on_amd: bool = False) -> Error | None:
         alike = [each.groups for each in reports if each.meaning.kind is chosen.meaning.kind]
         for more in (*alike, *map(reader.fields_in, below[:_LINES_WITH_FIELDS])):
             groups = {**more, **groups}
-    error = (as_on_amd(chosen) if on_amd else chosen)._replace(groups=groups).error()
+    error = chosen._replace(groups=groups).error()
     if error is not None and is_own:
         own_messages.read_rows(error, below[:_MOST_ROWS])
     return error
