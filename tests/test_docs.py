@@ -32,7 +32,8 @@ def joined(language, page):
 
 
 def test_no_sample_is_of_a_sort_that_nothing_runs():
-    assert set(SAMPLES) == {"python", "cpp", "cuda", "extension", "cmake", "console", "sh", "text"}
+    run_here = {"python", "cpp", "cuda", "extension", "cmake", "toml", "console"}
+    assert set(SAMPLES) == {*run_here, "sh", "text"}
     assert [list(SAMPLES[each]) for each in ("text", "sh")] == [["README.md"]] * 2
 
 
@@ -112,6 +113,13 @@ def test_the_cmake_sample(tmp_path):
     run("cmake", "-B", "build", f"-Denforce_DIR={enforce.get_cmake_dir()}", cwd=tmp_path)
     run("cmake", "--build", "build", cwd=tmp_path)
     run(tmp_path / "build/app")
+
+
+@pytest.mark.parametrize("page", SAMPLES["toml"])
+def test_rule_samples(page, tmp_path):
+    (tmp_path / "rules.toml").write_text(joined("toml", page)[0])
+    (tmp_path / "job.log").write_text("step 1\n")
+    run(sys.executable, "-m", "enforce", "triage", "--rules", "rules.toml", "job.log", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("page", SAMPLES["console"])
