@@ -90,9 +90,7 @@ class Job:
     def _take_signal(self, seconds: float) -> None:
         received = signal.sigtimedwait(TAKEN, seconds)
         with best_effort("passing a signal on"):
-            # Our own failed writes raise signals too, and the job may signal its parent.
-            is_ours = received and received.si_pid and received.si_pid in (os.getpid(), self.pid)
-            if received and received.si_signo != signal.SIGCHLD and not is_ours:
+            if received and self._is_for_the_job(received):
                 self._on_signal(received)
         self._reap()
         while self._held and self.status is None and not self._is_dumping():
@@ -100,6 +98,13 @@ class Job:
         if self._is_paused and self._is_asked_to_pause:
             self._is_asked_to_pause = False
             os.kill(os.getpid(), signal.SIGSTOP)
+
+    def _is_for_the_job(self, received: signal.struct_siginfo) -> bool:
+        number, sender = received.si_signo, received.si_pid
+        if number == signal.SIGCHLD or sender == os.getpid():  # our failed writes raise signals
+            return False
+        # A server tells its parent that it is ready by a signal, which it does not expect back.
+        return number in _ENDING_SIGNALS or sender != self.pid
 
     def _on_signal(self, received: signal.struct_siginfo) -> None:
         number = received.si_signo

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 
 from enforce._base.log import best_effort
+from enforce._run.pacer import Pacer
 
 _CHUNK_SIZE = 2**18
 # No pipe or terminal holds more, so whatever comes after this much was written by a daemon.
@@ -61,7 +62,7 @@ class Relay:
         poll.register(self._source, select.POLLIN)
         poll.register(self._stop, select.POLLIN)
         poll.register(self._stream, 0)  # wakes us only when its reader has gone
-        allowance = _MOST_BUFFERED
+        allowance, pacer = _MOST_BUFFERED, Pacer()
         try:
             while allowance > 0 and not self.has_lost_reader:
                 ready = dict(poll.poll())
@@ -69,6 +70,7 @@ class Relay:
                 chunk = self._read()
                 if chunk:
                     self._pass_on(chunk)
+                    pacer.after(chunk)
                 elif chunk is not None or self._stop in ready:
                     return
                 if chunk and self._stop in ready:

@@ -13,6 +13,8 @@ from enforce._run.folder import RECORD, RECORD_HEADER, Folder, write_whole
 from enforce._run.kernel_log import KernelLog
 from enforce._run.process_files import prune
 from enforce._run.roles import Record
+from enforce._run.startup._enforce_recorder import rank_in
+from enforce._run.system import HOST
 
 _HOUSEKEEPING_SECONDS = 10
 
@@ -96,6 +98,9 @@ class Report:
         self, processes: list[Record], output: bytes, kernel_log: str, **more: object
     ) -> None:
         try:
+            # A lone wrapper may be around srun or mpirun, whose lines come from any node.
+            if rank_in(os.environ) or self.folder.peers():
+                output = f"[enforce run: the output of node {HOST}]\n".encode() + output
             write_whole(self.folder.own / "output.log", output)
             if kernel_log:
                 write_whole(self.folder.own / "kernel.log", kernel_log.encode())

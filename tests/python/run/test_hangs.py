@@ -3,8 +3,12 @@
 import sys
 import time
 
+import pytest
+
 from enforce._run.stacks import last_stack_in
 from support.jobs import ONCE_READY, is_alive, python, shell, wait_until
+
+pytestmark = pytest.mark.slow
 
 QUICK_GRACE = """
     from enforce._run import hangs

@@ -12,6 +12,8 @@ from support.compilers import find_tool
 from support.jobs import ENFORCE, ONCE_READY, wait_until
 from support.processes import run
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = Path(__file__).with_name("failing_ranks.py")
 LOOPBACK = {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": 1}
 HANG = {"options": ["--hang-after", 2], "patch": ONCE_READY}

@@ -13,6 +13,8 @@ from enforce._run.folder import Folder
 from support.jobs import ENFORCE, python, shell
 from support.processes import run
 
+pytestmark = pytest.mark.slow
+
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1234, name=python, GPU has fallen off the bus."
 
 

@@ -18,9 +18,16 @@ from enforce._triage.readers.logs import LogReader
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
 
 _FORMAT = 1
+_OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of node (\S{1,255})\]\r?\n")
 _WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _COLLECTIVES_FILE = "distributed_c10d.py"
+
+
+def host_of_output(head: bytes) -> str | None:
+    """A wrapper that is one of many heads its copy of the output with its node's name."""
+    found = _OUTPUT_HEADING.match(head)
+    return found[1].decode(errors="replace") if found else None
 
 
 def read_run_record(content: bytes, path: str, logs: LogReader) -> tuple[Evidence, bool]:
