@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include <chrono>
+#include <cstdint>
 #include <enforce/enforce.hpp>
 #include <enforce/pybind11.hpp>
 #include <string>
@@ -13,7 +14,7 @@ namespace {
 
 cudaError_t status(int code) { return static_cast<cudaError_t>(code); }
 
-enum class Pool { ok, full = 3 };
+enum class Pool : std::uint8_t { ok, full = 3 };
 
 std::string& last_message() {
   static std::string message;

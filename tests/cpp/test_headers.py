@@ -106,12 +106,10 @@ def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place,
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
-def test_an_enum_as_a_condition_draws_a_warning_even_from_a_system_header(compiler):
+def test_an_enum_as_a_condition_draws_a_warning(compiler):
     source = "enum Unknown { ok }; Unknown call(); void f() { ENFORCE(call()); }"
-    flags = [f"-isystem{INCLUDE}", "-Wno-error", "-O2", "-S", "-o-"]
-    assert (
-        "an enum is false when it is 0" in compile_source(source, *flags, compiler=compiler).stderr
-    )
+    done = compile_source(source, "-Wno-error", "-fsyntax-only", compiler=compiler)
+    assert "an enum is false when it is 0" in done.stderr
 
 
 def test_a_template_kernels_bare_name_is_to_be_quoted():

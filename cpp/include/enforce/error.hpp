@@ -117,6 +117,7 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
     return empty;
   }
 
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete): it cannot count references
   Text* share_text() const noexcept {
     if (text_ != nullptr) __atomic_add_fetch(&text_->references, 1, __ATOMIC_RELAXED);
     return text_;
@@ -128,6 +129,8 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
     }
     text_ = nullptr;
   }
+
+  // NOLINTEND(clang-analyzer-cplusplus.NewDelete)
 
   Facts facts_;
   Text* text_ = nullptr;

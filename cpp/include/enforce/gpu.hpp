@@ -104,6 +104,7 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
 }  // namespace v2
 }  // namespace enforce
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define ENFORCE_DETAIL_CHECK(form, packed, ...) \
   ENFORCE_DETAIL_BY_COUNT(form, __VA_ARGS__)(ENFORCE_DETAIL_LOCAL, packed, __VA_ARGS__)
 
@@ -175,6 +176,8 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
           ENFORCE_DETAIL_SITE_OF(packed), name);                                    \
     }                                                                               \
   } while (false)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // It needs <chrono>, which would be most of what is left to compile.
 #ifndef ENFORCE_SEPARATE_COMPILATION

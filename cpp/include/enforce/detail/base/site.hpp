@@ -1,6 +1,7 @@
 // The constant facts about a place where a macro is used.
 #pragma once
 
+#include "characters.hpp"
 #include "traits.hpp"
 
 // Which vendor's header is in is asked where a macro is used, so include order does not matter.
@@ -46,16 +47,13 @@ ENFORCE_DETAIL_ANYWHERE inline const char* end_of_argument(const char* text) {
   bool in_number = false;  // where ' only separates digits
   char previous = ' ';
   for (; *text != '\0'; previous = *text++) {
-    const auto is_word = [](char c) {
-      return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-    };
     if (quote != '\0') {
       if (*text == quote) quote = '\0';
       if (*text == '\\' && text[1] != '\0') ++text;
       continue;
     }
-    in_number = in_number ? is_word(*text) || *text == '\'' || *text == '.'
-                          : *text >= '0' && *text <= '9' && !is_word(previous);
+    in_number = in_number ? is_in_word(*text) || *text == '\'' || *text == '.'
+                          : is_digit(*text) && !is_in_word(previous);
     if (*text == '"' || (*text == '\'' && !in_number)) quote = *text;
     if (*text == '(') ++depth;
     if (*text == ')') --depth;

@@ -51,7 +51,7 @@ ENFORCE_DETAIL_INLINE bool may_have_failed(const T& status) {
 constexpr bool is_built_in_name(const char* name) {
   for (const char* known : kLibraryNames) {
     Size at = 0;
-    while (name[at] != '\0' && (name[at] | ' ') == (known[at] | ' ')) ++at;
+    while (name[at] != '\0' && lower(name[at]) == lower(known[at])) ++at;
     if (name[at] == '\0' && known[at] == '\0') return true;
   }
   return false;

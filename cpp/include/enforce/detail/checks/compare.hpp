@@ -48,27 +48,13 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T&& condition) {
   }
 }
 
-template <class T>
+template <class T, If<kMayBeStatus<T>> = 0>
 [[deprecated(
     "an enum is false when it is 0, which for a status is success: compare it, or give it "
     "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS")]]
-ENFORCE_DETAIL_ANYWHERE constexpr bool enum_as_condition(T condition) {
-  return static_cast<bool>(condition);
-}
-
-// CMake makes this a system header, where a compiler would keep that warning to itself.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic warning "-Wsystem-headers"
-#endif
-template <class T, If<kMayBeStatus<T>> = 0>
-#if defined(__clang__) || defined(__NVCC__)
-[[deprecated("an enum is false when it is 0, which for a status is success: compare it")]]
-#endif
 ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T condition) {
-  return !enum_as_condition(condition);
+  return !static_cast<bool>(condition);
 }
-#pragma GCC diagnostic pop
 
 ENFORCE_DETAIL_ANY_TYPE
 template <class T>

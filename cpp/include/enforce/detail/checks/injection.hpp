@@ -54,10 +54,7 @@ inline thread_local const Injection* chosen_injection = nullptr;
 
 inline bool has_name(Span call, const std::string& name) {
   const std::string_view text(call.data, call.size);
-  const auto is_word_at = [&](Size at) {
-    const char c = at < text.size() ? text[at] : ' ';
-    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
-  };
+  const auto is_word_at = [&](Size at) { return at < text.size() && is_in_word(text[at]); };
   for (Size at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     if (name.empty() || (!is_word_at(at - 1) && !is_word_at(at + name.size()))) return true;
   }

@@ -30,7 +30,7 @@ struct Message {
 
 // Whether the call is a kernel's name, and the failure that kernel's. A fault that comes with no
 // wait is some earlier kernel's.
-enum class Blame { nobody, kernel_unless_fatal, kernel };
+enum class Blame : unsigned char { nobody, kernel_unless_fatal, kernel };
 
 struct FailedCall {
   Described status;

@@ -28,11 +28,6 @@ ENFORCE_DETAIL_API void print_real(Output& output, long double value, int bytes)
   output.text += digits;
 }
 
-inline bool is_in_word(char character) {
-  const int letter = character | ' ';
-  return (letter >= 'a' && letter <= 'z') || (character >= '0' && character <= '9');
-}
-
 ENFORCE_DETAIL_API void print_word(Output& output, const char* word) {
   if (!output.text.empty() && is_in_word(output.text.back())) output.text += ' ';
   output.text += word;
@@ -118,12 +113,13 @@ class AppendingBuffer : public std::streambuf {
  public:
   explicit AppendingBuffer(std::string& text) : text_(&text) {}
 
- private:
+ protected:
   int_type overflow(int_type character) override {
     *text_ += traits_type::to_char_type(character);
     return character;
   }
 
+ private:
   std::string* text_;
 };
 
