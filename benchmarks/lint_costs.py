@@ -17,7 +17,7 @@ CLANG_TIDY = {
     "Checks": "-*,bugprone-unused-return-value",
     "CheckOptions": {"bugprone-unused-return-value.CheckedReturnTypes": "^::cudaError$"},
 }
-# The standard headers are those of a typical CUDA sample, by way of its helper_cuda.h.
+# clang-tidy's time goes mostly on the headers, so these are few.
 OPENING = """\
 #include <cuda_runtime.h>
 
@@ -29,7 +29,31 @@ OPENING = """\
 void check(cudaError_t status, const char* file, int line);
 #define CHECK(call) check((call), __FILE__, __LINE__)
 """
-FUNCTION = """
+# Half of the code calls the GPU, and drops a status in every 25 lines. Real projects drop fewer.
+FUNCTIONS = """
+// The product of two square matrices, to compare the device's with.
+std::vector<float> multiply_@(const std::vector<float>& a, const std::vector<float>& b, int n) {
+  std::vector<float> product(a.size());
+  if (a.size() != b.size()) {
+    std::cerr << "the sizes differ: " << a.size() << " and " << b.size() << std::endl;
+    return product;
+  }
+  for (int row = 0; row < n; ++row) {
+    for (int column = 0; column < n; ++column) {
+      double sum = 0;
+      for (int k = 0; k < n; ++k) {
+        sum += a[row * n + k] * b[k * n + column];
+      }
+      product[row * n + column] = static_cast<float>(sum);
+    }
+  }
+  std::ofstream file("product_@.txt");
+  for (const float each : product) {
+    file << each << " ";
+  }
+  return product;
+}
+
 // Fills a buffer, sends it to the device and back, and gives the largest difference.
 float round_trip_@(int rows, int columns) {
   std::vector<float> host(rows * columns), back(rows * columns);
@@ -58,8 +82,8 @@ float round_trip_@(int rows, int columns) {
 
 
 def write_files(folder: Path, files: int, lines: int) -> list[Path]:
-    count = lines // FUNCTION.count("\n")
-    text = OPENING + "".join(FUNCTION.replace("@", str(each)) for each in range(count))
+    count = lines // FUNCTIONS.count("\n")
+    text = OPENING + "".join(FUNCTIONS.replace("@", str(each)) for each in range(count))
     paths = [folder / f"{lines}_{each}.cpp" for each in range(files)]
     for path in paths:
         path.write_text(text)

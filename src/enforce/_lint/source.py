@@ -40,6 +40,7 @@ class Source:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
+        self._is_ascii = data.isascii()
         self.start = 3 if data.startswith(b"\xef\xbb\xbf") else 0  # past a byte order mark
 
     @cached_property
@@ -58,12 +59,16 @@ class Source:
         return self.line_starts[self.line_of(offset) - 1]
 
     def line_end(self, offset: int) -> int:
-        end = _LINE_END.search(self.data, offset)
-        return end.start() if end else len(self.data)
+        line = self.line_of(offset)
+        if line == len(self.line_starts):
+            return len(self.data)
+        start = self.line_starts[line]
+        return start - (2 if self.data.endswith(b"\r\n", 0, start) else 1)
 
     def column_of(self, offset: int) -> int:
         """In characters, from 1."""
-        return len(self.text(self.line_start(offset), offset)) + 1
+        start = self.line_start(offset)
+        return 1 + (offset - start if self._is_ascii else len(self.text(start, offset)))
 
     def indent_at(self, offset: int) -> bytes:
         indent = _INDENT.match(self.data, self.line_start(offset))

@@ -1,6 +1,7 @@
 """One C, C++, CUDA or HIP file: what its directives say, and the units to parse."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,13 @@ LAUNCH = re.compile(r"<[ \t]*<[ \t]*<|hipLaunchKernelGGL\b(?<!\whipLaunchKernelG
 _FIRST_WORD = re.compile(r"[\s(]*(?:::)?(\w+)\s*(\(.*)?", re.DOTALL)
 _FIRST_ARGUMENT = re.compile(r"\b(\w++)\s*+\((?=[^(),<]*+([(),<]))")
 _ONLY_IN_CPP = re.compile(r"\b(template\s*<|namespace\s+\w|class\s+\w+\s*[:{])|\w::\w|<<<")
+
+
+def places_of_words(code: str) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for match in WORD.finditer(code):
+        places[match[0]].append(match.start())
+    return dict(places)
 
 
 class CppFile:
@@ -126,19 +134,17 @@ class CppFile:
     def openmp_starts(self) -> list[int]:
         return [each.start for each in self.directives if each.rest.split()[:1] == ["omp"]]
 
+    @cached_property
+    def words(self) -> dict[str, list[int]]:
+        return places_of_words(self.code)
+
     def views(self) -> Iterator[tuple[str, set[int]]]:
         """Each text to parse, and the places in it that no earlier one showed."""
-        words = set(WORD.findall(self.code))
-        wanted = {
-            w for w in words if self.status_function(w) or w.startswith(("ENFORCE", "enforce"))
-        }
-        places = [each.start() for each in LAUNCH.finditer(self.code)]
-        if wanted:
-            places += [each.start() for each in WORD.finditer(self.code) if each[0] in wanted]
-        places.sort()
-        left = set(places)
-
-        for view in self.conditionals.views(self.code, places):
+        left = {each.start() for each in LAUNCH.finditer(self.code)}
+        for word, places in self.words.items():
+            if self.status_function(word) or word.startswith(("ENFORCE", "enforce")):
+                left.update(places)
+        for view in self.conditionals.views(self.code, sorted(left)):
             shown = {at for at in left if view[at] != " "}
             left -= shown
             yield view, shown

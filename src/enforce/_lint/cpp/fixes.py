@@ -16,6 +16,7 @@ _CLEANS_UP = re.compile(
     r"(?i:clean_?up|destroy|free|release|shut_?down|tear_?down|deinit|dealloc(ate)?|dispose)(?![a-z])"
 )
 _HAS_NO_EFFECT = re.compile(r"(\w|\s|\.|->|::|\[|\]|\*|%)+")
+_NO_MORE_CODE = re.compile(rb"\s*+(//(.*[^\\\s])?\s*)?")
 _OURS = {"enforce/gpu.hpp", "enforce/enforce.hpp"}
 
 
@@ -100,8 +101,7 @@ def _statement_after(site: Site, text: str) -> list[Edit]:
     if statement.parent.type not in BLOCKS:
         return [insertion(start, b"{ "), insertion(end, f" {text} }}".encode())]
     line_end = source.line_end(end)
-    rest = source.data[end:line_end].strip()
-    if rest and (not rest.startswith(b"//") or rest.endswith(b"\\")):
+    if not _NO_MORE_CODE.fullmatch(source.data, end, line_end):
         return [insertion(end, f" {text}".encode())]
     return [insertion(line_end, source.newline + source.indent_at(start) + text.encode())]
 

@@ -80,7 +80,7 @@ class Flow:
     def _unknown_checks(self) -> list[int]:
         """Uses of what is named like a check and is given no status: it must find its own."""
         unit = self._unit
-        statuses = sorted(unit.calls)
+        statuses = unit.places_of(unit.status_functions)
 
         def finds_its_own(name: str, at: int) -> bool:
             if not _USED_AS_A_MACRO.match(unit.code, at + len(name)):

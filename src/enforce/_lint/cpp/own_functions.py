@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from enforce._lint.cpp.bodies import end_of_body
 from enforce._lint.cpp.lexer import lex
 from enforce._lint.files import read
 from enforce._lint.functions import status_type_names
@@ -26,15 +27,6 @@ def _declarations(code: str) -> Iterator[re.Match[str]]:
         yield from re.finditer(rf"{status}(?<!\w{status}){_AFTER_THE_TYPE}", code)
 
 
-def _body(code: str, start: int) -> str:
-    depth = 1
-    for brace in re.finditer("[{}]", code[start : start + _LONGEST_BODY]):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return code[start : start + brace.start()]
-    return ""
-
-
 def _declared_in(code: str) -> list[tuple[str, bool]]:
     """Each function that returns a status, and whether its caller surely has to look."""
     found = []
@@ -44,7 +36,8 @@ def _declared_in(code: str) -> list[tuple[str, bool]]:
             s in parameters for s in status_type_names()
         )
         if mark == "{":
-            body = _body(code, match.end())
+            start = match.end()
+            body = code[start : end_of_body(code, start, start + _LONGEST_BODY) or start]
             returned = re.findall(r"\breturn\s+(\w+)", body)
             is_wrapper |= bool(_HANDLES.search(body)) or all(
                 map(_ONLY_SUCCEEDS.fullmatch, returned)

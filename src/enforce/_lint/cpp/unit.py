@@ -1,7 +1,6 @@
 """One parsed text: a view of a file, or a macro's body."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -9,7 +8,8 @@ from typing import NamedTuple
 import tree_sitter_cuda
 from tree_sitter import Language, Node, Parser
 
-from enforce._lint.cpp.file import LAUNCH, WORD, CppFile
+from enforce._lint.cpp.bodies import keep_bodies_with
+from enforce._lint.cpp.file import LAUNCH, CppFile, places_of_words
 from enforce._lint.cpp.lexer import blank
 from enforce._lint.cpp.macros import Macro
 from enforce._lint.cpp.site import Function, Site
@@ -23,6 +23,7 @@ _MARKS = re.compile(
     r"|CUDA(?:RT)?(?:_CB|API)|WINAPI|CALLBACK)\b"
 )
 _BEFORE_A_BODY = "void _(){"
+_OPENS_A_CHECK = re.compile(r"[;{}]\s*+(?!assert\b|for\b)\w++\(\Z")
 _CALLED = re.compile(r"\s*[(<]")
 _AFTER_A_STATEMENT = re.compile(r"([;{})]|[^:]:|\belse|\bdo)\Z")
 
@@ -61,15 +62,15 @@ class Unit:
 
     @cached_property
     def root(self) -> Node:
-        return _parser().parse(_MARKS.sub(blank, self.code).encode("latin-1")).root_node
+        code = self.code
+        if self._shown is not None:
+            code = keep_bodies_with(sorted(self._shown), code)
+        return _parser().parse(_MARKS.sub(blank, code).encode("latin-1")).root_node
 
     @cached_property
     def words(self) -> dict[str, list[int]]:
         """Where each word is."""
-        places = defaultdict(list)
-        for match in WORD.finditer(self.code):
-            places[match[0]].append(match.start())
-        return dict(places)
+        return self.file.words if self.code == self.file.code else places_of_words(self.code)
 
     def places_of(self, words: Iterable[str]) -> list[int]:
         return sorted(at for word in words for at in self.words.get(word, ()))
@@ -115,15 +116,24 @@ class Unit:
         return Site(self, parent) if parent and is_called else None
 
     @cached_property
+    def status_functions(self) -> dict[str, str]:
+        """The words that name one, and what each stands for."""
+        return {word: f for word in self.words if (f := self.file.status_function(word))}
+
+    def _is_plainly_checked(self, offset: int) -> bool:
+        """Most calls start a statement as `CHECK(call`. Seeing that needs no tree."""
+        return bool(_OPENS_A_CHECK.search(self.code, max(offset - 60, 0), offset))
+
+    @cached_property
     def calls(self) -> dict[int, Call]:
-        """The host's calls that return a status, by the offset of their names."""
+        """The host's calls that return a status and may be wrong, by the offset of their names."""
         calls = {}
-        for name, places in self.words.items():
-            function = self.file.status_function(name)
-            if not function or self._is_redefined(name, places):
+        for name, function in self.status_functions.items():
+            places = self.words[name]
+            if self._is_redefined(name, places):
                 continue
             for at in places:
-                if not _CALLED.match(self.code, at + len(name)):
+                if not _CALLED.match(self.code, at + len(name)) or self._is_plainly_checked(at):
                     continue
                 site = self.call_at(at)
                 if not (site and site.functions):
