@@ -71,7 +71,7 @@ class Line(NamedTuple):
     file: str
     number: int
     position: int  # grows through all the inputs, in the order that they are read
-    moment: Moment | None = None  # where the line's envelope gave it
+    time: Moment | str | None = None  # where its envelope or record gave one
 
 
 @define(eq=False)
@@ -99,7 +99,8 @@ class Event:
 
     @property
     def moment(self) -> Moment | None:
-        return self.line.moment or moment_in(self.line.text)
+        time = self.line.time
+        return (moment_in(time) if isinstance(time, str) else time) or moment_in(self.line.text)
 
     def seconds_after(self, other: "Event") -> float | None:
         mine, theirs = self.moment, other.moment

@@ -99,7 +99,7 @@ class Tally:
             if finding.count == 0:
                 del self._findings[key]
 
-    def outlive(self, retried: Event) -> None:
+    def outlive(self, retried: Event) -> bool:
         """The line that says a failure is retried also settles the earlier prints of it."""
         key = self._key(retried, was_recovered=False)
         finding = self._findings.get(key)
@@ -110,6 +110,7 @@ class Tally:
         ):
             finding.was_recovered = True
             self._merge(self._findings.pop(key))
+        return finding is not None and finding.was_recovered
 
     def absorb(self, other: "Tally", *, as_recovered: bool = False) -> None:
         for theirs in other:

@@ -9,7 +9,8 @@ from enforce._triage.blame import blame_a_process, blame_the_awaited
 from enforce._triage.conclusions import Conclusion, conclude
 from enforce._triage.evidence import Evidence
 from enforce._triage.inputs.paths import Input
-from enforce._triage.ranking import Level, level_of, rank
+from enforce._triage.levels import Level, level_of
+from enforce._triage.ranking import rank
 from enforce._triage.ranks import ranks_in
 
 FORMAT = 1

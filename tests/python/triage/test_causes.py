@@ -207,6 +207,12 @@ def test_the_kernel_is_named_though_the_exception_came_first(triage):
     assert (root["rank"], root["kernel"]) == (1, "nll_loss")
 
 
+def test_a_flood_is_counted_whole_and_its_end_is_what_progress_follows(triage):
+    flood = [f"[rank{n % 4}]: step {n}: CUDA error 2 at 0x{n:x}" for n in range(500)]
+    root = triage([*flood[:9], *steps(20), *flood[9:]])["root_cause"]
+    assert (root["count"], root["ranks"], root["line"]) == (500, [0, 1, 2, 3], 1)
+
+
 def test_lines_that_differ_only_in_their_code_are_told_apart(triage):
     lines = [f"CUDA error: {code}" for code in (555, 209, 700)]
     assert [each["code"] for each in triage(lines)["findings"]] == [700, 209]
@@ -282,6 +288,14 @@ def test_a_slow_clock_does_not_make_a_bystander_the_cause(triage_folder):
     }
     root = triage_folder(files)["root_cause"]
     assert (root["kind"], root["time"]) == ("out_of_memory", 1767607200)
+
+
+def test_a_clock_that_is_years_out_does_not_hide_the_cause(triage_folder):
+    files = {
+        "a.log": at("2020-01-01 00:00:07", "CUDA error 2 at alloc.cu:7"),
+        "b.log": at("2026-01-05 10:11:12", TIMEOUT),
+    }
+    assert triage_folder(files)["root_cause"]["kind"] == "out_of_memory"
 
 
 def test_last_weeks_xid_does_not_drain_a_node(triage_folder):

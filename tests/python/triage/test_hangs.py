@@ -165,6 +165,12 @@ def test_a_recorded_hang_names_the_odd_rank_and_its_line(triage_folder, command,
     assert "rank 1: train.py:38 in step" in command("triage", tmp_path, code=1)
 
 
+def test_what_a_signal_from_outside_made_the_job_raise_is_no_bug(triage_folder):
+    received = [{"signal": "SIGTERM", "time": 1.7e9}]
+    record = run_record(raised(1, "Preempted: saved step 7", 1.7e9 + 2), received=received)
+    assert triage_folder({"a/run.json": record})["root_cause"]["cause"] == "stopped"
+
+
 def test_a_command_that_exited_with_0_did_not_fail(triage_folder):
     files = {"a/run.json": run_record(exit_code=0), "a/output.log": traceback(KEY_ERROR)}
     assert triage_folder(files, code=0)["findings"][0]["recovered"]

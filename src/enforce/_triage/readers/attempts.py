@@ -5,7 +5,7 @@ import re
 from enforce._classify.causes import Cause, Standing
 from enforce._triage.events import Event
 from enforce._triage.evidence import Evidence
-from enforce._triage.findings import Tally
+from enforce._triage.findings import Finding, Tally
 from enforce._triage.readers import progress
 
 RESTART = re.compile(r"will restart worker group|worker group successfully finished")
@@ -38,6 +38,10 @@ class Attempts:
         return [each.tally for each in (self._ended, self.current) if each]
 
     @property
+    def has_seen_an_ending(self) -> bool:
+        return self._ended is not None
+
+    @property
     def _has_progressed(self) -> bool:
         return len(self._steps) >= progress.FEW_STEPS
 
@@ -48,7 +52,7 @@ class Attempts:
                 self._steps |= progress.steps_in(text, progress.FEW_STEPS)
             self._searched_to = until
 
-    def add(self, event: Event, *, is_workers_ending: bool) -> None:
+    def add(self, event: Event, *, is_workers_ending: bool) -> Finding:
         failure = event.failure
         launcher = is_workers_ending and self._launcher_of(event)
         if self._ended:
@@ -58,7 +62,7 @@ class Attempts:
             )
             if launcher in self._launchers or (self._has_progressed and is_new_failure):
                 self._close_ended()
-        self.current.tally.add(event)
+        finding = self.current.tally.add(event)
         is_stop = failure.cause is Cause.stopped and failure.standing is Standing.FATAL
         if not self._ended and (is_workers_ending or is_stop):
             self._ended, self.current = self.current, Evidence()
@@ -66,6 +70,7 @@ class Attempts:
             self._workers_are_gone = is_workers_ending
         if launcher:
             self._launchers.add(launcher)
+        return finding
 
     def withdraw(self, event: Event) -> None:
         is_ended = self._ended and event.line.position <= self._ended_at

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from enforce._classify import own_messages
 from enforce._classify.terminal import as_plain
-from enforce._triage.clock import Moment, from_epoch, moment_in
+from enforce._triage.clock import Moment, from_epoch
 from enforce._triage.ranks import as_rank
 
 LONGEST_JSON = 2**18
@@ -33,7 +33,7 @@ class Envelope(NamedTuple):
     prefix: str = ""  # its marks hold for every line
     rank: int | None = None
     host: str | None = None
-    moment: Moment | None = None
+    time: Moment | str | None = None
     is_warning: bool = False
 
 
@@ -71,7 +71,7 @@ def _json_record(text: str) -> Envelope | None:
         prefix,
         as_rank(_first(record, _RANK_KEYS)),
         host[:_PREFIX_REACH] if isinstance(host, str) else None,
-        from_epoch(time) or (moment_in(time) if isinstance(time, str) else None),
+        time if isinstance(time, str) and ":" in time else from_epoch(time),
         isinstance(level, str) and level.lower().startswith("warn"),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import starmap
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from enforce._base.taxonomy import Kind
 from enforce._classify import own_messages
 from enforce._classify.causes import Cause, Standing
 from enforce._classify.reader import Reader
+from enforce._classify.reports import Report
 from enforce._classify.rule_files import Rule
 from enforce._native import count_newlines, plain_text, shape_of
 from enforce._triage import failures
 from enforce._triage.events import Event, Failure, Footing, Line, Writer
 from enforce._triage.evidence import Collective, Evidence
+from enforce._triage.findings import Finding
 from enforce._triage.readers import attempts, collectives, envelopes, kernels, torchrun, tracebacks
 from enforce._triage.readers.aftermath import Aftermath
 from enforce._triage.readers.reports import event_of
@@ -50,9 +52,11 @@ _Selected = list[tuple[int, int, int, int]]
 class _Shape(NamedTuple):
     """What holds for every line that differs from one only in its numbers."""
 
+    key: str
     marks: Marks
     wording: Wording
     may_be_an_envelope: bool
+    is_only_a_report: bool  # none of what follows, nor a part of a traceback's frame
     is_row: bool
     is_restart: bool
     names_a_kernel: bool
@@ -60,17 +64,18 @@ class _Shape(NamedTuple):
     names_a_collective: bool
 
 
-def _shape(text: str) -> _Shape:
-    return _Shape(
-        marks_in(own_messages.without_origin(text)),
-        wording_of(text),
-        envelopes.may_be_an_envelope(text),
-        own_messages.ROW.search(text) is not None,
-        *(
-            re.search(pattern, text) is not None
-            for pattern in (attempts.RESTART, kernels.WATCH, torchrun.WATCH, collectives.WATCH)
-        ),
+def _shape(key: str, text: str) -> _Shape:
+    marks, wording = marks_in(own_messages.without_origin(text)), wording_of(text)
+    patterns = (
+        own_messages.ROW,
+        attempts.RESTART,
+        kernels.WATCH,
+        torchrun.WATCH,
+        collectives.WATCH,
     )
+    parts = [re.search(pattern, text) is not None for pattern in patterns]
+    is_only_a_report = not (any(parts) or re.search(tracebacks.WATCH, text))
+    return _Shape(key, marks, wording, envelopes.may_be_an_envelope(text), is_only_a_report, *parts)
 
 
 def _awaited(block: bytes, selected: Future[_Selected]) -> tuple[bytes, _Selected]:
@@ -100,7 +105,8 @@ class LogReader:
         self._path, self._file_writer = path, writer
         self._attempts, self._aftermath = attempts.Attempts(), Aftermath()
         self._own_messages: dict[Writer, Event] = {}
-        self._last_counted: Event | None = None
+        self._last_counted: tuple[int, Finding] | None = None
+        self._repeats: dict[Hashable, Finding] = {}
         self._block, self._start = b"", 0
         self._line_before: str | None = None  # within an envelope
         self._first_number = 1
@@ -182,7 +188,7 @@ class LogReader:
         if shape is None:
             if len(self._shapes) >= _MOST_SHAPES:
                 self._shapes.clear()
-            shape = _shape(text)
+            shape = _shape(key, text)
             if len(key) <= _LONGEST_SHAPE:
                 self._shapes[key] = shape
         return shape
@@ -195,6 +201,14 @@ class LogReader:
             self._read_envelope(line, envelope, depth, is_warning)
             return
         writer = shape.marks.read(text, line.writer)
+        report = self._rules.read(text)
+        likeness = None
+        if report and shape.is_only_a_report and not self._tracebacks.is_reading(writer):
+            groups = report.groups
+            told = groups.get("rank") if "summary" in groups else tuple(groups.values())
+            likeness = shape.key, writer, is_warning, report.meaning, told
+            if self._counts_as_a_repeat(likeness, line):
+                return
         if writer != line.writer:
             line = Line(text, writer, *line[2:])
         if self._tracebacks.read_structure(line, self._text_before):
@@ -206,6 +220,7 @@ class LogReader:
             return
         if shape.is_restart:
             self._attempts.restart()
+            self._repeats.clear()
         if shape.names_a_kernel:
             self._kernels.read(text, self._attempts.current)
         if shape.names_a_collective:
@@ -213,7 +228,24 @@ class LogReader:
         if shape.is_torchruns and (ending := self._summary.read(line, self._attempts.current)):
             self._add(ending)
             return
-        self._read_failure(line, shape.wording, is_warning)
+        finding = self._read_failure(line, report, shape.wording, is_warning)
+        # A line that says it retries has more to do than be counted.
+        if (
+            likeness
+            and finding
+            and not shape.wording.says_it_goes_on
+            and len(self._repeats) < _MOST_SHAPES
+        ):
+            self._repeats[likeness] = finding
+
+    def _counts_as_a_repeat(self, likeness: Hashable, line: Line) -> bool:
+        """The short way for a flood, whose lines would each come to the same finding."""
+        finding = self._repeats.get(likeness)
+        if finding is None or self._attempts.has_seen_an_ending:
+            return False
+        finding.count += self._last_counted != (line.number, finding)
+        finding.last_position, self._last_counted = line.position, (line.number, finding)
+        return True
 
     def _read_envelope(
         self, line: Line, envelope: envelopes.Envelope, depth: int, is_warning: bool
@@ -224,9 +256,9 @@ class LogReader:
         if envelope.rank is not None or envelope.host:
             rank = writer.rank if envelope.rank is None else envelope.rank
             writer = writer._replace(rank=rank, host=envelope.host or writer.host)
-        moment = envelope.moment or line.moment
+        time = envelope.time or line.time
         for text in envelope.lines:
-            inner = Line(text, writer, line.file, line.number, line.position, moment)
+            inner = Line(text, writer, line.file, line.number, line.position, time)
             self._read_text(inner, depth + 1, is_warning or envelope.is_warning)
             self._line_before = text
 
@@ -236,7 +268,9 @@ class LogReader:
         before = self._block[max(self._start - 1000, 0) : self._start].rstrip()
         return before.rpartition(b"\n")[2].decode(errors="replace")
 
-    def _read_failure(self, line: Line, wording: Wording, is_warning: bool) -> None:
+    def _read_failure(
+        self, line: Line, report: Report | None, wording: Wording, is_warning: bool
+    ) -> Finding | None:
         exception = wording.exception
         is_in_doubt = exception and not wording.begins_with_exception
         if exception and is_in_doubt and not self._tracebacks.expects_an_exception(line, exception):
@@ -244,7 +278,6 @@ class LogReader:
         footing = Footing.RAISED if exception else Footing.PRINTED
         footing = Footing.UNCAUGHT if wording.is_uncaught_in_cpp else footing
         event = None
-        report = self._rules.read(line.text)
         if report and report.meaning.kind is not Kind.not_ready:
             event = event_of(report, line, footing, self._rules, self._attempts.current)
             if event.rows is not None:
@@ -254,28 +287,26 @@ class LogReader:
             event = Event.of_writer(failure, line, footing)
         if event and _is_handled(event.failure, wording, is_warning or wording.is_warning):
             event.footing = Footing.HANDLED
-            if wording.says_it_goes_on:
-                self._attempts.current.tally.outlive(event)
-        if event := self._tracebacks.read(line, event, exception):
-            self._add(event)
+            if wording.says_it_goes_on and self._attempts.current.tally.outlive(event):
+                self._repeats.clear()
+        event = self._tracebacks.read(line, event, exception)
+        return self._add(event) if event else None
 
-    def _add(self, event: Event) -> None:
-        last, line = self._last_counted, event.line
-        # A line counts once, though it be redrawn or cut in two.
-        if (
-            last
-            and last.line.number == line.number
-            and last.failure.identity == event.failure.identity
-            and (last.rank, last.footing) == (event.rank, event.footing)
-        ):
-            return
-        self._last_counted = event
-        self._attempts.look_for_progress(self._block, self.position, line.position)
+    def _add(self, event: Event) -> Finding:
+        line, attempts = event.line, self._attempts
+        attempts.look_for_progress(self._block, self.position, line.position)
         is_ending = bool(event.report and event.report.groups.get("local_rank"))
-        self._attempts.add(event, is_workers_ending=is_ending)
+        if attempts.has_seen_an_ending:
+            self._repeats.clear()
+        finding = attempts.add(event, is_workers_ending=is_ending)
+        # A line counts once, though it be redrawn or cut in two.
+        finding.count -= self._last_counted == (line.number, finding)
+        self._last_counted = line.number, finding
+        return finding
 
     def _withdraw(self, event: Event) -> None:
         self._last_counted = None
+        self._repeats.clear()
         self._attempts.withdraw(event)
 
     def _note_waiting(self, line: Line, operation: str) -> None:

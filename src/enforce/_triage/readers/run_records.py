@@ -146,7 +146,7 @@ class _Run:
             )
         for finding in found.tally:
             event = finding.first
-            event.line = event.line._replace(number=0, moment=from_epoch(time))
+            event.line = event.line._replace(number=0, time=from_epoch(time))
             event.location = place or event.location
             finding.was_recovered = False
             if not is_launchers:

@@ -56,7 +56,7 @@ class Summary:
 
     def _end_entry(self, line: Line, code: int, pid: str, evidence: Evidence) -> Event | None:
         rank, host, is_root, self._is_root = self._rank, self._host, self._is_root, False
-        line = line._replace(moment=self._moment)
+        line = line._replace(time=self._moment)
         self._forget_entry()
         if rank is not None:
             evidence.known_ranks |= 1 << rank

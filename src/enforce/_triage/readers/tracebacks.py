@@ -70,7 +70,7 @@ class _Traceback:
 class Tracebacks:
     def __init__(
         self,
-        add: Callable[[Event], None],
+        add: Callable[[Event], object],
         withdraw: Callable[[Event], None],
         on_waiting: Callable[[Line, str], None],
     ) -> None:
@@ -216,6 +216,10 @@ class Tracebacks:
             self._on_waiting(line, traceback.collective)
         self._chain(traceback, event)
         return None
+
+    def is_reading(self, writer: Writer) -> bool:
+        traceback = self._open.get(writer)
+        return traceback is not None and traceback.patience >= 0
 
     def expects_an_exception(self, line: Line, exception: str) -> bool:
         traceback = self._open.get(line.writer)
