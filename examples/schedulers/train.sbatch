@@ -1,0 +1,30 @@
+#!/bin/bash
+# Runs a job, and then requeues it, avoids a bad host or stops, by its verdict:
+#   sbatch --nodes 4 --gpus-per-node 8 train.sbatch torchrun ... train.py
+#SBATCH --ntasks-per-node=1
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+most_restarts=3
+report=$PWD/report-$SLURM_JOB_ID # every node must see this folder
+
+srun --kill-on-bad-exit enforce run --report "$report" --hang-after 1800 -- "$@" && exit
+status=$?
+
+read -r action hosts < <(enforce triage --json "$report" | python3 -c '
+import json, sys
+root = json.load(sys.stdin)["root_cause"]
+print(root["action"], ",".join(host.split(".")[0] for host in root["hosts"] or []))')
+
+if [[ $action != requeue && $action != replace_node ]] ||
+  ((${SLURM_RESTART_COUNT:-0} >= most_restarts)); then
+  exit $status
+fi
+
+# Slurm changes the nodes only of a job that waits, and requeueing signals this script.
+trap '' TERM
+scontrol requeue "$SLURM_JOB_ID" || exit $status
+if [[ $action == replace_node && $hosts ]]; then
+  avoided=$(squeue --noheader --jobs "$SLURM_JOB_ID" --format %x)
+  scontrol update JobId="$SLURM_JOB_ID" ExcNodeList="${avoided:+$avoided,}$hosts"
+fi
