@@ -13,7 +13,7 @@ from enforce._triage.inputs.unpacking import Chunks, Unpacker, peek
 from enforce._triage.readers import last_words
 from enforce._triage.readers.flight_records import read_flight_record
 from enforce._triage.readers.logs import LogReader
-from enforce._triage.readers.run_records import RUN_RECORD, read_run_record
+from enforce._triage.readers.run_records import RUN_RECORD, host_of_output, read_run_record
 from enforce._triage.readers.writers import writer_of_file
 
 # torchrun keeps a folder for each attempt, and each node counts its own.
@@ -70,11 +70,11 @@ class Gathering:
             head, chunks = peek(decoded(chunks, self._encoding))
             if documents.NOTEBOOK.match(head):
                 chunks = documents.notebook_outputs(chunks)
-            self._read_log(source, chunks)
+            self._read_log(source, chunks, host_of_output(head))
         self.inputs_read += 1
 
-    def _read_log(self, source: Input, chunks: Chunks) -> None:
-        self._logs.begin(source.path, writer_of_file(source.path))
+    def _read_log(self, source: Input, chunks: Chunks, host: str | None) -> None:
+        self._logs.begin(source.path, writer_of_file(source.path)._replace(host=host))
         try:
             self._logs.read(text_blocks(chunks))
         finally:
