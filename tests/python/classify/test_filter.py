@@ -64,6 +64,7 @@ def passes(pattern, line):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(PATTERNS, st.lists(TEXTS, min_size=8, max_size=8))
 def test_the_filter_passes_every_line_that_any_pattern_matches(pattern, lines):
@@ -113,12 +114,14 @@ GAPS = st.sampled_from([" ", " ", " ", ": ", "=", "", "_", " (", "] "])
 SENTENCES = st.lists(st.tuples(st.sampled_from(WORDS), GAPS).map("".join), max_size=6).map("".join)
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(SENTENCES | st.sampled_from(EXAMPLES + NUMBERED))
 def test_a_line_reads_the_same_with_no_filter(line):
     assert READER.read(line) == unaided(line)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.sampled_from(NUMBERED) | st.sampled_from(EXAMPLES), st.randoms(use_true_random=False))
 def test_a_line_reads_the_same_after_one_that_differs_in_its_numbers(line, random):
