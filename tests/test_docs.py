@@ -8,11 +8,13 @@ from collections import defaultdict
 import pytest
 
 import enforce
-from support.compilers import NVIDIA_HEADERS, SHARED, cxx, link_flags, nvcc, python_headers
+from support.compilers import NVIDIA_HEADERS, cxx, link_flags, nvcc
 from support.processes import ROOT, run, run_python
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL
+)
 
 # By tests/cpp/test_extensions.py and tests/python/run/test_manual.py.
 RUN_ELSEWHERE = {"extensions.md", "run.md", "schedulers.md"}
@@ -22,7 +24,6 @@ for page in PAGES:
     if page.name in RUN_ELSEWHERE:
         continue
     for language, code, output in BLOCK.findall(page.read_text()):
-        language = "extension" if "PYBIND11_MODULE" in code else language
         SAMPLES[language].setdefault(page.name, []).append((code, output))
 
 
@@ -32,7 +33,8 @@ def joined(language, page):
 
 
 def test_no_sample_is_of_a_sort_that_nothing_runs():
-    run_here = {"python", "cpp", "cuda", "extension", "cmake", "toml", "console"}
+    # tests/cpp/test_recipes.py runs the whole programs, which are marked "c++".
+    run_here = {"python", "cpp", "cuda", "c++", "cmake", "toml", "console"}
     assert set(SAMPLES) == {*run_here, "sh", "text"}
     assert [list(SAMPLES[each]) for each in ("text", "sh")] == [["README.md"]] * 2
 
@@ -94,14 +96,6 @@ def test_the_kernel_sample(on_gpu, tmp_path):
     nvcc(tmp_path / "sample.cu", "-o", tmp_path / "sample", arch="native" if on_gpu else "sm_90")
     if on_gpu:
         assert run(tmp_path / "sample").stdout == output
-
-
-def test_the_extension_sample(tmp_path):
-    (tmp_path / "kernels.cpp").write_text(joined("extension", "cpp.md")[0])
-    flags = [*SHARED, *python_headers(), "-Wno-pedantic"]
-    cxx(*flags, tmp_path / "kernels.cpp", "-o", tmp_path / "kernels.so")
-    done = run_python("import kernels; kernels.reserve(0)", cwd=tmp_path, returncode=1)
-    assert "enforce.InvalidArgumentError" in done.stderr
 
 
 def test_the_cmake_sample(tmp_path):

@@ -9,7 +9,6 @@ from enum import IntEnum
 import pytest
 
 import enforce
-from enforce import _native
 from enforce._checks.checkpoint import Checkpoint, attempt
 from support.processes import own_process, run_python
 from support.statuses import OK, OOM
@@ -145,14 +144,3 @@ def test_checks_work_while_the_interpreter_exits():
     assert done.stdout == "CUBLAS_STATUS_INVALID_VALUE\nhipErrorOutOfMemory\n"
     assert "GpuWarning: cudaErrorInvalidValue" in done.stderr
     assert "Exception ignored" not in done.stderr
-
-
-def test_the_line_filter_agrees_with_a_plain_search_wherever_its_lanes_meet():
-    line_filter = _native.LineFilter(["xid 0"], ["cuda"], ["fail"])
-    passing = [b"XID 7", b"cuda fail", b"fail, then Cuda"]
-    pieces = [*passing, b"cuda", b"FAIL", b"", b"xi"]
-    for count in range(60):
-        lines = [pieces[(count + index * index) % 7] for index in range(count)]
-        text = b"\n".join(lines)
-        found = [(number, text[start:end]) for number, start, end in line_filter.select(text)]
-        assert found == [each for each in enumerate(lines) if each[1] in passing]

@@ -111,6 +111,7 @@ def test_an_exception_that_the_caller_is_handling_keeps_its_traceback():
         assert outer.__traceback__ is not None  # noqa: PT017
 
 
+@pytest.mark.slow
 @own_process
 def test_ten_thousand_failed_attempts_leave_memory_flat():
     logging.getLogger("enforce").disabled = True
