@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from enforce._run import system
 from enforce._run.evidence import Evidence
-from enforce._run.job import Job, in_background
+from enforce._run.job import Job, in_background, wait_for
 
 COMMAND_GRACE_SECONDS = 10.0
 OTHERS_GRACE_SECONDS = 5.0
@@ -54,7 +54,7 @@ class HangWatch:
                 self.hang = {"time": time.time(), "silent_for": round(self._silence(), 1)}
                 try:
                     self._on_hang()
-                    in_background("taking stacks", self._take_stacks).join(_STACKS_SECONDS)
+                    wait_for(in_background("taking stacks", self._take_stacks), _STACKS_SECONDS)
                     self._end_job()
                 finally:
                     self.is_over.set()

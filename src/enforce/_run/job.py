@@ -13,9 +13,6 @@ from enforce._run import system
 from enforce._run.relay import Relay
 from enforce._run.signals import TAKEN, Inheritance, Witness, signal_name
 
-NOT_FOUND = 127
-NOT_RUNNABLE = 126
-
 _ENDING_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT}
 _RECORDED_SIGNALS = {*_ENDING_SIGNALS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU}
 _MOST_RECORDED = 100
@@ -25,8 +22,10 @@ _POLL_SECONDS = 0.02
 class Job:
     """Only the main thread calls the methods that wait, since they are what takes signals."""
 
-    def __init__(self, relays: Mapping[int, Relay], is_dumping: Callable[[], bool]) -> None:
-        self._inheritance = Inheritance()
+    def __init__(
+        self, inheritance: Inheritance, relays: Mapping[int, Relay], is_dumping: Callable[[], bool]
+    ) -> None:
+        self._inheritance = inheritance
         self._relays = relays
         self._is_dumping = is_dumping
         self._witness: Witness | None = None
@@ -58,14 +57,13 @@ class Job:
                 preexec_fn=prepare,
             )
         except OSError as failure:
-            is_missing = isinstance(failure, FileNotFoundError)
             self.start_error = f"cannot run {command[0]}: {failure.strerror}"
-            self.status, self.ended = NOT_FOUND if is_missing else NOT_RUNNABLE, time.time()
+            self.status, self.ended = code_for(failure), time.time()
         else:
             self.pid = self._process.pid
             self._witness = Witness()
-        for relay in set(self._relays.values()):
-            relay.start()
+        for end in set(ends.values()):
+            os.close(end)
 
     def processes(self) -> dict[int, int]:
         """The parent of each of the job's live processes on this machine."""
@@ -143,6 +141,11 @@ class Job:
                 self.status = self._process.returncode = os.waitstatus_to_exitcode(status)
 
 
+def code_for(failure: OSError) -> int:
+    """What a shell gives for a command that it cannot start."""
+    return 127 if isinstance(failure, FileNotFoundError) else 126
+
+
 def in_background(doing: str, work: Callable[[], object]) -> threading.Thread:
     """For whatever touches the report folder, whose file system may fail or never answer."""
 
@@ -151,5 +154,11 @@ def in_background(doing: str, work: Callable[[], object]) -> threading.Thread:
             work()
 
     thread = threading.Thread(target=run, daemon=True)
-    thread.start()
+    with best_effort(doing):  # the job may have used up every thread that this user is allowed
+        thread.start()
     return thread
+
+
+def wait_for(thread: threading.Thread, seconds: float) -> None:
+    if thread.is_alive():
+        thread.join(seconds)

@@ -38,15 +38,12 @@ class Relay:
         self.is_mid_line = False
         self.write_error: OSError | None = None
         self.thread = threading.Thread(target=self._run, daemon=True)
+        self.thread.start()
 
     @property
     def last_output(self) -> float:
         """A job that waits for a slow reader is not silent."""
         return time.monotonic() if self._is_writing else self._last_output
-
-    def start(self) -> None:
-        os.close(self.job_end)
-        self.thread.start()
 
     def stop(self) -> None:
         """The thread passes on what has been written so far, and ends."""

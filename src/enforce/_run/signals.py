@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from enforce._base.log import best_effort
 
@@ -88,6 +90,14 @@ class Witness:
             bits = int(status.partition("ShdPnd:")[2].split()[0], 16)
             return {number for number in TAKEN if bits >> (number - 1) & 1}
         return set()
+
+
+def become(command: Sequence[str], inheritance: Inheritance) -> NoReturn:
+    """For when we cannot even pass output on: the job runs without us."""
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # which Python ignores
+        signal.signal(number, signal.SIG_DFL)
+    inheritance.restore()
+    os.execvp(command[0], list(command))
 
 
 def die_of(number: int) -> int:

@@ -15,11 +15,11 @@ from enforce._run.environment import job_environment
 from enforce._run.evidence import death_record, native_process
 from enforce._run.folder import Folder, launch_name
 from enforce._run.hangs import HangWatch, period_for
-from enforce._run.job import Job, in_background
+from enforce._run.job import Job, in_background, wait_for
 from enforce._run.kernel_log import KernelLog
 from enforce._run.relay import open_relays
 from enforce._run.report import Report
-from enforce._run.signals import signal_name
+from enforce._run.signals import Inheritance, signal_name
 from enforce._run.stacks import FATAL_SIGNALS
 from enforce._run.startup._enforce_recorder import rank_in
 from enforce._run.transcript import Transcript
@@ -36,7 +36,12 @@ _PEER_SECONDS = 5.0
 
 class Wrapper:
     def __init__(
-        self, command: Sequence[str], root: Path | None, hang_after: float | None, name_kernel: bool
+        self,
+        inheritance: Inheritance,
+        command: Sequence[str],
+        root: Path | None,
+        hang_after: float | None,
+        name_kernel: bool,
     ) -> None:
         self._command = command
         self._root = root
@@ -51,7 +56,7 @@ class Wrapper:
         self._kernel_log = KernelLog()
         self._hang_watch: HangWatch | None = None
         self._report: Report | None = None
-        self.job = Job(by_stream, self._dumps.is_dumping)
+        self.job = Job(inheritance, by_stream, self._dumps.is_dumping)
         self.problems: list[str] = []  # ours, which are told only if the job fails
 
     @property
@@ -169,7 +174,7 @@ class Wrapper:
                 opened.append(failure)
 
         # Signals wait, to be passed to the job once there is one.
-        in_background("making the report folder", open_it).join(FOLDER_SECONDS)
+        wait_for(in_background("making the report folder", open_it), FOLDER_SECONDS)
         outcome = opened[0] if opened else None
         if isinstance(outcome, Report):
             return outcome

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from enforce._base.log import best_effort
 from enforce._run.folder import Folder
-from enforce._run.job import in_background
-from enforce._run.signals import die_of
+from enforce._run.job import code_for, in_background
+from enforce._run.signals import Inheritance, become, die_of
 from enforce._run.system import leave_no_core_file
 from enforce._run.verdict import reach_verdict
 from enforce._run.wrapper import Wrapper
@@ -33,7 +33,16 @@ def run(arguments: Namespace) -> int:
     _check_rules(arguments.rules)
 
     root = Path(arguments.report).expanduser() if arguments.report else None
-    wrapper = Wrapper(command, root, hang_after, arguments.name_kernel)
+    inheritance = Inheritance()
+    try:
+        wrapper = Wrapper(inheritance, command, root, hang_after, arguments.name_kernel)
+    except Exception as failure:
+        complain(f"the job runs unwatched, since its output cannot be passed on: {failure}")
+        try:
+            become(command, inheritance)
+        except OSError as problem:
+            complain(f"cannot run {command[0]}: {problem.strerror}")
+            return code_for(problem)
     folder = wrapper.run()
     status = wrapper.status
     lost = [f"some output was lost: {failure.strerror}" for failure in wrapper.write_errors]

@@ -38,9 +38,9 @@ def stuck_with_a_handler():
         time.sleep(0.1)
 
 
-if __name__ == "__main__":
+def main(rank=-1, size=-1, store=None):
     failure, timeout = globals()[sys.argv[1]], timedelta(seconds=float(sys.argv[2]))
-    dist.init_process_group("gloo")
+    dist.init_process_group("gloo", init_method=store, rank=rank, world_size=size)
     dist.all_reduce(torch.ones(1))
     dist.distributed_c10d._set_pg_timeout(timeout)
     print("step 1", flush=True)
@@ -48,3 +48,9 @@ if __name__ == "__main__":
     if dist.get_rank() == dist.get_world_size() - 1:
         failure()
     dist.all_reduce(torch.ones(1))
+
+
+if __name__ == "__main__" and "STORE" in os.environ:
+    torch.multiprocessing.spawn(main, (2, f"file://{os.environ['STORE']}"), nprocs=2)
+elif __name__ == "__main__":
+    main()

@@ -40,6 +40,13 @@ def test_a_silent_job_is_ended_and_its_odd_rank_is_named(jobs):
     assert not any(is_alive(int(pid)) for pid in (jobs.folder / "pids").read_text().split())
 
 
+def test_a_lone_process_is_shown_at_its_line(jobs):
+    job = python("import time\ndef fetch(): open('ready', 'w'); time.sleep(600)\nfetch()")
+    done = jobs.run(*job, options=["--hang-after", 0.2], patch=ONCE_READY, returncode=124)
+
+    assert "<string>:2 in fetch" in done.stderr
+
+
 def test_a_job_is_asked_to_end_before_it_is_killed_and_nothing_of_it_is_left(jobs):
     script = """
         (setsid sh -c 'trap "" TERM; echo $$ > orphan; touch ready; exec sleep 600' &)

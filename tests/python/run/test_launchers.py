@@ -118,6 +118,14 @@ def test_a_stuck_rank_that_nothing_ends_gives_its_stack_when_another_node_times_
         (jobs.folder / "released").touch()
 
 
+@needs_torch
+def test_spawned_ranks_are_known_though_their_environment_has_no_rank(jobs):
+    env = LOOPBACK | {"STORE": jobs.folder / "store"}
+    jobs.run(sys.executable, PROGRAM, "stuck", 600, env=env, returncode=124, **HANG)
+
+    assert jobs.root_cause("cause", "rank") == ("hang", 1)
+
+
 @pytest.fixture(scope="module")
 def mpirun(tmp_path_factory):
     program = tmp_path_factory.mktemp("mpi") / "failing_ranks"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from enforce._run import process_files
+from enforce._run import evidence, process_files
 from enforce._run.environment import job_environment
 from enforce._run.evidence import Evidence
 from enforce._run.folder import Folder
@@ -213,6 +213,14 @@ def test_the_hook_is_python_3_6_and_needs_only_the_standard_library(path):
     names = {getattr(node, "module", node.names[0].name).split(".")[0] for node in imports}
 
     assert names - sys.stdlib_module_names <= {"_enforce_recorder", "sitecustomize"}
+
+
+def test_past_their_cap_the_records_keep_the_earliest_failures(hooked, monkeypatch):
+    for rank in (2, 0, 1):
+        hooked.run(*python("raise ValueError('x' * 10**6)"), env={"RANK": rank}, returncode=1)
+    monkeypatch.setattr(evidence, "MOST_RECORD_BYTES", 80_000)
+
+    assert hooked.summary("rank") == [(2,), (0,)]
 
 
 def test_past_its_cap_the_working_folder_keeps_the_failures(hooked, monkeypatch):

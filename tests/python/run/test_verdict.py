@@ -181,6 +181,13 @@ class TestOurOwnTroubles:
         """
         assert jobs.run("echo", "ran", patch=patch).stdout == "ran\n"
 
+    def test_with_no_thread_to_be_had_the_job_runs_without_us(self, jobs):
+        patch = "import threading; threading.stack_size(2**46)"
+        done = jobs.run(*shell("echo ran; exit 7"), patch=patch, returncode=7)
+
+        assert done.stdout == "ran\n"
+        assert "the job runs unwatched" in done.stderr
+
     @pytest.mark.parametrize("fault", ["1 / 0", "os.kill(os.getpid(), 9)", "time.sleep(600)"])
     def test_a_fault_in_triage_leaves_the_jobs_exit_code(self, jobs, fault):
         patch = f"""

@@ -18,6 +18,7 @@ from enforce._triage.readers.logs import LogReader
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
 
 _FORMAT = 1
+_LIBRARY = re.compile(r"-packages/|/lib(?:64)?/python\d")
 _OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of node (\S{1,255})\]\r?\n")
 _WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
@@ -59,7 +60,10 @@ class _Run:
             line = self._line(text, Writer(host=_text(record.get("host"))), time)
             # A launcher's code only repeats a rank's ending, of which the log says more.
             footing = Footing.PRINTED if text.startswith("exit code") else Footing.RECORDED
-            evidence.tally.add(Event.of_writer(failure, line, footing))
+            event = Event.of_writer(failure, line, footing)
+            if failure.cause is Cause.hang:
+                event.location = _place_with_no_ranks(processes)
+            evidence.tally.add(event)
         for kernel in record.get("kernels") or []:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
         return evidence
@@ -147,13 +151,25 @@ class _Run:
         for finding in found.tally:
             event = finding.first
             event.line = event.line._replace(number=0, time=from_epoch(time))
-            event.location = place or event.location
+            # A worker's traceback, quoted in the message, goes deeper than this process's own.
+            is_users = event.location and not _LIBRARY.search(event.location.file)
+            event.location = event.location if is_users else place or event.location
             finding.was_recovered = False
             if not is_launchers:
                 event.footing = Footing.RECORDED
             if event.attribution is Attribution.WROTE_THE_LINE and event.rank != writer.rank:
                 event.host = None
         self._evidence.absorb(found)
+
+
+def _place_with_no_ranks(processes: list[dict[str, Any]]) -> Location | None:
+    """Where a job that has no ranks to compare was stuck."""
+    stuck = [each for each in processes if each.get("stack_reason") == "hang"]
+    if any(each.get("rank") is not None for each in stuck):
+        return None
+    return next(
+        (_location(each.get("where")) for each in stuck if each.get("role") == "main"), None
+    )
 
 
 def _text(value: object) -> str | None:

@@ -1,0 +1,19 @@
+"""A run.json that `enforce run` has left in a report folder gives its verdict in later releases."""
+
+from pathlib import Path
+
+import pytest
+
+from enforce._triage import triage
+
+STORED = Path(__file__).with_name("run_report_1")
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "rank"), [("exception", "fix", 1), ("hang", "requeue", 2)]
+)
+def test_a_stored_record_gives_its_verdict(name, action, rank):
+    verdict = triage([str(STORED / f"{name}.json")]).to_dict()
+
+    found = [verdict["root_cause"][key] for key in ("cause", "action", "rank", "host")]
+    assert (found, verdict["unread"]) == ([name, action, rank, "node1"], [])
