@@ -31,7 +31,7 @@ class Automaton {
   // Where a state's row starts, with the top bit set if a keyword of a trigger set ends there. The
   // row's last cell says whether any keyword does.
   using State = std::uint32_t;
-  static constexpr State kTriggered = State{1} << 31;
+  static constexpr State kTriggered = State{1} << 31U;
 
   Automaton() {
     std::uint8_t next = 0;

@@ -25,8 +25,9 @@ bool starts_with(std::string_view text, std::string_view start) {
 }
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_letter(char byte) { return (byte | ' ') >= 'a' && (byte | ' ') <= 'z'; }
-bool is_hex_digit(char byte) { return is_digit(byte) || (is_letter(byte) && (byte | ' ') <= 'f'); }
+unsigned lowered(char letter) { return static_cast<unsigned char>(letter) | 0x20U; }
+bool is_letter(char byte) { return lowered(byte) >= 'a' && lowered(byte) <= 'z'; }
+bool is_hex_digit(char byte) { return is_digit(byte) || (is_letter(byte) && lowered(byte) <= 'f'); }
 
 std::size_t skip_range(std::string_view text, std::size_t at, char lowest, char highest) {
   while (at < text.size() && text[at] >= lowest && text[at] <= highest) ++at;
@@ -59,6 +60,7 @@ std::size_t code_length(std::string_view text) {
 }
 
 std::uint8_t may_open_code(char byte, char next) {
+  // NOLINTNEXTLINE(bugprone-signed-bitwise): with no branches, the loop over it is vectorised.
   return (byte == '\x1b') | (byte == '\\') | (byte == '\xc2') | ((byte == '#') & (next == '0'));
 }
 
