@@ -62,6 +62,7 @@ CASE(the_call_is_evaluated_once_and_parts_only_on_failure) {
 CASE(ready_and_allow_throw_on_any_other_failure) {
   EXPECT(!ENFORCE_GPU_READY(cudaErrorNotReady));
   EXPECT(!ENFORCE_GPU_ALLOW(allocate(4096), cudaErrorNotReady, cudaErrorMemoryAllocation));
+  EXPECT(ENFORCE_GPU_ALLOW(std::pair<int, cudaError_t>().second, cudaErrorNotReady));
   THROWN(OutOfMemoryError, ENFORCE_GPU_READY(allocate(4096)));
   THROWN(OutOfMemoryError, ENFORCE_GPU_ALLOW(allocate(4096), cudaErrorNotReady));
 }

@@ -31,7 +31,7 @@ BUILDS = {
     "gcc-address": ("g++", 17, "address,undefined"),
     "gcc-thread-separate": ("g++", 20, "thread"),
     "clang-address-separate": ("clang++", 20, "address,undefined"),
-    "clang-thread": ("clang++", 17, "thread"),
+    "clang-thread-separate": ("clang++", 17, "thread"),
 }
 GCC_BUILDS = ["gcc-address", "gcc-thread-separate"]
 

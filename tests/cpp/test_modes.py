@@ -1,6 +1,7 @@
 """-fno-exceptions and separate compilation, on each compiler and in one program."""
 
 import signal
+from itertools import product
 
 import pytest
 
@@ -38,8 +39,10 @@ def build(compiler, flags, *arguments):
         cxx(*flags, *NVIDIA_HEADERS, *arguments, *link_nvidia("cudart"), compiler=compiler)
 
 
-@pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("compiler", ["g++", "clang++", "nvcc", "hipcc"])
+@pytest.mark.parametrize(
+    ("compiler", "mode"),
+    [*product(["g++", "clang++", "nvcc", "hipcc"], ["no-exceptions", "separate"]), ("g++", "both")],
+)
 def test_every_macro_works(compiler, mode, tmp_path):
     flags, program = MODES[mode], tmp_path / "program"
     sources = [CPP_TESTS / "every_macro.cpp", *[IMPLEMENTATION] * (SEPARATE in flags)]

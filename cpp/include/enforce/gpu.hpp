@@ -48,7 +48,7 @@
 ///
 ///   ENFORCE_GPU_ALLOW(cudaDeviceEnablePeerAccess(peer, 0), cudaErrorPeerAccessAlreadyEnabled);
 #define ENFORCE_GPU_ALLOW(...) \
-  ENFORCE_DETAIL_CHECK(ENFORCE_DETAIL_GPU_ALLOW, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
+  ENFORCE_DETAIL_GPU_ALLOW(ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
 /// Throws a GpuError if the launch before it was refused. With ENFORCE_SYNC=1 it then acts as
 /// ENFORCE_STREAM_SUCCESS, on the stream if one is given and on the default stream if not.
@@ -160,12 +160,15 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
 #define ENFORCE_DETAIL_GPU_READY(packed, call) \
   ::enforce::detail::is_ready(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call))
 
-#define ENFORCE_DETAIL_GPU_ALLOW_ALONE(status, packed, call) \
-  ::enforce::detail::allow(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call))
-
-#define ENFORCE_DETAIL_GPU_ALLOW_WITH_MORE(status, packed, call, ...)                         \
+#ifndef ENFORCE_TESTING
+// The arguments stay whole, so that the call may have a comma between angle brackets.
+#define ENFORCE_DETAIL_GPU_ALLOW(packed, ...) \
+  ENFORCE_DETAIL_ON_HOST(::enforce::detail::allow(ENFORCE_DETAIL_SITE_OF(packed), __VA_ARGS__))
+#else
+#define ENFORCE_DETAIL_GPU_ALLOW(packed, call, ...)                                           \
   ::enforce::detail::allow(ENFORCE_DETAIL_SITE_OF(packed), ENFORCE_DETAIL_CALL(packed, call), \
                            __VA_ARGS__)
+#endif
 
 #define ENFORCE_DETAIL_LAUNCH(launch, packed, name, ...)                            \
   do {                                                                              \

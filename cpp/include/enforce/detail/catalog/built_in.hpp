@@ -26,7 +26,7 @@ struct Member {
   using Type = T;
 };
 template <class T>
-struct Member<T, decltype(void(T::err), void(T::cu_err))> {
+struct Member<T, decltype(void(sizeof(T::err) + sizeof(T::cu_err)))> {
   using Type = decltype(T::err);
 };
 

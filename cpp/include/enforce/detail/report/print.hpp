@@ -15,13 +15,14 @@
 namespace enforce_detail_lookup {
 
 template <class T>
-auto streams(std::ostream* stream, const T* value) -> decltype(void(*stream << *value), true);
+auto streams(std::ostream* stream, const T* value)
+    -> decltype(static_cast<void>(*stream << *value), true);
 void streams(...);
 
 // Not the stream's own members, which take any plain enum for a number.
 template <class T>
 auto has_operator(std::ostream* stream, const T* value)
-    -> decltype(void(operator<<(*stream, *value)), true);
+    -> decltype(static_cast<void>(operator<<(*stream, *value)), true);
 void has_operator(...);
 
 template <class T>
