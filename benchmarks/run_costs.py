@@ -4,7 +4,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from statistics import median
 
 from figures import Figure
 
@@ -46,7 +45,7 @@ def taken(*command: str) -> float:
 def with_and_without(job: str, rounds: int) -> tuple[float, float]:
     command = (sys.executable, "-c", job)
     pairs = [(reported(*WRAPPER, *command), reported(*command)) for _ in range(rounds)]
-    ours, alone = map(median, zip(*pairs, strict=True))
+    ours, alone = map(min, zip(*pairs, strict=True))
     return ours, alone
 
 
