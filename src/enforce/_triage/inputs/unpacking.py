@@ -30,7 +30,7 @@ else:
 
 Chunks = Iterator[bytes]
 
-CHUNK_SIZE = 2**18  # small enough to stay in the processor's cache
+CHUNK_SIZE = 2**17  # larger ones leave the processor's cache, and cost malloc new pages each time
 # A file may unpack to this much, and to so many times what has been read of it besides.
 FREELY_UNPACKED = 2**28
 MOST_EXPANSION = 300

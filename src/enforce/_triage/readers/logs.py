@@ -1,10 +1,7 @@
 """Going through a log's text. Only the lines that pass the rules' filter reach Python."""
 
 import re
-from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import starmap
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from enforce._base.taxonomy import Kind
@@ -36,17 +33,12 @@ _WATCHED = (
     tracebacks.WATCH,
     collectives.WATCH,
 )
-_FILTER_THREADS = 2
-_WORTH_A_THREAD = 2**16
 _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
 _MOST_ENVELOPES_DEEP = 4
 _MOST_ROWS = 8
 _LONGEST_ENDING = 2**14
 _LINE = re.compile(rb"[^\r\n]+")
-
-
-_Selected = list[tuple[int, int, int, int]]
 
 
 class _Shape(NamedTuple):
@@ -76,10 +68,6 @@ def _shape(key: str, text: str) -> _Shape:
     parts = [re.search(pattern, text) is not None for pattern in patterns]
     is_only_a_report = not (any(parts) or re.search(tracebacks.WATCH, text))
     return _Shape(key, marks, wording, envelopes.may_be_an_envelope(text), is_only_a_report, *parts)
-
-
-def _awaited(block: bytes, selected: Future[_Selected]) -> tuple[bytes, _Selected]:
-    return block, selected.result()
 
 
 def _is_handled(failure: Failure, wording: Wording, is_warning: bool) -> bool:
@@ -112,9 +100,9 @@ class LogReader:
         self._first_number = 1
 
     def read(self, blocks: Iterable[bytes]) -> None:
-        for block, selected in self._filtered(blocks):
+        for block in filter(None, map(plain_text, blocks)):
             self._block, number, end = block, self._first_number, 0
-            for newlines, start, next_end, _ in selected:
+            for newlines, start, next_end, _ in self._rules.select(block):
                 if start - end > 1:
                     self._read_between(number, end, start)
                 number, end = self._first_number + newlines, next_end
@@ -124,23 +112,6 @@ class LogReader:
             self._aftermath.keep(self._attempts.tallies, block, self.position)
             self._first_number += count_newlines(block)
             self.position += len(block)
-
-    def _filtered(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, _Selected]]:
-        """The filter needs no lock on Python, so it runs ahead while the next block is read."""
-        ahead: deque[tuple[bytes, Future[_Selected]]] = deque()
-        with ThreadPoolExecutor(_FILTER_THREADS) as threads:
-            try:
-                for block in filter(None, map(plain_text, blocks)):
-                    if not ahead and len(block) < _WORTH_A_THREAD:
-                        yield block, self._rules.select(block)
-                        continue
-                    ahead.append((block, threads.submit(self._rules.select, block)))
-                    if len(ahead) > 2 * _FILTER_THREADS:
-                        yield _awaited(*ahead.popleft())
-            except Exception:  # what came before the damage still counts
-                yield from starmap(_awaited, ahead)
-                raise
-            yield from starmap(_awaited, ahead)
 
     def finish(self) -> Evidence:
         self._aftermath.judge(self._block)
