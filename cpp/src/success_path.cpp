@@ -151,7 +151,7 @@ PyObject* attempt(PyObject* /*self*/, PyObject* const* args, std::size_t count,
 
 // `attempt` as a callable. Python calls it by vectorcall. torch.compile cannot trace native code,
 // and reads `__call__` instead, so that is a Python function which does the same.
-py::object make_attempt(const py::function& traceable) {
+py::object make_attempt(const py::function& traceable, const py::function& reduce) {
   struct Attempt {
     PyObject base;
     vectorcallfunc vectorcall;
@@ -160,7 +160,11 @@ py::object make_attempt(const py::function& traceable) {
   static Attempt instance{};
   instance.vectorcall = attempt;
   if (type.tp_name == nullptr) {
-    type.tp_dict = py::dict(py::arg("__call__") = traceable).release().ptr();
+    // It pickles by name, for when cloudpickle copies a decorated function.
+    py::dict members(py::arg("__call__") = traceable,
+                     py::arg("__reduce__") = py::staticmethod(reduce),
+                     py::arg("__module__") = reduce.attr("__module__"));
+    type.tp_dict = members.release().ptr();
     make_callable<Attempt>(type, "enforce._native.Attempt");
     PyObject_Init(&instance.base, &type);
   }
@@ -325,6 +329,7 @@ void bind_success_path(py::module_& module) {
   });
   module.def("make_attempt", make_attempt);
   module.def("remember_success", [](py::handle status) { successes.add(status.ptr()); });
+  module.def("forget_successes", [] { successes = {}; });
   module.def("remember_status_type", [](py::handle type) { other_status_types.add(type.ptr()); });
   module.def("set_intercepted", [](bool on) { intercepted = on; });
   module.def("count_loads", count_loads);

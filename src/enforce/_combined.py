@@ -19,7 +19,11 @@ def combine(ours: type[Error], other: type[BaseException]) -> type[Error]:
         return ours
     bases = (*(ours.__bases__ if _is_combined(ours) else (ours,)), other)
     if bases not in _classes:
-        namespace = {"__module__": other.__module__, "__qualname__": other.__qualname__}
+        namespace = {
+            "__module__": other.__module__,
+            "__qualname__": other.__qualname__,
+            "__reduce__": _reduce_error,
+        }
         foreign = {} if issubclass(other, Error) else {"__new__": _new, "__str__": _text}
         usual: type = type(other)
         make = _metaclass(usual)
@@ -32,6 +36,19 @@ def from_bases(*bases: Any) -> type[Error]:
     """Stored pickles name this function."""
     combined: type[Error] = reduce(combine, bases)
     return combined
+
+
+def restore_from_bases(bases: tuple[type, ...], args: tuple[object, ...]) -> Any:
+    """Stored pickles name this function."""
+    return restore(from_bases(*bases), args)
+
+
+def _reduce_error(error: Error) -> tuple[Any, ...]:
+    # cloudpickle would copy the class itself, and the copy would not pickle again.
+    usual = Error.__reduce__(error)
+    if not _is_combined(type(error)):
+        return usual
+    return restore_from_bases, (type(error).__bases__, error.args), *usual[2:]
 
 
 def _is_combined(cls: type) -> bool:

@@ -11,6 +11,13 @@ from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 RECORD_FORMAT = 1
 
 _E = TypeVar("_E", bound="Error")
+CIRCUMSTANCES: dict[str, Any] = {
+    "host": str,
+    "pid": int,
+    "time": int | float,
+    "device": int,
+    "kernel": str,
+}
 # The message has none of these, but for the host of a device.
 _UNSHOWN = {"host", "pid", "time", "device"}
 
@@ -78,7 +85,7 @@ class Error(Exception):
     device: int | None = None
     kernel: str | None = None
 
-    _state = State()  # shared until `_own_state` is asked for
+    _enforce_state = State()  # shared until `_own_state` is asked for
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -121,25 +128,20 @@ class Error(Exception):
             "backtrace": self.backtrace,
             "labels": list(self.labels),
             "rank": self.rank,
-            "host": self.host,
-            "pid": self.pid,
-            "time": self.time,
-            "device": self.device,
-            "kernel": self.kernel,
-            "follows": self._state.follows,
+            **{name: _circumstance(self, name) for name in CIRCUMSTANCES},
+            "follows": self._enforce_state.follows,
             "message": str(self),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        attributes = vars(self) | slot_values(self) | to_stored(self._state)
-        attributes.pop("_state", None)
+        attributes = vars(self) | slot_values(self) | to_stored(self._enforce_state)
+        attributes.pop("_enforce_state", None)
         return restore, (type(self), self.args), attributes
 
     def __setstate__(self, stored: dict[str, Any] | None) -> None:
         attributes = dict(stored or {})
-        self._state = take_stored(attributes)
-        for name, value in attributes.items():
-            setattr(self, name, value)
+        self._enforce_state = take_stored(attributes)
+        _set_attributes(self, attributes)
 
 
 class Declaration(TypedDict, total=False):
@@ -229,26 +231,26 @@ def keep_message(error: Error, message: str) -> None:
 
 def keep_original_text(adopted: Error, text: str) -> None:
     """Leave an adopted exception its framework's text, and put our rows in a note."""
-    adopted._state = state = adopted._state.copy()
+    adopted._enforce_state = state = adopted._enforce_state.copy()
     state.given_text, state.note = text, ""
 
 
 def original_text(error: Error) -> str | None:
     """The framework's text, if this is an adopted exception."""
-    return None if error._state.note is None else error._state.given_text
+    return None if error._enforce_state.note is None else error._enforce_state.given_text
 
 
 def is_in_our_words(error: Error) -> bool:
     """Whether its message says no more than its fields do."""
-    return error._state.is_composed and error._state.given_text is None
+    return error._enforce_state.is_composed and error._enforce_state.given_text is None
 
 
 def shows_hint(error: Error) -> bool:
-    return error._state.is_composed
+    return error._enforce_state.is_composed
 
 
 def is_announced(error: Error) -> bool:
-    return error._state.is_announced
+    return error._enforce_state.is_announced
 
 
 def mark_announced(error: Error) -> None:
@@ -257,7 +259,7 @@ def mark_announced(error: Error) -> None:
 
 
 def is_seen(error: Error) -> bool:
-    return error._state.is_seen
+    return error._enforce_state.is_seen
 
 
 def mark_seen(error: Error) -> None:
@@ -265,33 +267,36 @@ def mark_seen(error: Error) -> None:
 
 
 def is_injected(error: Error) -> bool:
-    return error._state.is_injected
+    return injection_of(error) is not None
 
 
-def mark_injected(error: Error) -> None:
-    _own_state(error).is_injected = True
+def injection_of(error: Error) -> object:
+    return error._enforce_state.injection
+
+
+def mark_injected(error: Error, injection: object) -> None:
+    _own_state(error).injection = injection
 
 
 def share_history(error: Error, earlier: Error) -> None:
     """The two are one failure, which is announced and seen once."""
-    state, was = _own_state(error), earlier._state
+    state, was = _own_state(error), earlier._enforce_state
     state.is_announced, state.is_seen = was.is_announced, was.is_seen
-    state.is_injected = was.is_injected
+    state.injection = was.injection
 
 
 def copy_of(error: _E) -> _E:
     """The same failure in another object, with no traceback."""
     twin: _E = restore(type(error), error.args)
-    for name, value in (vars(error) | slot_values(error)).items():
-        setattr(twin, name, value)
-    twin._state = error._state.copy()
+    _set_attributes(twin, vars(error) | slot_values(error))
+    twin._enforce_state = error._enforce_state.copy()
     if hasattr(error, "__notes__"):
         twin.__notes__ = list(error.__notes__)
     return twin
 
 
 def maker(error: Error) -> object:
-    return error._state.maker and error._state.maker()
+    return error._enforce_state.maker and error._enforce_state.maker()
 
 
 def set_maker(error: Error, reference: Callable[[], object]) -> None:
@@ -299,12 +304,12 @@ def set_maker(error: Error, reference: Callable[[], object]) -> None:
 
 
 def labellings(error: Error) -> tuple[Labelling, ...]:
-    return error._state.labellings
+    return error._enforce_state.labellings
 
 
 def add_label(error: Error, label: str, inner: tuple[str, ...], labelling: Labelling) -> None:
     """`inner` is what is to stay of the labels that it has."""
-    kept = error._state.labellings if inner == error.labels else ()
+    kept = error._enforce_state.labellings if inner == error.labels else ()
     _own_state(error).labellings = (labelling, *kept)
     amend(error, labels=(label, *inner))
 
@@ -320,10 +325,24 @@ def headline(error: Error) -> str:
     return f"{title(error)}: {error.summary}"
 
 
+def _circumstance(error: Error, name: str) -> Any:
+    # A subclass, or an adopted exception, may have something else of its own by this name.
+    value = getattr(error, name)
+    return value if isinstance(value, CIRCUMSTANCES[name]) else None
+
+
+def _set_attributes(error: Error, attributes: dict[str, Any]) -> None:
+    for name, value in attributes.items():
+        if isinstance(getattr(type(error), name, None), MemberDescriptorType):
+            setattr(error, name, value)
+        else:  # past any property, which may be read-only
+            vars(error)[name] = value
+
+
 def _own_state(error: Error) -> State:
-    if error._state is Error._state:
-        error._state = State()
-    return error._state
+    if error._enforce_state is Error._enforce_state:
+        error._enforce_state = State()
+    return error._enforce_state
 
 
 def _reword(error: Error) -> None:
@@ -347,19 +366,19 @@ def report(error: Error) -> str:
 
 
 def _rows(error: Error) -> list[str]:
-    is_composed = error._state.is_composed
+    is_composed = error._enforce_state.is_composed
     advises = is_composed and isinstance(error, GpuError)
     return format_rows(
         [
             ("call", error.call),
             ("at", error.location),
-            ("kernel", error.kernel),
-            ("on", name_device(error.device, error.host)),
+            ("kernel", _circumstance(error, "kernel")),
+            ("on", name_device(_circumstance(error, "device"), _circumstance(error, "host"))),
             ("during", " > ".join(error.labels)),
             ("rank", None if is_composed else error.rank),
             ("detail", error.detail),
             ("attempts", error.attempts),
-            ("follows", error._state.follows),
+            ("follows", error._enforce_state.follows),
             ("recovery", ADVICE[error.recovery] if advises else None),
             ("hint", error.hint if is_composed else None),
             ("stack", error.backtrace),

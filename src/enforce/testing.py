@@ -9,7 +9,7 @@ from typing import SupportsIndex
 from enforce._base.taxonomy import Kind
 from enforce._catalog.kinds import KIND_CLASSES
 from enforce._catalog.lookup import lookup
-from enforce._errors import Error, compose, mark_injected
+from enforce._errors import Error, compose, injection_of, mark_injected
 from enforce._raising import first_fatal, injection
 from enforce._recovery.arguments import count
 
@@ -71,7 +71,7 @@ class _Injection:
 
     def __init__(self, cls: type[Error], at: str | None, after: int, times: int) -> None:
         self._class, self._at, self._after, self._times = cls, at, after, times
-        self._entered = False
+        self._entered, self._token = False, object()
         self._matches = self._fired = 0
         self._others: dict[str, None] = {}
 
@@ -124,7 +124,7 @@ class _Injection:
     def _fire(self) -> Error:
         self._fired += 1
         error = compose(self._class, detail="Injected by enforce.testing.")
-        mark_injected(error)
+        mark_injected(error, self._token)
         return error
 
 
@@ -144,7 +144,8 @@ class _SweepStep(_Injection):
         if caused is None or exception is None:
             return False
         # An error that was raised in turn, while cleaning up, is what the sweep is there to find.
-        if exception is caused or exception.__cause__ is caused:
+        links = (exception, exception.__cause__)
+        if any(isinstance(each, Error) and injection_of(each) is self._token for each in links):
             return True
         exception.add_note(f"each_fault had failed checked call {self._after + 1}: {caused.call}")
         return False

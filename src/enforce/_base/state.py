@@ -20,7 +20,7 @@ class State:
     is_announced: bool = False  # whether it has been raised, here or in the process it came from
     # The rest is true of this process alone, and is not stored.
     is_seen: bool = False  # whether the hooks have had it
-    is_injected: bool = False
+    injection: object = None  # what a test's injection knows it by, and its copies too
     maker: Callable[[], object] | None = None  # the task or thread that first raised it, weakly
     labellings: tuple[Labelling, ...] = ()  # the latest first, as the labels are
 

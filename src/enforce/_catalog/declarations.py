@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any
 
+from enforce import _native
 from enforce._catalog.registry import (
     LIBRARIES,
     TABLES,
+    ZERO_SUCCEEDS,
     Entry,
     Facts,
     Library,
@@ -50,6 +52,9 @@ def _declare_library(cls: type[GpuError], given: Declaration) -> None:
     cls.library = name
     if library.is_built_in:
         cls.__doc__ = f"Any failure from {library.facts.title}."
+    if name in LIBRARIES:
+        ZERO_SUCCEEDS.discard(name)
+        _native.forget_successes()
     TABLES[name] = Table({}, {}, {})
     LIBRARIES[name] = library
 
@@ -100,11 +105,26 @@ def _enter(cls: type[GpuError], entry: Entry, library: Library) -> None:
             raise ValueError(
                 f"{cls.__name__} has {what}, which {_path(holder)} already has in {library.name}"
             )
-    for holder in filter(None, holders.values()):
-        listed.classes.pop(holder, None)
+    if not _is_ours(cls):
+        _drop_earlier_definition(cls, listed)
     listed.classes[cls] = entry
     listed.by_code.update(dict.fromkeys(codes, cls))
     listed.by_name.update(dict.fromkeys(names, cls))
+
+
+def _drop_earlier_definition(cls: type[GpuError], listed: Table) -> None:
+    # One class statement in a loop makes many statuses, which differ in both name and code.
+    earlier = [
+        each
+        for each in listed.classes
+        if each.status_name == cls.status_name or (each.code == cls.code and cls.code is not None)
+    ]
+    indexes: list[dict[Any, type[GpuError]]] = [listed.by_code, listed.by_name]
+    for each in earlier:
+        del listed.classes[each]
+        for index in indexes:
+            for key in [key for key, holder in index.items() if holder is each]:
+                del index[key]
 
 
 def _code(keyword: str, value: object) -> int:

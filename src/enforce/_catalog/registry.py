@@ -68,6 +68,8 @@ LIBRARIES: dict[str, Library] = {}
 TABLES: dict[str, Table] = {}  # a built-in library's is empty until its module is imported
 # Grows with each declaration of a user's, so that what is derived from the catalog can keep up.
 user_declarations: list[type[GpuError]] = []
+# The libraries, of those that `library=` has named, whose 0 the native module may pass.
+ZERO_SUCCEEDS: set[str] = set()
 
 _loaded: set[str] = set()
 

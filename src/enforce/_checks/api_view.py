@@ -33,9 +33,11 @@ def checked(api: object, /, *, library: str | None = None, unchecked: Iterable[s
 # A plain module, filled at once: the interpreter finds its attributes as fast as the original's.
 @lru_cache(maxsize=64)
 def _checked_module(api: ModuleType, library: str | None, skipped: frozenset[str]) -> ModuleType:
-    view = ModuleType(api.__name__, api.__doc__)
+    # Under the original's name, cloudpickle would send a worker the original, unchecked.
+    view = ModuleType(f"checked({api.__name__})", api.__doc__)
     for name, member in list(vars(api).items()):
-        if not name.startswith("__"):
+        # A binding's private tables of C pointers would keep the view from pickling.
+        if not name.startswith("_" if type(member) is dict else "__"):
             setattr(view, name, _wrap(api, name, member, library, skipped))
     return view
 

@@ -8,8 +8,8 @@ from typing import Any, SupportsIndex
 from enforce import _native
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import lookup
-from enforce._catalog.registry import table
-from enforce._checks.outcome import ZERO_SUCCEEDS, Outcome, read
+from enforce._catalog.registry import ZERO_SUCCEEDS, table
+from enforce._checks.outcome import Outcome, read
 from enforce._errors import Error, GpuWarning, amend
 from enforce._raising import injection
 from enforce._raising.announcing import announce

@@ -99,7 +99,7 @@ def _attempt_traceably(
 
 
 # Calls a function, unless a test fails it first, and settles its result.
-attempt = _native.make_attempt(_attempt_traceably)
+attempt = _native.make_attempt(_attempt_traceably, lambda: "attempt")
 
 
 def checked_function(owner: object, name: str, library: str | None) -> Any:

@@ -13,13 +13,10 @@ from enforce._catalog.lookup import (
     find_library,
     status_code,
 )
-from enforce._catalog.registry import Library
+from enforce._catalog.registry import ZERO_SUCCEEDS, Library
 from enforce._catalog.status_types import library_of_type
 from enforce._errors import GpuError
 from enforce._frameworks import last_error
-
-# The libraries, of those that `library=` has named, whose 0 the native module may pass.
-ZERO_SUCCEEDS: set[str] = set()
 
 
 class Outcome(NamedTuple):

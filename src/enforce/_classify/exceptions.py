@@ -1,6 +1,7 @@
 """What an exception reports: by its type and code, by its text, or by its causes."""
 
 from enforce._base.chains import walk
+from enforce._base.companions import companion_of
 from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
 from enforce._catalog.lookup import error_for_code, error_of_kind
@@ -17,20 +18,20 @@ from enforce._frameworks.registry import read_exception
 def classify_exception(exception: BaseException) -> Error | None:
     if isinstance(exception, Error):
         return exception
-    # The likeliest cause and, of equals, the nearest. An error of ours has more than its quotation.
-    errors = [
-        (error, error is link) for link in walk(exception) if (error := _classify_alone(link))
-    ]
-    own = {(error.kind, error.code) for error, is_own in errors if is_own}
-    candidates = [
-        error for error, is_own in errors if is_own or (error.kind, error.code) not in own
-    ]
-    return max(candidates, key=standing, default=None)
+    carried, read = {}, {}
+    for place, link in enumerate(walk(exception, stop_at=lambda each: bool(companion_of(each)))):
+        if (own := link if isinstance(link, Error) else companion_of(link)) is not None:
+            carried[place] = own
+        elif (error := _classify_alone(link)) is not None:
+            read[place] = error
+    # An error of ours tells more than a wrapper's quotation of it.
+    kinds = {error.kind for error in carried.values()}
+    errors = carried | {place: each for place, each in read.items() if each.kind not in kinds}
+    # The likeliest cause and, of equals, the nearest.
+    return max((errors[place] for place in sorted(errors)), key=standing, default=None)
 
 
 def _classify_alone(exception: BaseException) -> Error | None:
-    if isinstance(exception, Error):
-        return exception
     reading = read_exception(exception)
     if isinstance(reading, Status):
         return error_for_code(*reading)

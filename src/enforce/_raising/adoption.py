@@ -4,12 +4,14 @@ import os
 from typing import NoReturn, Unpack
 
 from enforce._base.chains import walk
+from enforce._base.companions import companion_of, set_companion, set_wrapped_error
 from enforce._base.log import best_effort
 from enforce._base.message import ASYNCHRONOUS_HINT
 from enforce._base.text import text_of
 from enforce._catalog.records import from_record
 from enforce._combined import combine
 from enforce._errors import (
+    CIRCUMSTANCES,
     Error,
     Fields,
     add_label,
@@ -29,11 +31,9 @@ from enforce._frameworks.registry import package_of
 from enforce._raising import labels
 from enforce._raising.announcing import announce
 from enforce._raising.call_site import raised_at
-from enforce._raising.finding import COMPANION, can_take_our_class, carried_error, error_behind
+from enforce._raising.finding import can_take_our_class, carried_error, error_behind
 
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
-# An exception that has one of these of its own keeps it.
-_CIRCUMSTANCES = frozenset({"host", "pid", "time", "device", "kernel"})
 # Marks a framework's exception that has been announced through another object.
 _ANNOUNCED = "_enforce_announced"
 
@@ -86,7 +86,7 @@ def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
         return False
     stale = str(error)
     amend(error, **fields)
-    _refresh_note(exception, stale)
+    _refresh_note(exception, stale, may_add=True)
     return True
 
 
@@ -96,7 +96,8 @@ def _is_group(exception: BaseException) -> bool:
 
 def _group_members(exception: BaseException) -> list[BaseException]:
     groups = (link for link in walk(exception) if isinstance(link, BaseExceptionGroup))
-    return [each for group in groups for each in group.exceptions if not _is_group(each)]
+    members = {id(each): each for group in groups for each in group.exceptions}
+    return [each for each in members.values() if not _is_group(each)]
 
 
 def _adopt_one(
@@ -125,7 +126,8 @@ def _adopt_one(
     if not is_announced(error) and came_from_another_process(exception):
         mark_announced(error)
     announce(error, is_pinned=pinned)
-    _refresh_note(result, stale)
+    # A wrapper's traceback already shows its cause.
+    _refresh_note(result, stale, may_add=can_take_our_class(result))
     if stale is None:
         _leave_announcement(error, exception)
     return result
@@ -143,7 +145,6 @@ def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseExce
     # If it is one of the exception's causes, that must stay as it is.
     source = next((link for link in links if carried_error(link) is found), None)
     error = found if source is None else _stand_in_for(found, source)
-    labels.note_maker(error)
     if source is None:
         _recall_announcement(error, links)
     if error.location is None:
@@ -153,14 +154,19 @@ def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseExce
     if can_take_our_class(exception) and not in_place:
         with best_effort("giving an exception our class"):
             result = _combine(error, exception)
-    if result is None:
-        vars(exception)[COMPANION] = error
+    if result is not None:
+        labels.note_maker(result)
+    elif can_take_our_class(exception):
+        set_companion(exception, error)
+    else:
+        set_wrapped_error(exception, error)
     return result or exception
 
 
 def _leave_announcement(error: Error, exception: BaseException) -> None:
     """A framework's exception may come again, bare or in a wrapper, and is still one failure."""
-    fields = {name: getattr(error, name) for name in (*_CIRCUMSTANCES, "recovery")}
+    record = error.to_dict()
+    fields = {name: record[name] for name in CIRCUMSTANCES} | {"recovery": error.recovery}
     for link in filter(can_take_our_class, walk(exception)):
         own = error if link is exception else error_behind(link)
         if carried_error(link) is None and own and title(own) == title(error):
@@ -186,21 +192,23 @@ def _stand_in_for(cause: Error, source: BaseException) -> Error:
     return stand_in
 
 
-def _refresh_note(exception: BaseException, stale: str | None) -> None:
-    error = vars(exception).get(COMPANION)
+def _refresh_note(exception: BaseException, stale: str | None, *, may_add: bool) -> None:
+    error = companion_of(exception)
     if error is None:
         return
     notes = list(getattr(exception, "__notes__", ()))
     if stale in notes:
         notes[notes.index(stale)] = str(error)
-    elif stale is None:
+    elif may_add:
         notes.append(str(error))
+    else:
+        return
     # Not by `add_note`, which a frozen class refuses.
     vars(exception)["__notes__"] = notes
 
 
 def _combine(error: Error, original: BaseException) -> Error:
-    for name in _FIELDS - _CIRCUMSTANCES:
+    for name in _FIELDS - CIRCUMSTANCES.keys():  # it keeps any of those that it has
         if hasattr(original, name) and getattr(original, name) != getattr(error, name):
             raise TypeError(f"our {name} would hide its own")
     adopted: Error = restore(combine(type(error), type(original)), original.args)

@@ -53,9 +53,9 @@ def announce(error: _E, *, is_pinned: bool = False) -> _E:
 def circumstances(error: Error, is_pinned: bool = False) -> Fields:
     """The fields that only the process in which it happened can give."""
     fields: Fields = {
-        "host": error.host or os.uname().nodename,
-        "pid": error.pid or os.getpid(),
-        "time": error.time or time.time(),
+        "host": os.uname().nodename if error.host is None else error.host,
+        "pid": os.getpid() if error.pid is None else error.pid,
+        "time": time.time() if error.time is None else error.time,
     }
     if error.kind is Kind.kernel_fault and shows_hint(error) and not is_pinned:
         own = (error.hint or "").removesuffix(ASYNCHRONOUS_HINT).rstrip()

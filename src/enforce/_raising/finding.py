@@ -3,21 +3,21 @@
 from collections.abc import Callable
 
 from enforce._base.chains import walk
+from enforce._base.companions import companion_of
 from enforce._base.log import best_effort
 from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
 from enforce._errors import Error, GpuError, original_text
+from enforce._frameworks.pools import is_remote_traceback
 from enforce._frameworks.registry import is_of_a_gpu_package
 
-# Where an exception that does not take our class keeps its error.
-COMPANION = "_enforce_error"
 # Under torch.ops a failed precondition of ours arrives as a builtin, with only its text.
 _OWN_HEADLINES = tuple(f"{kind} (enforce): " for kind in Kind)
 
 
 def carried_error(exception: BaseException) -> Error | None:
     """The error that an exception already is or carries. Nothing is classified."""
-    return exception if isinstance(exception, Error) else vars(exception).get(COMPANION)
+    return exception if isinstance(exception, Error) else companion_of(exception)
 
 
 def error_behind(exception: BaseException) -> Error | None:
@@ -55,7 +55,11 @@ def can_take_our_class(exception: BaseException) -> bool:
 
 
 def _may_report(exception: BaseException) -> bool:
-    return isinstance(carried_error(exception), GpuError) or can_take_our_class(exception)
+    return (
+        isinstance(carried_error(exception), GpuError)
+        or can_take_our_class(exception)
+        or is_remote_traceback(exception)
+    )
 
 
 def _is_settled(exception: BaseException) -> bool:

@@ -1,16 +1,16 @@
 """`on_error`: the user's functions that see each GPU error."""
 
-from _thread import get_ident
+from _thread import _local
 from collections.abc import Callable
 
 from enforce._base.callables import is_async
-from enforce._base.log import log
 from enforce._errors import GpuError
+from enforce._raising.reporting import log_error
 
 Hook = Callable[[GpuError], object]
 
 _registered: dict["on_error", Hook] = {}
-_threads_in_a_hook: set[int] = set()
+_this_thread = _local()
 
 
 class on_error:
@@ -39,14 +39,14 @@ class on_error:
 
 def run_hooks(error: GpuError) -> None:
     # On a lost context a hook's own GPU call fails too, and would call it again without end.
-    if not _registered or get_ident() in _threads_in_a_hook:
+    if not _registered or getattr(_this_thread, "is_in_a_hook", False):
         return
-    _threads_in_a_hook.add(get_ident())
+    _this_thread.is_in_a_hook = True
     try:
         for hook in _registered.copy().values():
             try:
                 hook(error)
             except Exception as failure:
-                log("error", "the on_error hook %r failed", hook, exception=failure)
+                log_error("error", "the hook %r failed", hook, error=error, exception=failure)
     finally:
-        _threads_in_a_hook.discard(get_ident())
+        _this_thread.is_in_a_hook = False

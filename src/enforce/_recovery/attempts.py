@@ -69,7 +69,8 @@ class Attempts(ABC):
         self._rules, self._name = rules, name
         self.made = 0
         self.delay = 0.0
-        self._plan = ""
+        self.may_give_up_late = False
+        self._plan = self._dropped_traceback = ""
         self._failures: list[BaseException] = []
 
     @abstractmethod
@@ -103,6 +104,8 @@ class Attempts(ABC):
         __tracebackhide__ = True
         if self.is_out_of_time(after=wait):
             self._note_attempts(self._failures[-1])
+            with best_effort("adding a note"):
+                self._failures[-1].add_note(f"The last attempt was:\n{self._dropped_traceback}")
             raise self._failures.pop()
 
     def _note_attempts(self, failure: BaseException) -> None:
@@ -124,6 +127,11 @@ class Attempts(ABC):
             shorten(said.partition("\n")[0], _LONGEST_LOGGED_ERROR),
             error=error,
         )
+        if self.may_give_up_late:
+            with best_effort("keeping a traceback as text"):
+                from traceback import format_exception
+
+                self._dropped_traceback = "".join(format_exception(failure)).rstrip()
         # The traceback holds the failed attempt's buffers, so drop it before emptying caches.
         _drop_frames(failures)
         out_of_memory = error is not None and error.kind is Kind.out_of_memory

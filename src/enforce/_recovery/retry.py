@@ -1,5 +1,6 @@
 """`@retry`: the same call again, after a growing wait."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, overload
@@ -28,13 +29,13 @@ class _Backoff(CallAttempts):
         super().__init__(rules, name)
         self._policy = policy
         self._ceiling = min(policy.wait, policy.max_wait)
+        self.may_give_up_late = policy.timeout is not None
         self._deadline = policy.timeout and time.monotonic() + policy.timeout
 
     def plan_next(self) -> str | None:
         # The system's generator, so that a seeded program's own numbers stay as they were.
-        from random import SystemRandom
-
-        self.delay = 0.0 if instant else self._ceiling * SystemRandom().uniform(0.5, 1.0)
+        jitter = 0.5 + int.from_bytes(os.urandom(2)) / 2**17
+        self.delay = 0.0 if instant else self._ceiling * jitter
         self._ceiling = min(self._ceiling * 2, self._policy.max_wait)
         if self.made >= self._policy.attempts or self.is_out_of_time(after=self.delay):
             return None

@@ -142,3 +142,14 @@ def test_a_name_that_two_libraries_have_needs_its_library():
     with pytest.raises(LookupError, match="a status of pool and other"):
         enforce.lookup("POOL_FULL")
     assert enforce.lookup("POOL_FULL", "other") is OtherFullError
+
+
+@own_process
+def test_a_library_that_is_declared_again_has_its_new_success():
+    for success, failure in (0, 1), (1, 0):
+
+        class ArenaError(enforce.GpuError, library="arena", success=success): ...
+
+        enforce.check(success, library="arena")
+        with pytest.raises(ArenaError):
+            enforce.check(failure, library="arena")

@@ -10,6 +10,7 @@ from functools import partial
 import pytest
 
 import enforce
+from support.processes import run_python
 from support.statuses import BUSY, OK, OOM
 
 Result = namedtuple("Result", "status value")
@@ -85,6 +86,7 @@ def test_no_attempt_starts_after_the_timeout_however_slow_the_hook(is_async, mon
     with pytest.raises(enforce.BusyError) as caught:
         asyncio.run(retry(coroutine)()) if is_async else retry(lambda: BUSY)()
     assert caught.value.attempts == 1
+    assert "Traceback" in caught.value.__notes__[-1]
 
 
 def test_a_checked_function_pickles():
@@ -93,3 +95,30 @@ def test_a_checked_function_pickles():
     assert version() == cuda.cudaRuntimeGetVersion()
     with pytest.raises(enforce.CudaError):
         malloc(2**60)
+
+
+def test_checks_survive_cloudpickle():
+    cloudpickle = pytest.importorskip("cloudpickle")
+    cuda = enforce.checked(pytest.importorskip("cuda.bindings.runtime"))
+    work = enforce.retry(attempts=1)(enforce.enforce_gpu_success(lambda: [cuda.cudaMalloc(2**60)]))
+    source = "import pickle; pickle.loads(bytes.fromhex(input()))()"
+    done = run_python(source, input=cloudpickle.dumps(work).hex(), returncode=1)
+    assert "call:     cudaMalloc(...)" in done.stderr or "call:     cuda.cudaMalloc(" in done.stderr
+
+
+def test_a_retry_works_while_the_interpreter_exits():
+    done = run_python(
+        """
+        import enforce
+
+        class Pool:
+            results = [0, 46]
+
+            @enforce.retry(wait=0)
+            def __del__(self, check=enforce.check):
+                print(check(self.results.pop(), library="cuda"))
+
+        pool = Pool()
+        """
+    )
+    assert (done.stdout, done.stderr) == ("None\n", "")

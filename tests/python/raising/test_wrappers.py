@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import dataclasses
+import json
 import multiprocessing
 import os
 import pickle
@@ -12,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import enforce
-from support.processes import own_process
+from support.processes import own_process, run_python
 from support.statuses import FAULT, OOM, error_of
 
 OOM_TEXT = "CUDA out of memory. Tried to allocate 20.00 MiB"
@@ -65,8 +66,8 @@ def test_a_wrapped_fault_is_the_first_fatal_error(way):
         raise wrapper
     assert caught.value is wrapper
     assert enforce.first_fatal().code == 700
-    assert "during:   step" in "".join(traceback.format_exception(wrapper))
-    assert "follows" not in "".join(traceback.format_exception(wrapper))
+    assert enforce.classify(wrapper).labels == ("step",)
+    assert "follows" not in str(enforce.classify(wrapper))
 
 
 @pytest.mark.parametrize("way", [lambda group: group, wrapped, lambda g: wrapped(g, RuntimeError)])
@@ -123,13 +124,79 @@ def test_an_adopted_error_keeps_its_originals_name():
         assert pickle.loads(pickle.dumps(adopted)) is type(copy.deepcopy(caught.value)) is adopted
 
 
-def test_an_adopted_error_crosses_by_cloudpickle():
+def test_an_adopted_error_crosses_by_cloudpickle_and_pickles_again():
     cloudpickle = pytest.importorskip("cloudpickle")
-    with pytest.raises(RuntimeError) as caught, enforce.guard("step"):
-        raise RuntimeError(OOM_TEXT)
-    twin = pickle.loads(cloudpickle.dumps(caught.value))
-    assert isinstance(twin, enforce.OutOfMemoryError)
-    assert twin.to_dict() == caught.value.to_dict()
+    source = "import pickle, sys; print(pickle.dumps(pickle.loads(bytes.fromhex(input()))).hex())"
+    error = guarded(RuntimeError(OOM_TEXT))
+    twin = pickle.loads(
+        bytes.fromhex(run_python(source, input=cloudpickle.dumps(error).hex()).stdout)
+    )
+    assert type(twin) is type(error)
+    assert twin.to_dict() == error.to_dict()
+
+
+def guarded(exception):
+    with pytest.raises(type(exception)) as caught, enforce.guard("step"):
+        raise exception
+    return caught.value
+
+
+def test_a_wrapper_leaves_a_guard_as_it_came():
+    assert vars(guarded(wrapped(RuntimeError(OOM_TEXT)))) == {}
+
+
+def test_a_wrapper_that_is_raised_again_has_its_new_cause():
+    wrapper = guarded(wrapped(error_of(2)))
+    wrapper.__cause__ = RuntimeError(FAULT_TEXT)
+    assert not enforce.is_retryable(guarded(wrapper))
+    assert enforce.first_fatal().code == 700
+
+
+def test_quoting_or_wrapping_a_failure_again_does_not_make_it_two():
+    seen = []
+    with enforce.on_error(seen.append):
+        adopted = guarded(RuntimeError(OOM_TEXT))
+        quoting = AppError(f"the step failed: {adopted}")
+        quoting.__cause__ = adopted
+        assert enforce.classify(guarded(quoting)).code is None
+        guarded(wrapped(guarded(grouped(RuntimeError(FAULT_TEXT)))))
+    assert [error.kind for error in seen] == ["out_of_memory", "kernel_fault"]
+
+
+def test_an_error_that_a_group_holds_many_times_is_labelled_once():
+    error = error_of(2)
+    guarded(grouped(*[error] * 50))
+    assert error.labels == ("step",)
+
+
+def test_attributes_of_the_programs_own_do_not_get_in_the_way():
+    class Mine(enforce.KernelFaultError):
+        host = property(lambda self: "mine")
+
+    for error in (Mine("lost"), RuntimeError(FAULT_TEXT)):
+        error._state, error.device, error.kernel = "running", object(), [1, 2]
+        record = json.loads(json.dumps(copy.copy(guarded(error)).to_dict()))
+        assert (record["labels"], record["device"], record["kernel"]) == (["step"], None, None)
+    with pytest.raises(Mine):
+        enforce.check_health()
+
+
+def test_a_sweep_knows_its_own_error_from_a_thread():
+    runs = 0
+    for fault in enforce.testing.each_fault(OOM):
+        with fault, enforce.guard("job"), ThreadPoolExecutor(1) as pool:
+            pool.submit(lambda: enforce.check(0, library="cuda")).result()
+        runs += 1
+    assert runs == 2
+
+
+@pytest.mark.slow
+def test_a_dask_workers_fault_is_not_the_clients():
+    dask = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with dask.Client(**options) as client, pytest.raises(enforce.KernelFaultError), enforce.guard():
+        client.submit(exec, f"raise RuntimeError({FAULT_TEXT!r})", {}).result()
+    assert enforce.first_fatal() is None
 
 
 def fault():
