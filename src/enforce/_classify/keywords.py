@@ -7,7 +7,7 @@ pattern does not match, but never drops one that it does.
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from operator import itemgetter
 
 # A line that has a keyword of each set may match. The rarest set comes first.
 Term = list[list[str]]
@@ -16,11 +16,18 @@ SHORTEST_KEYWORD = 3
 
 _MOST_SPELLINGS = 48
 _LONG_ENOUGH = 12  # to be rare, so that spelling out what follows gains nothing
+_IN_HEALTHY_LOGS = frozenset(
+    spelling
+    for word in ("cuda", "gpu", "nccl", "kernel", "driver", "error", "at", "for", "in")
+    for spelling in (word, f" {word}", f"{word} ", f" {word} ")
+)
 
-# One character stands alone before a repeat, which binds to it only.
+# One character stands alone before a repeat, which binds to it only. A choice of plain words is
+# one token, for speed.
 _TOKEN = re.compile(
     r"""(?: (?P<text>(?:[^\\()\[|.^$?*+{]|\\[^0-9A-Za-z])+(?![?*+{])
                     |   [^\\()\[|.^$?*+{]|\\[^0-9A-Za-z])
+          | \(\?:(?P<words>[-\w '|]+)\)
           | (?P<open>\((?:\?(?:P<\w+>|<?[=!]|[-a-zA-Z]*:|>)|(?!\?)))
           | (?P<bar>\|)
           | (?P<close>\))
@@ -32,6 +39,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_unescaped = itemgetter(1)
 _PLAIN_SET = re.compile(r"\[-?(?:[^\\^-]|\\[^0-9A-Za-z]){1,8}-?\]")
 _SPACE_IN_VERBOSE = re.compile(r"(\\.|\[\^?\]?(?:[^\\\]]|\\.)*\])|\s+|#.*")
 _ABOUT_VALUES = re.compile(r"\\x|\\.|0-9|\{[01]?(?:,\d*)?\}|\(\?P<\w+>|(\d)")
@@ -40,9 +48,12 @@ _ABOUT_VALUES = re.compile(r"\\x|\\.|0-9|\{[01]?(?:,\d*)?\}|\(\?P<\w+>|(\d)")
 class _NotUnderstoodError(Exception): ...
 
 
-class _Piece(NamedTuple):
-    spellings: list[str] | None  # all that it can match, if that is little
-    sets: Term  # or else what it needs
+class _Piece:
+    __slots__ = ("sets", "spellings")
+
+    def __init__(self, spellings: list[str] | None, sets: Term) -> None:
+        self.spellings = spellings  # all that it can match, if that is little
+        self.sets = sets  # or else what it needs
 
 
 _EMPTY = _Piece([""], [])
@@ -68,12 +79,13 @@ def turns_on_numbers(pattern: str) -> bool:
 
 
 def _rarity(keywords: list[str]) -> int:
-    return min(map(len, keywords))
+    shortest = min(map(len, keywords))
+    return shortest if _IN_HEALTHY_LOGS.isdisjoint(keywords) else shortest - _LONG_ENOUGH
 
 
 def _needs(piece: _Piece) -> Term:
     sets = piece.sets if piece.spellings is None else [piece.spellings]
-    return [each for each in sets if _rarity(each) >= SHORTEST_KEYWORD]
+    return [each for each in sets if each[0] and min(map(len, each)) >= SHORTEST_KEYWORD]
 
 
 def _branches(tokens: Iterator[re.Match[str]]) -> tuple[list[_Piece], str | None]:
@@ -83,7 +95,7 @@ def _branches(tokens: Iterator[re.Match[str]]) -> tuple[list[_Piece], str | None
     sets: Term = []
     closing = None
     for token in tokens:
-        text, opening, bar, close, members, place, other, repeat, _ = token.groups()
+        text, words, opening, bar, close, members, place, other, repeat, _ = token.groups()
         if close:
             closing = repeat
             break
@@ -91,14 +103,20 @@ def _branches(tokens: Iterator[re.Match[str]]) -> tuple[list[_Piece], str | None
             branches.append(_Piece(None, [*sets, run]) if sets else _Piece(run, []))
             run, sets = [""], []
             continue
+        if place:
+            continue
+        if text and not repeat:  # most tokens are this
+            text = _ESCAPE.sub(_unescaped, text) if "\\" in text else text
+            run = [run[0] + text] if len(run) == 1 else [start + text for start in run]
+            continue
         if text:
-            piece = _Piece([_ESCAPE.sub(r"\1", text) if "\\" in text else text], [])
+            piece = _Piece([text[-1]], [])
+        elif words:
+            piece = _Piece(words.split("|"), [])
         elif opening:
             piece, repeat = _group(opening, tokens)
         elif members:
             piece = _set(members)
-        elif place:
-            piece = _EMPTY
         elif other:
             piece = _Piece(["0"], []) if other == r"\d" else _ANYTHING
         else:
@@ -146,5 +164,5 @@ def _set(members: str) -> _Piece:
     if members == "[0-9]":
         return _Piece(["0"], [])
     if _PLAIN_SET.fullmatch(members):
-        return _Piece(list(_ESCAPE.sub(r"\1", members[1:-1])), [])
+        return _Piece(list(_ESCAPE.sub(_unescaped, members[1:-1])), [])
     return _ANYTHING

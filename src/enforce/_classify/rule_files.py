@@ -18,6 +18,7 @@ from enforce._errors import compose
 VARIABLE = "ENFORCE_RULES"
 
 _FOLDER = f"{__file__.rpartition('/')[0]}/rules"
+_OF_ANY_PROGRAM = "own_words.toml"  # read last, so that a closer rule wins between equals
 _LARGEST_FILE = 2**22
 _FLAGS = re.IGNORECASE | re.ASCII
 
@@ -111,6 +112,7 @@ def our_rules(subfolder: str = "") -> list[Rule]:
     """These are checked by the tests, and not on the error path."""
     folder = _FOLDER + subfolder
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []  # noqa: PTH112, PTH208
+    names.sort(key=_OF_ANY_PROGRAM.__eq__)
     paths = [f"{folder}/{name}" for name in names if name.endswith(".toml")]
     return [Rule(given, path, is_users=False) for path in paths for given in _tables(path)]
 

@@ -61,6 +61,8 @@ _FUNCTION = (
     rf"|cu(?:{_DRIVER_FAMILIES}))\w{{0,80}}(?![\w/]|\.[ch])"
     rf"|\b(?:check_({_NAMES})|({_NAMES})_(?:safe_)?(?:check|call|try))\w{{0,20}}(?=[ (:])"
 )
+# Each such name has this. Asking first saves compiling the pattern above, which is slow.
+_HAS_A_JOINED_WORD = r"_|(?-i:[a-z][A-Z])"
 _FAILURE_WORDS = [
     *("err", "fail", "assert", "exception", "return", "abort", "fatal", "panic", "critical"),
     *("cannot", "unable", "could not", "couldn't"),
@@ -136,7 +138,8 @@ def find_sources(line: str, lower: str) -> list[Source]:
         if ".cu" in lower and (match := _compiled(_BEFORE_A_CUDA_FILE).search(line)):
             found.append(Source(*match.span(1), "cuda"))
         taken = {place for source in found for place in range(source.start, source.end)}
-        for pattern in (_FUNCTION, _NAME_THEN_COMPLAINT, _COMPLAINT_THEN_NAME):
+        functions = [_FUNCTION] if _compiled(_HAS_A_JOINED_WORD).search(line) else []
+        for pattern in (*functions, _NAME_THEN_COMPLAINT, _COMPLAINT_THEN_NAME):
             found += [
                 Source(*match.span(), _library(match))
                 for match in _compiled(pattern).finditer(line)

@@ -200,3 +200,7 @@ def test_what_only_begins_like_a_code_stays():
 
 def test_a_shape_has_one_digit_for_each_number():
     assert shape_of("rank12 0x7fab 3f9c-bad 1.25") == "rank0 0 0-bad 0.0"
+
+
+def test_a_word_of_healthy_logs_is_not_the_one_that_lines_are_picked_by():
+    assert terms_of(r"\bno \w+ kernel") == [[["no "], [" kernel"]]]
