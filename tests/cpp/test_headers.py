@@ -216,7 +216,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
         error = error_for_code(
             name, code, call="status", location=Location("place.cpp", 7, "check")
         )
-        if code in LIBRARIES[name].facts.renumbered_codes:
+        if type(error).code in LIBRARIES[name].facts.renumbered_codes:
             amend(error, hint=None)
         numbers = KIND_NUMBERS[error.kind], RECOVERY_NUMBERS[error.recovery]
         assert text == "{} {} {}".format(*numbers, error)
