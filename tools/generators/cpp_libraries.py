@@ -18,6 +18,12 @@ def recognisers_header(libraries: list[Library]) -> str:
         *private(
             f"inline constexpr const char* kLibraryNames[] = {{{_listed(libraries)}}};",
             "",
+            "// For code that has only an error, and so only its library's name.",
+            _name_test(
+                "has_last_error_slot", [x for x in libraries if x.facts.has_last_error_slot]
+            ),
+            _name_test("is_collective", [x for x in libraries if x.facts.is_collective]),
+            "",
             *(
                 f"ENFORCE_DETAIL_WARM_API const Library& {each.name}_library() noexcept;"
                 for each in libraries
@@ -36,6 +42,11 @@ def recognisers_header(libraries: list[Library]) -> str:
 
 def _listed(libraries: list[Library]) -> str:
     return ", ".join(dumps(each.name) for each in libraries)
+
+
+def _name_test(fact: str, libraries: list[Library]) -> str:
+    test = any_of("library", (dumps(each.name) for each in libraries))
+    return f"inline bool {fact}(const std::string& library) {{ return {test}; }}"
 
 
 def _recogniser(library: Library) -> list[str]:

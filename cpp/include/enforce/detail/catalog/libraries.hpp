@@ -9,6 +9,10 @@ namespace enforce::detail {
 
 inline constexpr const char* kLibraryNames[] = {"cuda", "cuda_driver", "nvrtc", "cublas", "cudnn", "curand", "cusparse", "cusolver", "cufft", "nccl", "nvml", "cutensor", "cufile", "nvjitlink", "nvjpeg", "cudss", "cupti", "npp", "cutlass", "hip", "hiprtc", "rocblas", "hipblas", "miopen", "rccl", "hipfft", "hiprand", "hipsparse", "hipsolver", "rocrand", "rocsparse", "hsa"};
 
+// For code that has only an error, and so only its library's name.
+inline bool has_last_error_slot(const std::string& library) { return library == "cuda" || library == "hip"; }
+inline bool is_collective(const std::string& library) { return library == "nccl" || library == "rccl"; }
+
 ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept;
 ENFORCE_DETAIL_WARM_API const Library& cuda_driver_library() noexcept;
 ENFORCE_DETAIL_WARM_API const Library& nvrtc_library() noexcept;
