@@ -11,7 +11,6 @@
 #include <mutex>
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "gpu.hpp"
 #include "handlers.hpp"
@@ -47,10 +46,10 @@ template <class Thrown = c10::AcceleratorError, auto = sizeof(Thrown)>
 }
 
 [[noreturn]] inline void throw_as_c10(const Error& error) {
-  const std::string_view library = error.library();
-  if (library == "cuda" || library == "hip") throw_runtime_error(error, 0);
+  const std::string& library = error.library();
+  if (has_last_error_slot(library)) throw_runtime_error(error, 0);
   const c10::SourceLocation place = location_of(error);
-  if (library == "nccl" || library == "rccl") throw c10::DistBackendError(place, error.what());
+  if (is_collective(library)) throw c10::DistBackendError(place, error.what());
   switch (error.kind()) {
     case Kind::out_of_memory:
       throw c10::OutOfMemoryError(place, error.what());
