@@ -19,6 +19,11 @@ from enforce._triage.inputs import text, unpacking
 from support.logs import OOM
 from support.processes import run
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 LOG = f"start\n{OOM}\n".encode()
 
 
@@ -41,7 +46,7 @@ PACKINGS = {
     "gz": gzip.compress,
     "bz2": bz2.compress,
     "xz": lzma.compress,
-    "zst": unpacking.zstd.compress,
+    "zst": zstd.compress,
     "zip": zipped,
     "tar": tarred,
 }
@@ -181,3 +186,16 @@ def test_a_giant_line_and_countless_distinct_errors_stay_within_the_limits(tmp_p
     found = json.loads(report)["findings"]
     assert (len(found), sum(each["count"] for each in found)) == (findings.MOST_FINDINGS + 1, 5_000)
     assert int(status.partition("VmHWM:")[2].split()[0]) < 150_000
+
+
+def test_only_a_zstd_file_needs_zstd(tmp_path):
+    (tmp_path / "a.log").write_text("KeyError: 'lr'\n")
+    (tmp_path / "b.zst").write_bytes(b"\x28\xb5\x2f\xfd" + bytes(20))
+    source = (
+        "import sys; sys.modules['backports.zstd'] = sys.modules['compression.zstd'] = None\n"
+        "from enforce._triage import triage\n"
+        "verdict = triage(sys.argv[1:]); print(verdict.action, *verdict.unread.values())"
+    )
+    done = run(sys.executable, "-c", source, tmp_path)
+
+    assert done.stdout.startswith("fix zstd is not installed")

@@ -23,11 +23,6 @@ from enforce._triage.inputs.paths import (
     natural_order,
 )
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 Chunks = Iterator[bytes]
 
 CHUNK_SIZE = 2**17  # larger ones leave the processor's cache, and cost malloc new pages each time
@@ -43,11 +38,33 @@ _EXPANDS_TOO_FAR = (
     "unpack it first"
 )
 _HEAD_SIZE = 512
+
+
+class _ZstdFile:
+    """Imports zstd only when a file needs it, so that all else works where it is missing."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        try:
+            if sys.version_info >= (3, 14):
+                from compression import zstd
+            else:
+                from backports import zstd
+        except ImportError as failure:
+            raise UnreadableError(f"zstd is not installed ({failure}): unpack it first") from None
+        self._file, self._damage = zstd.open(file), zstd.ZstdError
+
+    def read1(self, size: int) -> bytes:
+        try:
+            return self._file.read1(size)
+        except self._damage as failure:
+            raise OSError(str(failure)) from None
+
+
 _DECOMPRESSORS: list[tuple[re.Pattern[bytes], Callable[[Any], Any]]] = [
     (re.compile(rb"\x1f\x8b"), gzip.open),
     (re.compile(rb"BZh\d(?:1AY&SY|\x17rE8P)"), bz2.open),
     (re.compile(rb"\xfd7zXZ\x00"), lzma.open),
-    (re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"), zstd.open),
+    (re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"), _ZstdFile),
 ]
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _TAR = re.compile(rb".{257}ustar[\0 ]", re.DOTALL)
@@ -57,7 +74,6 @@ _DAMAGE = (
     UnicodeError,
     zlib.error,
     lzma.LZMAError,
-    zstd.ZstdError,
     tarfile.TarError,
     zipfile.BadZipFile,
 )
