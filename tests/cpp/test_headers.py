@@ -112,6 +112,16 @@ def test_an_enum_as_a_condition_draws_a_warning(compiler):
     assert "an enum is false when it is 0" in done.stderr
 
 
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_a_status_check_with_parts_fits_a_constexpr_function(compiler):
+    source = f"""{RUNTIME}constexpr bool release(void* data) {{
+          if (data) ENFORCE_GPU_SUCCESS(cudaFree(data), "of ", std::as_const(data));
+          return true;
+        }}
+        static_assert(release(nullptr));"""
+    compile_source(source, "-fsyntax-only", *NVIDIA_HEADERS, compiler=compiler)
+
+
 def test_a_template_kernels_bare_name_is_to_be_quoted():
     source = f"{RUNTIME}template <class> void k();\nvoid f() {{ ENFORCE_LAUNCH_SUCCESS(k); }}"
     done = compile_source(source, "-fsyntax-only", *NVIDIA_HEADERS, returncode=1)

@@ -8,6 +8,7 @@
 #include <iosfwd>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "detail/catalog/facts.hpp"
 #include "kinds.hpp"

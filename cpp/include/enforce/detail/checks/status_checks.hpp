@@ -162,10 +162,22 @@ ENFORCE_DETAIL_INLINE bool allow(Site site, T status, Allowed... allowed) {
 }  // namespace enforce::detail
 #pragma GCC visibility pop
 
+// Before C++20, a try block in a constexpr function is an extension.
+#if !defined(__NVCC__) && __cplusplus < 202002L && (defined(__clang__) || __GNUC__ >= 12)
+#define ENFORCE_DETAIL_ALLOW_TRY \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")
+#define ENFORCE_DETAIL_END_ALLOW_TRY _Pragma("GCC diagnostic pop")
+#else
+#define ENFORCE_DETAIL_ALLOW_TRY
+#define ENFORCE_DETAIL_END_ALLOW_TRY
+#endif
+
 // Evaluating a part may throw, and the failure is then reported without the parts.
 #define ENFORCE_DETAIL_TRY_PARTS(message, ...)                                       \
+  ENFORCE_DETAIL_ALLOW_TRY                                                           \
   ENFORCE_DETAIL_TRY { (message).take(::enforce::detail::parts_of({__VA_ARGS__})); } \
-  ENFORCE_DETAIL_CATCH { (message).lose(); }
+  ENFORCE_DETAIL_CATCH { (message).lose(); }                                         \
+  ENFORCE_DETAIL_END_ALLOW_TRY
 
 // nvcc allows no try block in a statement expression, and clang no structured binding in a lambda.
 #ifdef __NVCC__
