@@ -53,6 +53,8 @@ def _add_file(report: Report, path: Path, baseline: Baseline | None, fix: bool) 
     result = lint(path, read(path))
     fixable = [each for each in new_among(result.findings) if each.edits] if fix else []
     if fixable:
+        # Where one fix ends and the next begins, the edits go in in the order given.
+        fixable.sort(key=lambda each: (each.line, each.column))
         data = result.with_edits([edit for each in fixable for edit in each.edits])
         try:
             after = lint(path, data)  # first, so that what no longer parses is never written

@@ -298,6 +298,19 @@ def test_a_call_in_an_assert_is_found_unless_it_only_looks(expect):
           assert(cudaGetLastError() == cudaSuccess);
           assert(cudaStreamQuery(s) == cudaSuccess);
           gpuAssert(cudaMalloc(&p, 8));
+          assert(sizeof(cudaMalloc(&p, 8)) == 4);
+        #define ONLY_ASSERTS(x) do { assert((x) == cudaSuccess); } while (0)
+        #define CALLS_FIRST(x) do { auto e = (x); assert(e == cudaSuccess); } while (0)
+          ONLY_ASSERTS(cudaMalloc(&p, 8));  // !call-in-assert
+          CALLS_FIRST(cudaMalloc(&p, 8));
+        #ifndef NDEBUG
+          assert(cudaGetDevice(&n) == cudaSuccess && n == 0);
+        #endif
+        #if defined(NDEBUG)
+          assert(cudaSetDevice(0) == cudaSuccess);  // !call-in-assert
+        #else
+          assert(cudaDeviceSynchronize() == cudaSuccess);
+        #endif
         }
     """
     expect(text)
@@ -315,6 +328,12 @@ def test_a_check_macro_may_evaluate_its_call_once(expect):
         #define SETS(e, x) if ((e = (x)) != cudaSuccess) log(cudaGetErrorString(e))
         #define OF_A_VARIABLE(e) if (e != cudaSuccess) log(cudaGetErrorString(e))
         #define MAX(a, b) ((a) > (b) ? (a) : (b))
+        #define QUOTES(x) if ((x) != cudaSuccess) die(STRINGIFY(x), BOOST_PP_STRINGIZE(x))
+        #define LABEL(s) case s: return s == cudaSuccess ? "fine" : #s;
+        #define STORES(x) { CUresult e = (x); if (e) die(int(x)); }  // !evaluated-twice
+        #define NAMED(call...) if ((call) != ::cudaSuccess) die(call)  // !evaluated-twice
+        #define GEMM(x) if ((x) != cutlass::Status::kSuccess) die(x)  // !evaluated-twice
+        #define HSA(...) if (HSA_STATUS_SUCCESS != __VA_ARGS__) f(__VA_ARGS__)  // !evaluated-twice
         void run() { OF_A_VARIABLE(status); TWICE(status); TWICE(cudaSetDevice(0)); }
     """)
 
@@ -332,6 +351,14 @@ def test_a_throwing_check_is_found_only_where_a_throw_terminates(expect):
         };
         template <class T> B<T>::~B() { ENFORCE_STREAM_SUCCESS(s); }  // !throws-in-destructor
         C::~C() noexcept(false) { ENFORCE(n); }
+        struct E { ~E() NOEXCEPT_FALSE { ENFORCE(n); } };
+        void takes(void (*done)() noexcept) { ENFORCE(n); }
+        void catches() noexcept try { ENFORCE(n); } catch (...) {}
+        F::~F() try { ENFORCE(n); } catch (...) {}  // !throws-in-destructor
+        #define CHECK(x) ENFORCE_GPU_SUCCESS(x)
+        #define QUIETLY(x) try { CHECK(x); } catch (...) {}
+        G::~G() { CHECK(status); }  // !throws-in-destructor
+        H::~H() { QUIETLY(status); }
         D::~D() {
           ENFORCE_GPU_WARN(cudaFree(p));
           if (auto error = ENFORCE_GPU_ERROR(cudaFree(p))) log(error);

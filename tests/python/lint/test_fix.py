@@ -29,11 +29,25 @@ BINDING = "from cuda.bindings import runtime\n"
         ("cudaError_t* run() { @ }", "SUCCESS"),
         ("cudaError_t run() { each([] { @ }); }", "SUCCESS"),
         ("CUresult run() { @ }", "SUCCESS"),
+        ("void run() { CHECK(cudaLaunchHostFunc(s, [](void*) { @ }, p)); }", "WARN"),
     ],
 )
 def test_the_form_suits_the_function(fixed, function, macro):
     after = function.replace("@", f"ENFORCE_GPU_{macro}(cudaSetDevice(0));")
     assert fixed(function.replace("@", "cudaSetDevice(0);")) == INCLUDE + after
+
+
+@pytest.mark.parametrize(
+    ("first", "checked"),
+    [
+        ("k<<<1, 1>>>();", 'k<<<1, 1>>>(); ENFORCE_LAUNCH_SUCCESS("k");'),
+        ("if (n) k<<<1, 1>>>();", 'if (n) { k<<<1, 1>>>(); ENFORCE_LAUNCH_SUCCESS("k"); }'),
+        ("auto e = cudaFree(p);", "auto e = cudaFree(p); ENFORCE_GPU_WARN(e);"),
+    ],
+)
+def test_the_fixes_of_statements_that_touch_do_not_mix(fixed, first, checked):
+    after = f"void f() {{ {checked}ENFORCE_GPU_SUCCESS(cuInit(0)); }}"
+    assert fixed(f"void f() {{ {first}cuInit(0); }}") == INCLUDE + after
 
 
 def test_only_checks_are_added(fixed):
@@ -113,6 +127,9 @@ def test_line_ends_a_byte_order_mark_and_stray_bytes_are_kept(fixed, newline):
         ("a.cu", "void f() { cudaSetDevice(0); int n = = 1; }"),
         ("a.cu", "void f() { cudaSetDevice(\n#if A\n1\n#else\n0\n#endif\n); }"),
         ("a.cu", "cudaError_t own(); void f() { own(); }"),
+        ("a.cu", "void f() { int e = cudaSetDevice(0); }"),
+        ("a.cu", "void f() { int e; e = cudaSetDevice(0); }"),
+        ("a.cu", "void f() { auto e = 0; e = cudaSetDevice(0); }"),
         ("a.cu", "void f() { nvvmVersion(&a, &b); }"),
         ("a.cu", "void f() { cudaGetDeviceCount(&n); cudaStreamQuery(s); cudaGetLastError(); }"),
         ("a.cu", "void f() { assert(cudaSetDevice(0) == cudaSuccess); }"),

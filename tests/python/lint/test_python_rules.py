@@ -65,6 +65,7 @@ def test_a_status_can_be_lost_while_its_values_are_kept(expect):
             check(err)
             err, = runtime.cudaFree(p)  # !unchecked-cleanup
             assert runtime.cudaSetDevice(0)[0] == 0  # !call-in-assert
+            assert p, runtime.cudaMemGetInfo()
 
         def test_run():
             assert runtime.cudaSetDevice(0)[0] == 0
@@ -82,11 +83,28 @@ def test_a_status_can_be_lost_while_its_values_are_kept(expect):
         "text.startswith(('HIP error', 'CUDA error'))",
         "re.search('NCCL error.*', f'{e}')",
         "any(each in repr(e) for each in ['device-side assert', 'other'])",
+        "any([each in text for each in WORDINGS])",
+        "(said := str(e)) and 'HIP error' in said",
     ],
 )
 def test_a_handler_that_searches_for_a_gpu_errors_text_is_found(expect, search):
     handler = f"except RuntimeError as e:\n    text = str(e).lower()\n    if {search}: pass"
-    expect(f"import torch\ntry: step()\n{handler}  # !matched-text\n", "sample.py")
+    head = "import torch\nWORDINGS = ('CUDA error', 'other')"
+    expect(f"{head}\ntry: step()\n{handler}  # !matched-text\n", "sample.py")
+
+
+def test_the_text_is_followed_into_blocks_but_not_from_the_standard_librarys_errors(expect):
+    text = """
+        import sqlite3, torch
+        try: step()
+        except sqlite3.OperationalError as e:
+            full = 'out of memory' in str(e)
+        except (sqlite3.Error, RuntimeError) as e:
+            if retries:
+                text: str = str(e)
+                full = 'out of memory' in text  # !matched-text
+    """
+    expect(text, "sample.py")
 
 
 @pytest.mark.parametrize(
@@ -97,6 +115,7 @@ def test_a_handler_that_searches_for_a_gpu_errors_text_is_found(expect, search):
         ("torch", "seen = 'CUDA error' in log"),
         ("torch", "assert 'CUDA error' in str(e)"),
         ("torch", "print('CUDA error', e)"),
+        ("torch", "metrics.count('cuda_error', e)"),
     ],
 )
 def test_other_uses_of_text_are_left_alone(expect, package, statement):

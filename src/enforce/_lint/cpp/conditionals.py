@@ -15,6 +15,8 @@ _MOST_VIEWS = 12
 _DEVICE = r"\(*(defined)?\(?(__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__CUDACC_RTC__|__HIPCC_RTC__)"
 _FALSE_ON_THE_HOST = re.compile(rf"(\(*0\)*|false)(&&[^|]*)?|{_DEVICE}\)*([>&][^|]*)?")
 _TRUE_ON_THE_HOST = re.compile(rf"\(*1\)*|true|!{_DEVICE}\)*(\|\|.*)?")
+_IN_RELEASE = re.compile(r"(defined)?\(?NDEBUG\)?")
+_IN_DEBUG = re.compile(rf"(!{_IN_RELEASE.pattern}|(defined)?\(?_?DEBUG\)?)(&&[^|]*)?")
 
 
 @dataclass(eq=False)
@@ -23,6 +25,8 @@ class Branch:
     end: int
     parent: "Branch | None" = None
     siblings: list["Branch"] = field(default_factory=list)  # itself too
+    condition: str = ""
+    is_debug_only: bool = False
     is_dead: bool = False  # never compiled for the host
     is_certain: bool = False  # so those after it are dead
 
@@ -54,7 +58,12 @@ class Conditionals:
     def _open(self, directive: Directive, parent: Branch, siblings: list[Branch]) -> Branch:
         condition = "!" * directive.name.endswith("ndef") + "".join(directive.rest.split())
         is_shut_out = bool(siblings) and siblings[-1].is_certain
-        branch = Branch(directive.end, parent.end, parent, siblings)
+        branch = Branch(directive.end, parent.end, parent, siblings, condition)
+        branch.is_debug_only = bool(
+            parent.is_debug_only
+            or _IN_DEBUG.fullmatch(condition)
+            or (siblings and _IN_RELEASE.fullmatch(siblings[0].condition))
+        )
         branch.is_dead = (
             is_shut_out or parent.is_dead or bool(_FALSE_ON_THE_HOST.fullmatch(condition))
         )

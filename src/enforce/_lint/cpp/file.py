@@ -1,6 +1,7 @@
 """One C, C++, CUDA or HIP file: what its directives say, and the units to parse."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -18,6 +19,7 @@ LAUNCH = re.compile(r"<[ \t]*<[ \t]*<|hipLaunchKernelGGL\b(?<!\whipLaunchKernelG
 
 _FIRST_WORD = re.compile(r"[\s(]*(?:::)?(\w+)\s*(\(.*)?", re.DOTALL)
 _FIRST_ARGUMENT = re.compile(r"\b(\w++)\s*+\((?=[^(),<]*+([(),<]))")
+_ONLY_AN_ASSERT = re.compile(r"\s*+(do\b)?[\s{]*+assert\s*\([^;]*+(;[\s}]*+(while\b[^;]*+;?)?\s*)?")
 _ONLY_IN_CPP = re.compile(r"\b(template\s*<|namespace\s+\w|class\s+\w+\s*[:{])|\w::\w|<<<")
 
 
@@ -73,6 +75,16 @@ class CppFile:
         return bool(said & {("undef", "NDEBUG"), ("define", "assert")})
 
     @cached_property
+    def asserts(self) -> set[str]:
+        """`assert`, and the macros that are nothing more in every definition."""
+        others = {each.name for each in self.macros if not _ONLY_AN_ASSERT.fullmatch(each.body)}
+        return {"assert"} | ({each.name for each in self.macros} - others)
+
+    @cached_property
+    def our_macros_in_macros(self) -> frozenset[str]:
+        return frozenset(word for word in self._users if word.startswith("ENFORCE"))
+
+    @cached_property
     def first_arguments(self) -> dict[str, set[str]]:
         """For each name that is called, the marks that end the first word of its arguments."""
         found: dict[str, set[str]] = {}
@@ -104,6 +116,10 @@ class CppFile:
             return word if word in self._own_functions else None
         is_old_cublas = word.startswith("cublas") and "cublas.h" in self.includes
         return None if is_old_cublas else word
+
+    def is_debug_only(self, offset: int) -> bool:
+        before = bisect_left(self.directive_starts, offset)
+        return before > 0 and self.conditionals.branch_of[self.directives[before - 1]].is_debug_only
 
     def is_alias(self, word: str) -> bool:
         return word in self._meanings
@@ -141,8 +157,10 @@ class CppFile:
     def views(self) -> Iterator[tuple[str, set[int]]]:
         """Each text to parse, and the places in it that no earlier one showed."""
         left = {each.start() for each in LAUNCH.finditer(self.code)}
+        wrappers = self.macros_that_use(self.our_macros_in_macros)
         for word, places in self.words.items():
-            if self.status_function(word) or word.startswith(("ENFORCE", "enforce")):
+            is_ours = word in wrappers or word.startswith(("ENFORCE", "enforce"))
+            if is_ours or self.status_function(word):
                 left.update(places)
         for view in self.conditionals.views(self.code, sorted(left)):
             shown = {at for at in left if view[at] != " "}

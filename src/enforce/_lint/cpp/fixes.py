@@ -15,6 +15,7 @@ _CLEANS_UP = re.compile(
     r"(^|_|(?<=[a-z])(?=[A-Z]))"
     r"(?i:clean_?up|destroy|free|release|shut_?down|tear_?down|deinit|dealloc(ate)?|dispose)(?![a-z])"
 )
+_TAKES_A_CALLBACK = re.compile(r"(::)?(cu|cuda|hip)(LaunchHostFunc|StreamAddCallback)")
 _HAS_NO_EFFECT = re.compile(r"(\w|\s|\.|->|::|\[|\]|\*|%)+")
 _NO_MORE_CODE = re.compile(rb"\s*+(//(.*[^\\\s])?\s*)?")
 _OURS = {"enforce/gpu.hpp", "enforce/enforce.hpp"}
@@ -36,6 +37,9 @@ def _macro_for(site: Site, status_type: str | None) -> str:
     if any(each.type == "catch_clause" for each in site.ancestors) or any(
         _CLEANS_UP.search(each.name) for each in site.functions
     ):
+        return WARN
+    callees = (each.child_by_field_name("function") for each in site.ancestors)
+    if any(each and _TAKES_A_CALLBACK.fullmatch(unit.text(each)) for each in callees):
         return WARN
     # Neither a throw nor a return may leave a parallel region.
     if any_in(unit.file.openmp_starts, outermost.start_byte, site.start):
@@ -60,7 +64,7 @@ def check_call(call: Call, store: Store | None) -> list[Edit]:
         return []
     macro = _macro_around(call)
     if store:
-        return _statement_after(site, f"{macro}({store.variable});")
+        return [] if store.is_integer else _statement_after(site, f"{macro}({store.variable});")
     if not site.statement:
         return []
     # The preprocessor would split `f<A, B>(x)` at its comma.

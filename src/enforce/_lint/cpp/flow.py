@@ -23,6 +23,8 @@ _USED_AS_A_MACRO = re.compile(r"\s*([(;]|<[^<>;]*>\s*\()")
 _LAST_WORD = re.compile(r"\b(\w+?)(\s+const)?\Z")
 _NOTHING = re.compile(r";[\s}]*+")
 _UP_TO_A_LOOK = re.compile(rf"{_NOTHING.pattern}(?!else\b|case\b)[^;{{}}]*+")
+_INTEGER = re.compile(r"\bint(\s+const)?\Z")
+_GIVEN_A_NUMBER = re.compile(r"\w+\s*[={(][\s-]*\d")
 _ASSIGNED = re.compile(r"\s*=(?!=)")
 
 
@@ -36,6 +38,7 @@ class _Variable(NamedTuple):
 class Store(NamedTuple):
     variable: str
     site: Site  # the assignment, or the declaration
+    is_integer: bool = False  # so it no longer says whose status it is
 
 
 class Flow:
@@ -127,6 +130,12 @@ class Flow:
         scope = self._scope_of(variable.declarations[index]) if index >= 0 else None
         if not scope or scope not in site.ancestors_in_function:
             return None
+        declared_at = variable.declarations[index]
+        is_integer = _INTEGER.search(self._unit.before(declared_at)) or (
+            self._unit.before(declared_at).endswith("auto")
+            and _GIVEN_A_NUMBER.match(self._unit.code, declared_at)
+        )
+        store = store._replace(is_integer=bool(is_integer))
         if any_in(variable.escapes, scope.start_byte, scope.end_byte):
             return None
         if self.can_be_read(site, self._unknown_macros, scope):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from enforce._lint.cpp.lexer import Directive
 
 _DEFINITION = re.compile(r"\s+(\w+)(?:\(([^)]*)\))?")
+_PARAMETER = re.compile(r"(\w+)(?:\s*\.{3})?|\.{3}")
 _PASTED = re.compile(r"(?:\b\w++\s*+)?##\s*\w*")
 _QUOTED = re.compile(r"#\s*\w+")
 
@@ -24,6 +25,6 @@ def read_macro(directive: Directive) -> Macro | None:
         return None
     body = _PASTED.sub(lambda match: "_" * len(match[0]), directive.rest[head.end() :])
     body = _QUOTED.sub(lambda match: f'"{" " * (len(match[0]) - 2)}"', body)
-    parameters = (head[2] or "").replace("...", "__VA_ARGS__").replace(",", " ").split()
+    parameters = [each or "__VA_ARGS__" for each in _PARAMETER.findall(head[2] or "")]
     start = directive.end - len(directive.rest)
     return Macro(head[1], parameters, body, start + head.start(1), start + head.end())

@@ -19,6 +19,9 @@ _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _ON_DEVICE = re.compile(
     r"\b(__device__|__global__|([A-Z0-9_]+_)?(DEVICE|GLOBAL)(_?[A-Z]*INLINE)?)\b"
 )
+_EXCEPTION_SPECIFICATION = re.compile(r"\bnoexcept\b\s*(\(\s*(true\s*\))?)?|\bthrow\s*\(\s*\)")
+# Macros that stand for noexcept(false).
+_MAY_THROW = re.compile(r"NOEXCEPT\w*?[_(\s]+(?i:false)|(MAY|CAN)_?THROW|(\b|_)THROWS\b")
 _NAME = re.compile(r"(~\s*)?\b(operator\b[^(]*|\w+)\s*(<[^()]*>\s*)?\(")
 
 
@@ -136,11 +139,11 @@ class Function:
 
     @cached_property
     def terminates_on_throw(self) -> bool:
-        if stated := re.search(
-            r"\bnoexcept\b\s*(\(\s*(true\s*\))?)?|\bthrow\s*\(\s*\)", self._declarator
-        ):
-            return not stated[1] or bool(stated[2])
-        return self.name.startswith("~")
+        for stated in _EXCEPTION_SPECIFICATION.finditer(self._declarator):
+            before = self._declarator[: stated.start()]
+            if before.count("(") == before.count(")"):  # or else it is a parameter's
+                return not stated[1] or bool(stated[2])
+        return self.name.startswith("~") and not _MAY_THROW.search(self._head)
 
     @cached_property
     def may_not_throw(self) -> bool:

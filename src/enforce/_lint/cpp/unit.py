@@ -23,7 +23,7 @@ _MARKS = re.compile(
     r"|CUDA(?:RT)?(?:_CB|API)|WINAPI|CALLBACK)\b"
 )
 _BEFORE_A_BODY = "void _(){"
-_OPENS_A_CHECK = re.compile(r"[;{}]\s*+(?!assert\b|for\b)\w++\(\Z")
+_OPENS_A_CHECK = re.compile(r"[;{}]\s*+(?!for\b)(\w++)\(\Z")
 _CALLED = re.compile(r"\s*[(<]")
 _AFTER_A_STATEMENT = re.compile(r"([;{})]|[^:]:|\belse|\bdo)\Z")
 
@@ -122,7 +122,8 @@ class Unit:
 
     def _is_plainly_checked(self, offset: int) -> bool:
         """Most calls start a statement as `CHECK(call`. Seeing that needs no tree."""
-        return bool(_OPENS_A_CHECK.search(self.code, max(offset - 60, 0), offset))
+        check = _OPENS_A_CHECK.search(self.code, max(offset - 60, 0), offset)
+        return bool(check and check[1] not in self.file.asserts)
 
     @cached_property
     def calls(self) -> dict[int, Call]:

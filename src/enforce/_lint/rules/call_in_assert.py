@@ -2,11 +2,14 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 from enforce._lint.cpp.unit import Unit
 from enforce._lint.findings import Example, Hit, Rule
 from enforce._lint.functions import LAST_ERROR, is_poll
 from enforce._lint.python.module import Module
+
+_TYPE_ONLY = ("sizeof_expression", "decltype")
 
 
 def _does_work(function: str) -> bool:
@@ -14,12 +17,17 @@ def _does_work(function: str) -> bool:
 
 
 def _find_in_cpp(unit: Unit) -> Iterator[Hit]:
-    if not unit.new_calls or "assert" not in unit.words or unit.file.keeps_asserts:
+    file = unit.file
+    if not unit.new_calls or file.keeps_asserts or unit.words.keys().isdisjoint(file.asserts):
         return
     for call in unit.new_calls:
-        callees = (each.child_by_field_name("function") for each in call.site.ancestors)
-        if _does_work(call.function) and any(f and unit.text(f) == "assert" for f in callees):
-            yield unit.hit(call.site, f"{call.name} is in an assert, so NDEBUG removes the call")
+        above = call.site.ancestors
+        callees = {unit.text(f) for each in above if (f := each.child_by_field_name("function"))}
+        is_made = not any(each.type in _TYPE_ONLY for each in above)
+        if is_made and _does_work(call.function) and callees & file.asserts:
+            hit = unit.hit(call.site, f"{call.name} is in an assert, so NDEBUG removes the call")
+            if not file.is_debug_only(hit.start):
+                yield hit
 
 
 def _find_in_python(module: Module) -> Iterator[Hit]:
@@ -27,7 +35,11 @@ def _find_in_python(module: Module) -> Iterator[Hit]:
     if module.packages & {"pytest", "unittest"}:
         return
     for node, function in module.calls:
-        is_asserted = any(isinstance(each, ast.Assert) for each in module.ancestors(node))
+        # A call in the message is meant to run only if the assert fails.
+        is_asserted = any(
+            isinstance(parent, ast.Assert) and each is parent.test
+            for each, parent in pairwise([node, *module.ancestors(node)])
+        )
         if (
             is_asserted
             and _does_work(function)

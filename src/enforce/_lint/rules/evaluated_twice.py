@@ -7,10 +7,18 @@ from enforce._lint.cpp.macros import Macro
 from enforce._lint.cpp.site import Site
 from enforce._lint.cpp.unit import Unit
 from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.functions import status_type_names
 
-_SUCCESS = r"(?:(?:cuda|hip|nccl|miopenStatus)Success|(?:CU|HIP|NV)[A-Z_]*_SUCCESS|roc\w+_success)"
+_SUCCESS = (
+    r"(?:::)?(?:(?:cuda|hip|nccl|miopenStatus|cutlass::Status::k)Success"
+    r"|(?:CU|HIP|NV|NPP|HSA|ROC|AMDSMI)[A-Z_]*_SUCCESS|roc\w+_success)"
+)
 _TO_TEXT = r"(?:cu|hip|nccl|nv|miopen)\w*(?:Error|Status)(?:String|Name)"
-_NOT_EVALUATED = re.compile(r"(\b(sizeof|decltype|noexcept|(__)?typeof(__)?)[\s(]*|\.|->|::)\Z")
+_NOT_EVALUATED = re.compile(
+    r"(\b(case|sizeof|decltype|noexcept|(__)?typeof(__)?)[\s(]*|\.|->|::"
+    # Macros that only quote their argument.
+    r"|(\b|_)(X?STR|STRING|TO_?STR(ING)?|STRINGI[FSZ]\w+|QUOTE)[_\d]*\s*\(\s*)\Z"
+)
 _CHOICES = ("if_statement", "conditional_expression", "switch_statement")
 
 
@@ -21,7 +29,8 @@ def _takes_a_status(unit: Unit, macro: Macro, parameter: str) -> bool:
         rf"|{_TO_TEXT}\s*\({named}\s*[,)]",
         " ".join(macro.body.split()),
     )
-    if not is_tested:
+    stored_as = re.findall(rf"\b(\w++)\s+(?:const\s+)?\w++\s*={named}[\s)]*;", macro.body)
+    if not is_tested and status_type_names().isdisjoint(stored_as):
         return False
     # A macro that this file only ever gives a variable does no harm.
     arguments = unit.file.first_arguments.get(macro.name)
@@ -39,7 +48,7 @@ def _follows(later: Site, first: Site) -> bool:
 
 def _find(unit: Unit) -> Iterator[Hit]:
     macro = unit.macro
-    if not macro or not re.search("Success|SUCCESS|success|Error|Status", macro.body):
+    if not macro or not re.search("(?i)success|error|status|result|return_t", macro.body):
         return
     for parameter in macro.parameters:
         places = [

@@ -17,18 +17,30 @@ _FUNCTION = re.compile(r"enforce\s*::\s*check\s*\(")
 
 def _throwing_checks(unit: Unit) -> Iterator[tuple[str, int]]:
     has_preconditions = "enforce/enforce.hpp" in unit.file.includes
+
+    def throws(word: str) -> bool:
+        return bool(
+            _STATUS_CHECK.fullmatch(word) or (has_preconditions and _PRECONDITION.fullmatch(word))
+        )
+
+    file = unit.file
+    checks = frozenset(filter(throws, file.our_macros_in_macros))
+    wrappers = file.macros_that_use(checks) - file.macros_that_use(frozenset(["try"]))
     for word, places in unit.words.items():
         if word == "enforce":
             yield from (("enforce::check", at) for at in places if _FUNCTION.match(unit.code, at))
-        elif _STATUS_CHECK.fullmatch(word) or (has_preconditions and _PRECONDITION.fullmatch(word)):
+        elif word in wrappers or throws(word):
             yield from ((word, at) for at in places)
 
 
 def _is_caught(site: Site) -> bool:
     above = site.ancestors_in_function
+    # The function-try-block of a constructor or destructor throws again when its handler ends.
+    rethrows = site.functions[0].node.child_by_field_name("type") is None
     return any(
-        # A destructor's function-try-block throws again when its handler ends.
-        parent.type == "try_statement" and node.type != "catch_clause" and parent != above[-1]
+        parent.type == "try_statement"
+        and node.type != "catch_clause"
+        and not (rethrows and parent == above[-1])
         for node, parent in zip(above, above[1:], strict=False)  # noqa: RUF007
     )
 
