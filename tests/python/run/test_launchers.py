@@ -100,7 +100,8 @@ def test_two_nodes_both_give_the_one_cause(jobs):
 def test_two_nodes_that_hang_give_every_stack_and_flight_record(jobs):
     wrappers = two_nodes(jobs, "stuck", **HANG)
 
-    assert [wrapper.wait() for wrapper in wrappers] == [124, 124]
+    # The node that is slower to notice may lose its peer first, and then fails by itself.
+    assert sorted(wrapper.wait() for wrapper in wrappers) in ([124, 124], [1, 124])
     assert triaged(jobs, "cause", "rank", "suspects") == ("hang", 1, [1])
     assert {path.name for path in jobs.report.glob("*/flight/*")} == {"rank_0", "rank_1"}
 

@@ -163,10 +163,14 @@ class Terminal:
         self.screen, end = os.openpty()
         termios.tcsetwinsize(self.screen, (31, 97))
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), end)
-        self.wrapper = jobs.start(
-            *job, preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY), **streams
-        )
+        self.wrapper = jobs.start(*job, preexec_fn=self._take_the_foreground, **streams)
         os.close(end)
+
+    @staticmethod
+    def _take_the_foreground():
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+        # The tests may be a shell's background job, which ignores Ctrl-C.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def read_until(self, ending):
         shown = b""
