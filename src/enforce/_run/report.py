@@ -99,9 +99,10 @@ class Report:
     ) -> None:
         try:
             # A lone wrapper may be around srun or mpirun, whose lines come from any node.
-            if rank_in(os.environ) or self.folder.peers():
-                output = f"[enforce run: the output of node {HOST}]\n".encode() + output
-            write_whole(self.folder.own / "output.log", output)
+            source = f"node {HOST}" if rank_in(os.environ) or self.folder.peers() else "the job"
+            # The heading has it read as a log, though stdout be an archive or other data.
+            heading = f"[enforce run: the output of {source}]\n".encode()
+            write_whole(self.folder.own / "output.log", heading + output)
             if kernel_log:
                 write_whole(self.folder.own / "kernel.log", kernel_log.encode())
             with best_effort("keeping the flight records"):

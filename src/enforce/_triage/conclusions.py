@@ -67,6 +67,11 @@ class Conclusion:
         return [self.rank] if self.rank == self.finding.first.rank else []
 
     @property
+    def count(self) -> int:
+        """A record repeats what its process printed, and a wrapper's what its command's says."""
+        return self.finding.lines or max(len(self.ranks), 1)
+
+    @property
     def text(self) -> str:
         text = self.finding.first.line.text.strip()
         complaint = re.search(r"(?i)error|fail|fault", text)
@@ -95,7 +100,7 @@ class Conclusion:
             "file": line.file,
             "line": line.number or None,
             "text": self.text,
-            "count": self.finding.count,
+            "count": self.count,
             "ranks": self.ranks,
             "recovered": self.finding.was_recovered,
         }

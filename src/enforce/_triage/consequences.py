@@ -15,8 +15,9 @@ _BY_A_SIGNAL = (Level.KILLED, Level.ABORTED, Level.CRASHED, Level.SIGNALLED)
 
 
 def went_on_from(this: Ranked, others: list[Ranked]) -> bool:
-    return any(
+    return _is_of_a_later_job(this, others) or any(
         _is_of_an_older_job(this, other)
+        or _was_caught_before_a_crash(this, other)
         or (
             _may_be_outlived(this, other)
             and (_progressed(this, other) or _raised_again(this, other))
@@ -38,13 +39,39 @@ def follows_from_another(this: Ranked, others: list[Ranked]) -> bool:
     )
 
 
+def _is_of_a_later_job(this: Ranked, others: list[Ranked]) -> bool:
+    """The kernel's log may have been saved long after the job died."""
+    if not _KERNELS_LINE.search(this.finding.first.line.text):
+        return False
+    jobs = [each for each in others if not _KERNELS_LINE.search(each.finding.first.line.text)]
+    return any(each.footing >= Footing.UNCAUGHT for each in jobs) and all(
+        this.seconds_after(each) > _LONGER_THAN_ANY_ZONE
+        for each in jobs
+        if each.level is not Level.ENDING or each.footing >= Footing.UNCAUGHT
+    )
+
+
 def _is_of_an_older_job(this: Ranked, other: Ranked) -> bool:
     """The kernel's log reaches back to other jobs."""
     line = this.finding.first.line
     if other.level is Level.ENDING or line.file == other.finding.first.line.file:
         return False
-    is_kernels = _KERNELS_LINE.search(line.text) is not None
-    return is_kernels and this.seconds_after(other) < -_LONGER_THAN_ANY_ZONE
+    if not _KERNELS_LINE.search(line.text):
+        return False
+    mine, theirs = this.finding.last_time or this.finding.first.moment, other.finding.not_before
+    if mine is None or theirs is None:
+        return False
+    return mine.seconds_after(theirs, same_clock=False) < -_LONGER_THAN_ANY_ZONE
+
+
+def _was_caught_before_a_crash(this: Ranked, crash: Ranked) -> bool:
+    """Had the exception ended the process, its record would hold that and not the signal."""
+    if crash.level is not Level.CRASHED or not this.footing < crash.footing == Footing.RECORDED:
+        return False
+    mine, theirs = this.finding.first, crash.finding.first
+    is_pythons = mine.location is not None and theirs.location is not None
+    is_a_bug = mine.failure.cause in (Cause.exception, Cause.setup)
+    return is_pythons and is_a_bug and mine.rank == theirs.rank
 
 
 def _may_be_outlived(this: Ranked, later: Ranked) -> bool:

@@ -49,6 +49,7 @@ class Evidence:
     awaited: int = 0  # the members of groups with an unfinished collective
     stacks: dict[Stack, int] = Factory(dict)
     kernel: Kernel | None = None
+    outlived: set[str] = Factory(set)  # the identities of failures that a later program followed
 
     def host_of(self, rank: int | None) -> str | None:
         return None if rank is None else self.hosts.get(rank)
@@ -76,6 +77,7 @@ class Evidence:
         self.tally.absorb(other.tally)
         self.known_ranks |= other.known_ranks
         self.hosts |= other.hosts
+        self.outlived |= other.outlived
         self.named_as_late |= other.named_as_late
         self.with_flight_record |= other.with_flight_record
         self.with_empty_flight_record |= other.with_empty_flight_record

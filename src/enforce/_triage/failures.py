@@ -29,7 +29,7 @@ _SIGNALS_BY_WORDS = {
     "floating point exception": "SIGFPE",
 }
 _CRASH_HINTS = {
-    "SIGSEGV": "PYTHONFAULTHANDLER=1, or a core dump, shows where.",
+    "SIGSEGV": "A core dump shows where. In Python, so does PYTHONFAULTHANDLER=1.",
     "SIGBUS": "Look for a full /dev/shm, or a mapped file that changed or went away.",
     "SIGILL": "A binary may have been built for a newer CPU.",
     "SIGABRT": "Its last lines usually say why.",

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from attrs import Factory, define
 
 from enforce._classify.causes import Cause, Standing
+from enforce._triage.clock import Moment, moment_in
 from enforce._triage.events import Attribution, Event, Failure, Footing
 from enforce._triage.ranks import ranks_in
 
@@ -19,9 +20,12 @@ class Finding:
     was_recovered: bool
     last_position: int
     count: int = 0
+    records: int = 0  # how many of `count` are records of `enforce run`, and not lines
     rank_bits: int = 0
     hosts: dict[str, None] = Factory(dict)
     steps_after: int = 0  # lines of progress that follow the last of its events
+    last_time: Moment | None = None
+    text_before: bytes = b""  # in its log
 
     @property
     def failure(self) -> Failure:
@@ -30,6 +34,16 @@ class Finding:
     @property
     def ranks(self) -> list[int]:
         return ranks_in(self.rank_bits)
+
+    @property
+    def lines(self) -> int:
+        return self.count - self.records
+
+    @property
+    def not_before(self) -> Moment | None:
+        """Its own time or, as a traceback has none, the last that its log gave."""
+        lines = reversed(self.text_before.decode(errors="replace").splitlines())
+        return self.first.moment or next(filter(None, map(moment_in, lines)), None)
 
     def consider(self, event: Event, *, by_time: bool) -> None:
         first = self.first
@@ -123,6 +137,8 @@ class Tally:
         if ours is theirs:
             return
         ours.count += theirs.count
+        ours.records += theirs.records
+        ours.last_time = max(filter(None, (ours.last_time, theirs.last_time)), default=None)
         ours.rank_bits |= theirs.rank_bits
         ours.last_position = max(ours.last_position, theirs.last_position)
         ours.steps_after = min(ours.steps_after, theirs.steps_after)

@@ -13,7 +13,12 @@ from enforce._triage.inputs.unpacking import Chunks, Unpacker, peek
 from enforce._triage.readers import last_words
 from enforce._triage.readers.flight_records import read_flight_record
 from enforce._triage.readers.logs import LogReader
-from enforce._triage.readers.run_records import RUN_RECORD, host_of_output, read_run_record
+from enforce._triage.readers.run_records import (
+    OUTPUT_HEADING,
+    RUN_RECORD,
+    host_of_output,
+    read_run_record,
+)
 from enforce._triage.readers.writers import writer_of_file
 
 # torchrun keeps a folder for each attempt, and each node counts its own.
@@ -70,13 +75,14 @@ class Gathering:
             head, chunks = peek(decoded(chunks, self._encoding))
             if documents.NOTEBOOK.match(head):
                 chunks = documents.notebook_outputs(chunks)
-            self._read_log(source, chunks, host_of_output(head))
+            self._read_log(source, chunks, head)
         self.inputs_read += 1
 
-    def _read_log(self, source: Input, chunks: Chunks, host: str | None) -> None:
+    def _read_log(self, source: Input, chunks: Chunks, head: bytes) -> None:
+        host, is_a_log = host_of_output(head), OUTPUT_HEADING.match(head) is not None
         self._logs.begin(source.path, writer_of_file(source.path)._replace(host=host))
         try:
-            self._logs.read(text_blocks(chunks))
+            self._logs.read(text_blocks(chunks, may_hold_data=is_a_log))
         finally:
             self._keep(source, self._logs.finish())
         self._last_lines = self._logs.last_lines(last_words.LINES_LOOKED_AT) or self._last_lines

@@ -66,7 +66,8 @@ def _place(conclusion: Conclusion) -> str:
 
 
 def _spread(conclusion: Conclusion) -> str:
-    lines, ranks = counted(conclusion.finding.count, "line"), conclusion.ranks
+    lines = counted(conclusion.count, "line" if conclusion.finding.lines else "record")
+    ranks = conclusion.ranks
     return f"{lines} from {counted(len(ranks), 'rank')} ({spell_ranks(ranks)})" if ranks else lines
 
 

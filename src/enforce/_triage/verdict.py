@@ -7,6 +7,7 @@ from attrs import Factory, define
 from enforce._classify.causes import Action, Cause
 from enforce._triage.blame import blame_a_process, blame_the_awaited
 from enforce._triage.conclusions import Conclusion, conclude
+from enforce._triage.events import Footing
 from enforce._triage.evidence import Evidence
 from enforce._triage.inputs.paths import Input
 from enforce._triage.levels import Level, level_of
@@ -43,7 +44,16 @@ class Verdict:
         }
 
 
+def _set_aside_the_outlived(evidence: Evidence) -> None:
+    """The output still holds the traceback of `python check.py || install`."""
+    if any(each.first.footing is Footing.RECORDED for each in evidence.tally):
+        for each in evidence.tally:
+            if each.failure.identity in evidence.outlived and not each.records:
+                each.was_recovered = True
+
+
 def decide(evidence: Evidence, unread: dict[Input, str], inputs_read: int) -> Verdict:
+    _set_aside_the_outlived(evidence)
     findings, reason = rank(list(evidence.tally))
     conclusions = [conclude(finding, evidence) for finding in findings]
     verdict = Verdict(conclusions, reason, unread, inputs_read)

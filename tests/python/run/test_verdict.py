@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import sys
 import time
 
 import pytest
@@ -236,7 +237,7 @@ def test_long_output_keeps_its_start_and_its_end(jobs):
     (log,) = jobs.report.glob("*/output.log")
     kept = log.read_text()
     left_out = int(re.search(r"\[([\d,]+) bytes left out\]", kept)[1].replace(",", ""))
-    assert kept.startswith("first\n")
+    assert kept.startswith("[enforce run: the output of the job]\nfirst\n")
     assert kept.endswith("\nlast\n")
     assert left_out == 30_000_012 - transcript.HEAD_SIZE - transcript.TAIL_SIZE
     assert len(kept) < transcript.HEAD_SIZE + transcript.TAIL_SIZE + 100
@@ -248,3 +249,43 @@ def test_one_stream_never_cuts_a_line_of_the_other():
         kept.add(stream, chunk)
 
     assert kept.text() == b"step 7\nCUDA error: out of memory\nst\n"
+
+
+def test_a_record_and_its_traceback_count_once(jobs):
+    assert "seen:     1 line\n" in jobs.run(*python("{}['lr']"), returncode=1).stderr
+
+
+def test_a_crash_outside_python_gets_no_hint_about_python(jobs):
+    done = jobs.run(*shell("kill -SEGV $$"), returncode=-signal.SIGSEGV)
+
+    assert jobs.root_cause("count", "hint") == (1, "A core dump shows where.")
+    assert "seen:     1 record\n" in done.stderr
+
+
+def test_the_traceback_of_an_earlier_program_is_not_blamed(jobs):
+    script = '"$0" -c "import absent"; exec "$0" -c "import os; os.kill(os.getpid(), 9)"'
+    jobs.run("sh", "-c", script, sys.executable, returncode=-signal.SIGKILL)
+
+    assert jobs.root_cause("cause", "action") == ("killed", "unknown")
+
+
+def test_an_exception_that_was_caught_and_printed_is_not_blamed_for_a_crash(jobs):
+    source = (
+        "import os, traceback\ntry: import absent\nexcept ImportError: traceback.print_exc()\n"
+        "os.kill(os.getpid(), 11)"
+    )
+    jobs.run(*python(source), returncode=-signal.SIGSEGV)
+
+    assert jobs.root_cause("cause", "action") == ("crash", "unknown")
+
+
+@pytest.mark.parametrize(
+    "data",
+    ["head -c 30000 /dev/zero | tr '\\0' '\\377'", "echo a | gzip", "echo '{\"cells\": []}'"],
+)
+def test_data_on_stdout_does_not_hide_an_error_on_stderr(jobs, data):
+    job = shell(f"{data}; echo; sleep 0.2; echo 'CUDA error: out of memory' >&2; exit 1")
+    command = [*ENFORCE, "run", "--report", jobs.report, "--", *job]
+    run("sh", "-c", '"$@" >/dev/null', "sh", *command, returncode=1)
+
+    assert jobs.root_cause("cause", "action") == ("gpu_error", "resize")

@@ -342,3 +342,77 @@ def test_a_users_rule_gives_its_cause_and_a_bad_one_exit_2(triage, command, tmp_
     rules.write_text("[[rule]]\nid = 'ost'\npattern = 'evicted ('\ncause = 'storage'\n")
     command("triage", tmp_path / "job.log", "--rules", rules, code=2)
     assert "site.toml: rule 'ost'" in command.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "uncorrectable ECC error count: 0",
+        "GPU has fallen off the bus: false",
+        "+ grep -c 'No space left on device' out.log",
+        "ERROR: pip's dependency resolver does not currently take into account all the packages",
+        "error rate: 3%",
+        "Batch size 512 failed: CUDA out of memory, trying batch size 256",
+    ],
+)
+def test_a_healthy_line_that_names_a_failure_is_none(triage, line):
+    assert triage([line], code=0)["root_cause"] is None
+
+
+ECC = "RuntimeError: CUDA error: uncorrectable ECC error encountered"
+RESUMED = ["Resuming from checkpoint 4", *steps(5)]
+
+
+@pytest.mark.parametrize(
+    "ending", [traceback(ECC), traceback(ILLEGAL), traceback(OOM), [TIME_LIMIT], ["Killed"]]
+)
+def test_the_attempt_that_resumed_decides(triage, ending):
+    log = [*steps(5), *ending, *RESUMED]
+    assert triage(log, code=0)["root_cause"] is None
+    assert triage([*log, *traceback(KEY_ERROR)])["root_cause"]["summary"] == KEY_ERROR
+
+
+def test_a_late_flush_of_the_start_is_no_new_attempt(triage):
+    assert triage([*traceback(ECC), *RESUMED])["root_cause"]["cause"] == "hardware"
+
+
+@pytest.mark.parametrize(
+    ("days", "is_timed", "cause"),
+    [
+        ([1], False, "exception"),
+        ([20], True, "exception"),
+        ([10], False, "hardware"),
+        ([1, 10], True, "hardware"),
+        ([1, 10], False, "hardware"),
+    ],
+)
+def test_the_kernels_log_counts_only_near_the_jobs_time(triage_folder, days, is_timed, cause):
+    time = "2026-01-10 10:00:00 "
+    files = {
+        "dmesg": [f"[Mon Jan {day:2} 10:00:00 2026] {XID_79}" for day in days],
+        "job.log": [time + "start", *prefixed(time * is_timed, traceback(KEY_ERROR))],
+    }
+    assert triage_folder(files)["root_cause"]["cause"] == cause
+
+
+def test_the_rank_in_sagemakers_prefix(triage):
+    lines = prefixed("[1,mpirank:3,algo-1]<stderr>:", traceback(KEY_ERROR))
+    assert triage(lines)["root_cause"]["rank"] == 3
+
+
+def test_an_early_error_does_not_date_a_long_job(triage_folder):
+    early = prefixed("2026-01-01 10:00:00 ", traceback(KEY_ERROR))
+    files = {
+        "kern.log": [f"[Mon Jan 10 10:00:00 2026] {XID_79}"],
+        "job.log": [*early, *traceback(ILLEGAL)],
+    }
+    assert triage_folder(files)["root_cause"]["cause"] == "hardware"
+
+
+def test_a_rotated_kernel_log_does_not_hide_a_fault_that_came_again(triage_folder):
+    files = {
+        "kern.log": [f"[Mon Jan 10 10:00:00 2026] {XID_79}"],
+        "kern.log.1": [f"[Mon Jan  1 10:00:00 2026] {XID_79}"],
+        "job.log": prefixed("2026-01-10 10:00:00 ", traceback(KEY_ERROR)),
+    }
+    assert triage_folder(files)["root_cause"]["cause"] == "hardware"

@@ -25,11 +25,14 @@ def decoded(chunks: Chunks, encoding: str | None) -> Chunks:
     return (text.encode(errors="replace") for text in texts)
 
 
-def text_blocks(chunks: Chunks) -> Iterator[bytes]:
+def text_blocks(chunks: Chunks, *, may_hold_data: bool = False) -> Iterator[bytes]:
     """Blocks that end where a line does, unless it is too long. Raises UnreadableError."""
     rest, is_whole = b"", True
     try:
-        for chunk in _text_only(chunks):
+        texts = (
+            (each.replace(b"\0", b"") for each in chunks) if may_hold_data else _text_only(chunks)
+        )
+        for chunk in texts:
             block = rest + chunk
             end = block.rfind(b"\n") + 1
             if end or len(block) > LONGEST_LINE:

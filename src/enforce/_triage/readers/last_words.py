@@ -18,6 +18,7 @@ _COMPLAINT = re.compile(
 )
 _ROUTINE = re.compile(
     r"\b(?:INFO|DEBUG|PASSED)\b|\b(?:0|[Nn]o) errors?\b|[Ee]rror\W{1,4}[-\d.e ]+$"
+    r"|[Ee]rror (?:rate|count|norm|bound|estimate)\W{1,4}\d"
 )
 _UNKNOWN_WORDS = failures.JOB_FAILED._replace(
     identity="last words",

@@ -21,6 +21,11 @@ _FINISHED = re.compile(
     | \b(?:finished|completed|done)\ (?:training|successfully) | exits\ successfully""",
     re.VERBOSE,
 )
+_RESUMES = re.compile(
+    rb"""\bresum(?:e|ed|ing)\ (?:training\ |the\ run\ )?from\ (?!none|null|false)
+    | \brestarting\ (?:the\ )?(?:job|training|run)\b""",
+    re.VERBOSE,
+)
 _NOT_A_STEP = re.compile(rb"error|cancelled|traceback|loading|download|file \"|timeout")
 
 
@@ -33,6 +38,11 @@ def steps_in(text: bytes, most: int) -> set[bytes]:
             if len(steps) == most:
                 break
     return steps
+
+
+def starts_again(text: bytes) -> bool:
+    resumes = _RESUMES.search(text.lower())
+    return resumes is not None and len(steps_in(text[resumes.end() :], FEW_STEPS)) == FEW_STEPS
 
 
 def is_going_well(line: bytes) -> bool:

@@ -16,10 +16,10 @@ from enforce._triage.ranks import as_rank
 from enforce._triage.readers.logs import LogReader
 
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
+OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S{1,255})|the job)\]\r?\n")
 
 _FORMAT = 1
 _LIBRARY = re.compile(r"-packages/|/lib(?:64)?/python\d")
-_OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of node (\S{1,255})\]\r?\n")
 _WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _COLLECTIVES_FILE = "distributed_c10d.py"
@@ -27,8 +27,8 @@ _COLLECTIVES_FILE = "distributed_c10d.py"
 
 def host_of_output(head: bytes) -> str | None:
     """A wrapper that is one of many heads its copy of the output with its node's name."""
-    found = _OUTPUT_HEADING.match(head)
-    return found[1].decode(errors="replace") if found else None
+    found = OUTPUT_HEADING.match(head)
+    return found[1].decode(errors="replace") if found and found[1] else None
 
 
 def read_run_record(content: bytes, path: str, logs: LogReader) -> tuple[Evidence, bool]:
@@ -54,8 +54,13 @@ class _Run:
         last_attempt = max((each.get("attempt") or 0 for each in processes), default=0)
         for process in processes:
             attempt = process.get("attempt")
-            if attempt in (None, last_attempt) and not process.get("outlived"):
+            if attempt not in (None, last_attempt):
+                continue
+            if not process.get("outlived"):
                 self._read_process(process)
+            elif process.get("role") == "main" and (exception := process.get("exception")):
+                found = self._found_in(exception, Writer(), None)
+                evidence.outlived |= {each.failure.identity for each in found.tally}
         for failure, text, time in self._wrappers_failures():
             line = self._line(text, Writer(host=_text(record.get("host"))), time)
             # A launcher's code only repeats a rank's ending, of which the log says more.
@@ -66,6 +71,8 @@ class _Run:
             evidence.tally.add(event)
         for kernel in record.get("kernels") or []:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
+        for finding in evidence.tally:
+            finding.records = finding.count
         return evidence
 
     def _line(self, text: str, writer: Writer, time: object) -> Line:
@@ -76,7 +83,7 @@ class _Run:
         record = self._record
         code, signal, ended = record.get("exit_code"), record.get("signal"), record.get("ended")
         if problem := record.get("start_error"):
-            summary = f"The command could not be started: {problem}."
+            summary = f"The job did not start: {problem}."
             yield Failure("start", Cause.setup, Standing.FATAL, summary), str(problem), ended
             return
         if hang := record.get("hang"):
@@ -91,7 +98,7 @@ class _Run:
                 yield stop, f"received {each['signal']}", each["time"]
         if signal:
             # With no signal from outside, the command raised it or was sent it alone.
-            yield failures.of_signal(str(signal)), f"ended by {signal}", ended
+            yield _of_death(signal), f"ended by {signal}", ended
         elif code is not None:
             yield failures.of_exit_code(int(code)), f"exit code {code}", ended
 
@@ -113,10 +120,7 @@ class _Run:
             self._read_exception(exception, writer, time, place, is_launchers=role == "launcher")
         elif signal := process.get("signal"):
             line = self._line(f"ended by {signal}", writer, time)
-            failure = failures.of_signal(str(signal))
-            if place and "PYTHONFAULTHANDLER" in (failure.hint or ""):
-                failure = failure._replace(hint="The whole Python stack is in run.json.")
-            event = Event.of_writer(failure, line, Footing.RECORDED)
+            event = Event.of_writer(_of_death(signal, place), line, Footing.RECORDED)
             event.location = place
             evidence.tally.add(event)
         elif writer.rank is not None and role in ("rank", "main") and process.get("stack_reason"):
@@ -127,15 +131,7 @@ class _Run:
             if waits and calls:
                 evidence.note_waiting(Collective(str(calls[-1]["function"])), 1 << writer.rank)
 
-    def _read_exception(
-        self,
-        exception: dict[str, Any],
-        writer: Writer,
-        time: object,
-        place: Location | None,
-        *,
-        is_launchers: bool,
-    ) -> None:
+    def _found_in(self, exception: dict[str, Any], writer: Writer, time: object) -> Evidence:
         """Its traceback is read as a log is, so that both give the same failure."""
         name, message = str(exception["type"]), str(exception.get("message") or "")
         text = _text(exception.get("traceback")) or f"{name}: {message}"
@@ -148,6 +144,18 @@ class _Run:
             found.tally.add(
                 Event.of_writer(failures.of_exception(name, message), line, Footing.RAISED)
             )
+        return found
+
+    def _read_exception(
+        self,
+        exception: dict[str, Any],
+        writer: Writer,
+        time: object,
+        place: Location | None,
+        *,
+        is_launchers: bool,
+    ) -> None:
+        found = self._found_in(exception, writer, time)
         for finding in found.tally:
             event = finding.first
             event.line = event.line._replace(number=0, time=from_epoch(time))
@@ -160,6 +168,15 @@ class _Run:
             if event.attribution is Attribution.WROTE_THE_LINE and event.rank != writer.rank:
                 event.host = None
         self._evidence.absorb(found)
+
+
+def _of_death(signal: object, place: Location | None = None) -> Failure:
+    """A Python process has left its stack, so one that left none gains nothing by faulthandler."""
+    failure = failures.of_signal(str(signal))
+    if failure.signal != "SIGSEGV":
+        return failure
+    hint = "The whole Python stack is in run.json." if place else "A core dump shows where."
+    return failure._replace(hint=hint)
 
 
 def _place_with_no_ranks(processes: list[dict[str, Any]]) -> Location | None:

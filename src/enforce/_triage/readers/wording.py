@@ -23,6 +23,7 @@ _GOES_ON = re.compile(
     | \bretrying\b | \bwill\ (?:be\ )?retr(?:y|ied)\b | \bretry\ in\ \d | \btrying\ again\b
     | \bskipp(?:ing|ed)\ (?:the\ |this\ |current\ )?(?:batch|step|sample|iteration)
     | \b(?:reducing|halving|decreasing|lowering)\ (?:the\ )?batch
+    | \btrying\ (?:with\ )?(?:a\ )?(?:smaller\ )?batch
     | \bfall(?:ing|s)\ back\b | \b(?:ignoring|continuing|recovered)\b | \(ignored\) | \bhandled\b
     | \bnon-fatal\b | failed\ call\ to\ cuInit""",
     re.VERBOSE | re.IGNORECASE,

@@ -18,7 +18,7 @@ def _patterns(*patterns: str) -> tuple[re.Pattern[str], ...]:
 # Where a line has several marks, the first of these is believed.
 _RANK = _patterns(
     r"\[rank ?(\d+)\]:",
-    r"\[\d+,(\d+)\]<std(?:out|err|diag)>:|^\[\S{1,100}@\d+,(\d+)\]",
+    r"\[\d+,(?:mpirank:)?(\d+)(?:,[\w.-]{1,100})?\]<std(?:out|err|diag)>:|^\[\S{1,100}@\d+,(\d+)\]",
     r'"(?:global_)?rank":\s*"?(\d+)',
     r"(?i)\[[^\[\]]{0,80}(?<![a-z_])(?<!local )rank[ _:=]*(\d+)(?:/\d+)?\]",
     r"\(\w{1,40} rank=(\d+) pid=",
