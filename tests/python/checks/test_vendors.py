@@ -205,6 +205,7 @@ def test_npp_whose_failures_are_negative(status_name, image, step, width):
 )
 def test_what_a_binding_raises_is_adopted(module, function, arguments, status_name):
     call = getattr(pytest.importorskip(module), function)
+    nvidia_library(module.rpartition(".")[2].replace("jitlink", "JitLink"))
     with pytest.raises(enforce.lookup(status_name)), enforce.guard():
         call(*arguments)
 
