@@ -36,6 +36,7 @@ class Evidence:
         self._folder = working_folder
         self._taken: dict[tuple[str, float], _Taken] = {}
         self._request = ""
+        self._disturbed: set[tuple[str, float]] = set()
 
     def request_answers(self) -> None:
         """Each rank's thread then writes its stack and its flight record."""
@@ -51,6 +52,9 @@ class Evidence:
                 self._taken[process.key] = _Taken(process, answer["stack"], reason, answer["time"])
             elif process.is_alive_here():
                 signalled.append((process, process.dump()[0]))
+        if reason == "hang":
+            # The signal may end the very wait that a rank was stuck in, and it then goes on.
+            self._disturbed |= {process.key for process, _ in signalled}
         for process, _ in signalled:
             system.send(process.pid, hook.STACK_SIGNAL)
         deadline = time.monotonic() + _SIGNAL_SECONDS
@@ -127,7 +131,8 @@ class Evidence:
         newest = {}
         for process in find_processes(self._folder):
             for suffix, ending in (("flight", ""), ("nccl", ".nccl")):
-                if suffix in process.files:
+                is_too_late = suffix == "flight" and process.key in self._disturbed
+                if suffix in process.files and not is_too_late:
                     rank = _record(process, None)["rank"]
                     newest[f"rank_{rank}{ending}"] = process.files[suffix]
         room = MOST_FLIGHT_BYTES

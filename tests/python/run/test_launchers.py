@@ -85,6 +85,7 @@ def test_torchrun_a_rank_that_holds_the_gil(jobs):
     assert " in holds_the_gil" in done.stderr.partition("enforce: the job failed")[2]
     roles = {(each["role"], each["rank"], each["in_collective"]) for each in jobs.processes}
     assert roles == {("launcher", None, False), ("rank", 0, True), ("rank", 1, False)}
+    assert [path.name for path in jobs.report.glob("*/flight/*")] == ["rank_0"]
 
 
 @needs_torch
