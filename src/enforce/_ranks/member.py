@@ -1,5 +1,6 @@
 """This process as a member of a group: how far it has got, and its part in each round."""
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -53,6 +54,7 @@ class Member:
         self.block: Block | None = None
         self._depth = 0
         self.is_out_of_step = False
+        self._aborting = threading.Lock()
 
     @property
     def was_freed(self) -> bool:
@@ -68,9 +70,11 @@ class Member:
         self._depth += 1
 
     def exit(self) -> None:
-        self._depth -= 1
-        if not self._depth:
-            self.block = None
+        # An abort that the watcher has begun must end before the program goes on, or exits.
+        with self._aborting:
+            self._depth -= 1
+            if not self._depth:
+                self.block = None
 
     def share(self, failure: Failure | None, timeout: float) -> Verdict:
         """Report how this rank's block ended, and wait for the others' reports."""
@@ -117,9 +121,10 @@ class Member:
         }
 
     def abort(self, block: Block, unfinished: Counts, verdict: Verdict) -> None:
-        names = unfinished.keys() - block.aborted
-        block.aborted |= names
-        abort_all([each for name, each in self._channels().items() if name in names], verdict)
+        with self._aborting:
+            names = unfinished.keys() - block.aborted
+            block.aborted |= names
+            abort_all([each for name, each in self._channels().items() if name in names], verdict)
 
     def _report(self, block: Block, counts: Counts, failure: Failure | None) -> Report:
         unfinished = {} if counts == block.base else self.unfinished(block)
