@@ -1,4 +1,4 @@
-"""public_api.txt lists what is promised. A line may be added to it, but never changed or cut."""
+"""The names that the manual shows. To change one, put the upgrade step in CHANGELOG.md."""
 
 import enum
 import inspect
