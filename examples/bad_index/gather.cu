@@ -1,4 +1,4 @@
-// A kernel whose bad index arrives in Python as an IndexError. Build it beside main.py:
+// A kernel whose bad index arrives in Python as an exception. Build it beside main.py:
 //
 //   nvcc -std=c++17 -arch=native -shared -Xcompiler=-fPIC,-fvisibility=hidden
 //        -I"$(enforce --include-dir)" $(python -m pybind11 --includes) gather.cu -o gather.so

@@ -1,11 +1,13 @@
-"""A bad index in a kernel is an IndexError here. The top of gather.cu says how to build it."""
+"""A bad index in a kernel is an exception here. The top of gather.cu says how to build it."""
 
 import gather
+
+import enforce
 
 table = gather.Table([10, 20, 30])
 try:
     table.take([0, 7])
-except IndexError as error:
+except enforce.CheckError as error:
     print(error)
 
 print("The GPU is still usable:", table.take([2, 0]))

@@ -8,6 +8,8 @@
 #include <string>
 #include <thread>
 
+#include "soft_failure.hpp"
+
 namespace py = pybind11;
 
 namespace {
@@ -46,6 +48,7 @@ PYBIND11_MODULE(NAME, module) {
              [](int code, const std::string& part) { ENFORCE_GPU_SUCCESS(status(code), part); });
   module.def("throw_kind",
              [](int kind) { ENFORCE_THROW(static_cast<enforce::Kind>(kind), "words"); });
+  module.def("fail_softly", soft_failure::record_and_wait);
   module.def("less", [](int a, int b) { ENFORCE_LT(a, b); });
   module.def("warn", [](int code) { return ENFORCE_GPU_WARN(status(code)); });
   module.def("warn_in_a_thread",

@@ -6,6 +6,8 @@
 #include <enforce/nanobind.hpp>
 #include <stdexcept>
 
+#include "soft_failure.hpp"
+
 namespace {
 
 cudaError_t status(int code) { return static_cast<cudaError_t>(code); }
@@ -17,6 +19,7 @@ NB_MODULE(bound, module) {
   module.def("check", [](int code) { ENFORCE_GPU_SUCCESS(status(code), "caf\xe9"); });
   module.def("throw_kind",
              [](int kind) { ENFORCE_THROW(static_cast<enforce::Kind>(kind), "words"); });
+  module.def("fail_softly", soft_failure::record_and_wait);
   module.def("throw_other", [] { throw std::out_of_range("not ours"); });
   module.def("warn", [](int code) { return ENFORCE_GPU_WARN(status(code)); });
   module.def("swallow", [](int code) { return ENFORCE_GPU_ERROR(status(code)) ? 1 : 0; });

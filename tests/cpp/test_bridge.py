@@ -3,13 +3,17 @@ import pickle
 import signal
 import sys
 import time
+import traceback
 import warnings
 
 import pytest
 
 import enforce
+from enforce import _bridge
 from enforce._catalog.registry import table
+from enforce._raising import first_fatal
 from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, python_headers
+from support.late_failures import expect_no_kind_to_be_swallowed
 from support.processes import own_process
 from support.statuses import error_of
 from support.vendors import nvidia_header
@@ -55,6 +59,11 @@ def test_each_kind_and_an_unknown_code_arrive(folder):
         first.check(998, "")
     with pytest.raises(ValueError, match="Expected a < b, got 3 vs 2"):
         first.less(3, 2)
+
+
+@own_process
+def test_a_late_failure_ends_no_loop(folder):
+    expect_no_kind_to_be_swallowed(load(folder)[0].fail_softly)
 
 
 @own_process
@@ -152,3 +161,22 @@ def test_ctrl_c_ends_a_wait(folder):
     signal.setitimer(signal.ITIMER_REAL, 0.5)
     with pytest.raises(KeyboardInterrupt):
         first.retry(46, 2, 3600)
+
+
+@own_process
+def test_an_extension_of_another_release_is_told_to_rebuild_at_every_import(folder):
+    _bridge.RELEASE += 1
+    for _ in range(2):
+        with pytest.raises(ImportError) as caught:
+            load(folder)
+        assert "Rebuild it" in "".join(traceback.format_exception(caught.value))
+    assert not first_fatal._extensions
+
+
+def test_an_extension_that_names_no_release_is_refused_and_keeps_its_own_error():
+    with pytest.raises(ImportError, match="Rebuild it"):
+        _bridge.join(read_fatal=print, write_fatal=print, platform=print, is_capturing=print)
+    error = _bridge.error(enforce.lookup("cudaErrorIllegalAddress")().to_dict())
+    assert isinstance(error, enforce.KernelFaultError)
+    assert enforce.first_fatal() is error
+    assert "Rebuild it" in error.__notes__[0]

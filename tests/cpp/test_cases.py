@@ -152,3 +152,15 @@ def test_what_a_live_runtime_is_asked(standins, tmp_path):
     headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
     source = CPP_TESTS / "live_runtime.cpp"
     run_each_case(source, tmp_path, *headers, LD_LIBRARY_PATH=standins / "driver")
+
+
+@pytest.fixture(scope="module")
+def launch_blame(standins, tmp_path_factory):
+    libraries = link_flags(standins / "runtime/libcudart.so.13", standins / "driver/libcuda.so.1")
+    source = CPP_TESTS / "launch_blame.cpp"
+    return build(tmp_path_factory, "gcc-address", *NVIDIA_HEADERS, source, *libraries)
+
+
+@pytest.mark.parametrize("case", cases_in(CPP_TESTS / "launch_blame.cpp"))
+def test_whose_failure_a_launch_check_reports(launch_blame, case):
+    run_case(launch_blame, case)

@@ -33,6 +33,16 @@ def taking(way, prefix):
         get_directory_property(enforce_VERSION DIRECTORY {ROOT} DEFINITION PROJECT_VERSION)"""
 
 
+def test_a_project_that_asks_for_another_minor_release_is_refused(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        f"""cmake_minimum_required(VERSION 3.18)
+        project(user NONE)
+        find_package(enforce 0.1 REQUIRED HINTS {prefix})"""
+    )
+    done = run("cmake", "-S", tmp_path, "-B", tmp_path / "build", returncode=1)
+    assert 'requested version "0.1"' in " ".join(done.stderr.split())
+
+
 def build(folder, languages, commands, *options, source="main.cpp"):
     (folder / source).write_text(PROGRAM)
     (folder / "CMakeLists.txt").write_text(

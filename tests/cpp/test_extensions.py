@@ -10,6 +10,7 @@ import pytest
 
 import enforce
 from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, nvcc, python_headers
+from support.late_failures import expect_no_kind_to_be_swallowed
 from support.processes import ROOT, own_process, run_python
 from support.vendors import nvidia_header
 
@@ -129,6 +130,10 @@ def test_a_comparison_is_a_value_error_unless_given_a_kind(ops):
     assert type(raised_by(ops.compare, True)) is RuntimeError
 
 
+def test_a_late_failure_ends_no_loop_under_torch_ops(ops):
+    expect_no_kind_to_be_swallowed(ops.fail_softly)
+
+
 def test_a_retry_that_succeeds_raises_nothing(ops):
     assert ops.calls_until_free() == 2
 
@@ -175,6 +180,20 @@ def test_nanobind_raises_our_classes_and_leaves_others_alone(nanobind_folder):
     with pytest.raises(IndexError, match="not ours") as caught:
         bound.throw_other()
     assert type(caught.value) is IndexError
+
+
+@own_process
+def test_a_late_failure_ends_no_loop_under_nanobind(nanobind_folder):
+    expect_no_kind_to_be_swallowed(load(nanobind_folder).fail_softly)
+
+
+@own_process
+def test_a_late_failure_ends_no_loop_with_no_bridge(tmp_path):
+    source = """#include <pybind11/pybind11.h>
+        #include "soft_failure.hpp"
+        PYBIND11_MODULE(bound, module) { module.def("fail", soft_failure::record_and_wait); }"""
+    build(Path(tmp_path), "bound", [source], *python_headers())
+    expect_no_kind_to_be_swallowed(load(tmp_path).fail)
 
 
 @own_process

@@ -5,7 +5,6 @@ import pytest
 from enforce._catalog.lookup import error_for_code
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Location, amend
-from generators.cpp_taxonomy import KIND_NUMBERS, RECOVERY_NUMBERS
 from support.compilers import (
     CPP_TESTS,
     INCLUDE,
@@ -106,20 +105,11 @@ def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place,
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
-def test_an_enum_as_a_condition_draws_a_warning(compiler):
+@pytest.mark.parametrize("flags", [[], [f"-isystem{INCLUDE}"], [f"-isystem{INCLUDE}", "-O2"]])
+def test_an_enum_as_a_condition_draws_a_warning(compiler, flags):
     source = "enum Unknown { ok }; Unknown call(); void f() { ENFORCE(call()); }"
-    done = compile_source(source, "-Wno-error", "-fsyntax-only", compiler=compiler)
+    done = compile_source(source, "-Wno-error", *flags, "-S", "-o-", compiler=compiler)
     assert "an enum is false when it is 0" in done.stderr
-
-
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
-def test_a_status_check_with_parts_fits_a_constexpr_function(compiler):
-    source = f"""{RUNTIME}constexpr bool release(void* data) {{
-          if (data) ENFORCE_GPU_SUCCESS(cudaFree(data), "of ", std::as_const(data));
-          return true;
-        }}
-        static_assert(release(nullptr));"""
-    compile_source(source, "-fsyntax-only", *NVIDIA_HEADERS, compiler=compiler)
 
 
 def test_a_template_kernels_bare_name_is_to_be_quoted():
@@ -177,6 +167,24 @@ def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_pa
     run(program, returncode=2)
 
 
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_a_wait_finds_the_soft_failure_of_a_linked_library(compiler, tmp_path):
+    library, program = tmp_path / "libkernels.so", tmp_path / "waiter"
+    kernels = """#include "soft_failure.hpp"
+        __attribute__((visibility("default"))) void launch() {
+          soft_failure::record(static_cast<int>(enforce::Kind::out_of_range));
+        }"""
+    waiter = """#include "soft_failure.hpp"
+        void launch();
+        int main() {
+          launch();
+          try { soft_failure::wait(); } catch (const enforce::OutOfRangeError&) { return 42; }
+        }"""
+    compile_source(kernels, *SHARED, "-o", library, compiler=compiler)
+    compile_source(waiter, "-fvisibility=hidden", library, "-o", program, compiler=compiler)
+    run(program, returncode=42)
+
+
 def enumerators(library):
     named = {cls.status_name: cls.code for cls in table(library.name).classes}
     return ", ".join(f"{name} = {code}" for name, code in {**library.successes, **named}.items())
@@ -209,7 +217,7 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
           // A process for each, so that none follows a fatal one.
           if (fork() != 0) return static_cast<void>(wait(nullptr));
           try {{ check(); }} catch (const enforce::GpuError& error) {{
-            std::printf("%d %d %s", int(error.kind()), int(error.recovery()), error.what());
+            std::printf("%s %s %s", name(error.kind()), name(error.recovery()), error.what());
           }}
           std::printf("\\f");
           std::exit(0);
@@ -228,5 +236,4 @@ def test_cpp_and_python_agree_on_every_status(tmp_path):
         )
         if type(error).code in LIBRARIES[name].facts.renumbered_codes:
             amend(error, hint=None)
-        numbers = KIND_NUMBERS[error.kind], RECOVERY_NUMBERS[error.recovery]
-        assert text == "{} {} {}".format(*numbers, error)
+        assert text == f"{error.kind} {error.recovery} {error}"

@@ -8,6 +8,8 @@
 #include <enforce/gpu.hpp>
 #include <string>
 
+#include "soft_failure.hpp"
+
 namespace {
 
 // As nccl.h and cublas_api.h have them, which take long to compile.
@@ -57,4 +59,5 @@ std::int64_t calls_until_free() {
 TORCH_LIBRARY(ported, library) {
   library.def("before", before).def("after", after).def("check", check).def("compare", compare);
   library.def("calls_until_free", calls_until_free);
+  library.def("fail_softly", soft_failure::record_and_wait);
 }

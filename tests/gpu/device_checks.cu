@@ -12,6 +12,14 @@ __global__ void idle() {}
 
 __global__ void write_to(int* address) { *address = 1; }
 
+// It faults only after the host has had time to queue more work.
+__global__ void write_late_to(int* address) {
+  const long long start = clock64();
+  while (clock64() - start < 1'000'000'000) {
+  }
+  *address = 1;
+}
+
 __global__ void spin_until(const volatile int* flag) {
   while (*flag == 0) {
   }
@@ -23,6 +31,12 @@ __host__ __device__ int halve(int even) {
 }
 
 __global__ void halve_in_kernel(int value) { halve(value); }
+
+__global__ void use_much_local_memory(int count, int* out) {
+  volatile int local[30'000];
+  for (int index = 0; index < count; ++index) local[index] = index;
+  if (out != nullptr) *out = local[count / 2];
+}
 
 __global__ void bound_hard(int size) {
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
@@ -51,6 +65,44 @@ CASE(out_of_memory_is_not_blamed_on_the_next_launch) {
   ENFORCE_LAUNCH_SUCCESS("idle");
   ENFORCE_STREAM_SUCCESS(nullptr);
   EXPECT(enforce::first_fatal() == nullptr);
+}
+
+CASE(an_unchecked_allocation_is_not_blamed_on_the_next_kernel) {
+  void* data = nullptr;
+  EXPECT(GPU(Malloc)(&data, kTooMuch) != GPU(Success));
+  idle<<<1, 1>>>();
+  const auto error = THROWN(OutOfMemoryError, ENFORCE_LAUNCH_SUCCESS(idle));
+  EXPECT(error.kernel().empty() && error.call() != "idle" && !error.retryable());
+  EXPECT_IN("An earlier, unchecked call", error.detail());
+  ENFORCE_STREAM_SUCCESS(nullptr);
+}
+
+CASE(a_status_that_no_launch_gives_is_an_earlier_calls) {
+  EXPECT(GPU(SetDevice)(9999) != GPU(Success));
+  idle<<<1, 1>>>();
+  const auto error = THROWN(GpuError, ENFORCE_LAUNCH_SUCCESS(idle));
+  EXPECT_TEXT(error.kernel(), "");
+  EXPECT_IN("An earlier, unchecked call", error.detail());
+}
+
+CASE(an_unchecked_invalid_value_names_no_kernel) {
+  EXPECT(GPU(Memset)(nullptr, 0, 4) == GPU(ErrorInvalidValue));
+  idle<<<1, 1>>>();
+  const auto error = THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS(idle));
+  EXPECT_TEXT(error.kernel(), "");
+  EXPECT_IN("earlier, unchecked call", error.detail());
+}
+
+CASE(a_launch_that_itself_lacks_memory_is_named_or_left_in_doubt) {
+  void* data = nullptr;
+  for (const std::size_t size : {std::size_t{1} << 30U, std::size_t{1} << 24U}) {
+    while (ENFORCE_GPU_ALLOW(GPU(Malloc)(&data, size), GPU(ErrorMemoryAllocation))) {
+    }
+  }
+  use_much_local_memory<<<1, 1>>>(5, nullptr);
+  const auto error = THROWN(OutOfMemoryError, ENFORCE_LAUNCH_SUCCESS("hungry"));
+  EXPECT(error.retryable() == (error.kernel() == "hungry"));
+  if (error.kernel().empty()) EXPECT_IN("unless the launch found no room", error.detail());
 }
 
 CASE(retry_succeeds_once_less_is_asked_for) {
@@ -120,6 +172,30 @@ CASE(synced_launch_is_blamed_for_its_own_fault) {
   EXPECT(fault.call() == "write_to" && fault.kernel() == "write_to");
 }
 
+CASE(synced_fault_of_a_launch_that_was_checked_as_a_call_is_not_the_next_kernels) {
+  idle<<<1, 1>>>();  // loading its code later would wait for the device
+  int* address = nullptr;
+  void* arguments[] = {static_cast<void*>(&address)};
+  const void* guilty = reinterpret_cast<const void*>(write_late_to);
+  ENFORCE_GPU_SUCCESS(GPU(LaunchKernel)(guilty, dim3(1), dim3(1), arguments, 0, nullptr));
+  idle<<<1, 1>>>();
+  const auto fault = THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS(idle));
+  EXPECT_TEXT(fault.kernel(), "");
+  EXPECT_IN("earlier work", fault.detail());
+}
+
+CASE(synced_fault_on_another_stream_than_its_check_names_is_left_in_doubt) {
+  const auto stream = new_stream(GPU(StreamNonBlocking));
+  idle<<<1, 1>>>();
+  write_late_to<<<1, 1, 0, stream>>>(nullptr);
+  const auto fault = THROWN(KernelFaultError, {
+    ENFORCE_LAUNCH_SUCCESS(write_late_to);
+    idle<<<1, 1, 0, stream>>>();
+    ENFORCE_LAUNCH_SUCCESS(idle, stream);
+  });
+  EXPECT_IN("earlier work", fault.detail());
+}
+
 CASE(hard_checks_that_hold_do_nothing) {
   bound_hard<<<4, 256>>>(1024);
   halve_in_kernel<<<1, 1>>>(4);
@@ -149,6 +225,7 @@ CASE(soft_check_reports_its_thread_and_leaves_the_gpu_usable) {
   const auto error = THROWN(OutOfRangeError, ENFORCE_STREAM_SUCCESS(nullptr));
   EXPECT_TEXT(error.summary(), "Expected index < size: index 63");
   EXPECT_TEXT(error.detail(), "block (1, 0, 0), thread (31, 0, 0)");
+  EXPECT_IN("precondition (enforce): Expected", error.what());  // no IndexError in Python
   EXPECT_IN("device_checks.cu", error.location().file);
   EXPECT_IN("bound_softly", error.location().function);
   EXPECT(!error.fatal() && enforce::first_fatal() == nullptr);

@@ -6,6 +6,7 @@ import pytest
 
 import enforce
 from support.compilers import nvcc, python_headers
+from support.late_failures import Rows
 from support.processes import ROOT, own_process, run
 
 EXAMPLE = ROOT / "examples/bad_index"
@@ -32,7 +33,7 @@ def test_the_example_builds_and_with_no_gpu_raises_a_typed_error(tmp_path):
 def test_the_example_shows_the_index_and_goes_on(folder):
     path = ":".join(map(str, [folder, *sys.path]))
     printed = run(sys.executable, EXAMPLE / "main.py", env={"PYTHONPATH": path}).stdout
-    assert "out_of_range (enforce): Expected i < size: index 7 of 3" in printed
+    assert "precondition (enforce): Expected i < size: index 7 of 3" in printed
     assert printed.endswith("[30.0, 10.0]\n")
 
 
@@ -46,11 +47,23 @@ def test_python_finds_a_soft_failure_that_the_extension_has_not_waited_for(folde
 
     table = gather.Table([10, 20, 30])
     table.start([0, 5])
-    with pytest.raises(IndexError, match="index 5"):
+    with pytest.raises(enforce.PreconditionError, match="index 5"):
         enforce.synchronize()
-    with pytest.raises(enforce.OutOfRangeError) as caught, enforce.guard("lookup", sync=True):
+    with pytest.raises(enforce.PreconditionError) as caught, enforce.guard("lookup", sync=True):
         table.start([4])
     assert caught.value.labels == ("lookup",)
     assert caught.value.location.file.endswith("gather.cu")
     enforce.synchronize()
     assert enforce.first_fatal() is None
+
+
+@pytest.mark.gpu
+@own_process
+def test_a_bad_index_in_a_kernel_ends_no_loop(folder):
+    sys.path.insert(0, folder)
+    import gather
+
+    table = gather.Table([10, 20, 30])
+    for wait in (lambda: table.take([7]), lambda: (table.start([7]), enforce.synchronize())):
+        with pytest.raises(enforce.PreconditionError, match="index 7 of 3"):
+            list(Rows(wait))

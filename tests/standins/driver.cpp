@@ -1,11 +1,14 @@
 // Stands in for NVIDIA's driver, with two GPUs. STANDIN_DRIVER chooses how it misbehaves.
 #include <cuda.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+#include <string>
 
 namespace {
 
@@ -23,6 +26,7 @@ int retained = 0;
 CUresult fault = CUDA_SUCCESS;
 bool is_capturing = false;
 bool is_capture_spoilt = false;
+std::string unread_log;
 
 }  // namespace
 
@@ -126,7 +130,20 @@ CUresult cuStreamQuery(CUstream /*stream*/) {
   return fault == CUDA_SUCCESS ? CUDA_ERROR_NOT_READY : fault;
 }
 
+CUresult cuLogsDumpToMemory(CUlogIterator* /*cursor*/, char* buffer, size_t* size,
+                            unsigned /*flags*/) {
+  *size = unread_log.copy(buffer, *size);
+  unread_log.clear();
+  return CUDA_SUCCESS;
+}
+
 extern "C" {
+void standin_log(const char* line) {
+  const std::time_t now = std::time(nullptr);
+  char stamp[32];
+  std::strftime(stamp, sizeof stamp, "[%T.000][", std::localtime(&now));
+  unread_log += stamp + std::to_string(pthread_self()) + "][CUDA][E] " + line + '\n';
+}
 void standin_lose_context(int code) { fault = static_cast<CUresult>(code); }
 void standin_capture_on_this_threads_stream() { is_capturing = true; }
 int standin_is_as_it_was() {

@@ -11,6 +11,7 @@ thread_local cudaError_t last_error = cudaSuccess;
 thread_local cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 cudaError_t pending = cudaSuccess;
 cudaError_t sticky = cudaSuccess;
+void* faulty_stream = nullptr;
 void* capturing = nullptr;
 bool capture_blocks = false;
 bool capture_is_whole = true;
@@ -22,13 +23,13 @@ cudaError_t report(cudaError_t status) {
   return status;
 }
 
-cudaError_t wait(bool spoils_capture) {
+cudaError_t wait(bool spoils_capture, bool meets_fault) {
   ++waits;
   if (capturing != nullptr && (spoils_capture || capture_mode != cudaStreamCaptureModeRelaxed)) {
     capture_is_whole = false;
     return report(cudaErrorStreamCaptureUnsupported);
   }
-  if (sticky == cudaSuccess) sticky = pending;
+  if (sticky == cudaSuccess && meets_fault) sticky = pending;
   return report(sticky);
 }
 
@@ -36,6 +37,7 @@ cudaError_t wait(bool spoils_capture) {
 
 void standin_refuse_launch(int code) { report(static_cast<cudaError_t>(code)); }
 void standin_fault_later(int code) { pending = static_cast<cudaError_t>(code); }
+void standin_fault_only_on(void* stream) { faulty_stream = stream; }
 int standin_capture_is_whole() { return capture_is_whole ? 1 : 0; }
 int standin_waits() { return waits; }
 void* standin_last_stream() { return last_stream; }
@@ -59,14 +61,20 @@ cudaError_t cudaMalloc(void** data, size_t size) {
   return cudaSuccess;
 }
 
+cudaError_t cudaLaunchKernel(const void* /*kernel*/, dim3 /*grid*/, dim3 /*block*/,
+                             void** /*arguments*/, size_t /*shared*/, cudaStream_t /*stream*/) {
+  return report(sticky);
+}
+
 cudaError_t cudaDeviceSynchronize() {
   last_stream = nullptr;
-  return wait(true);
+  return wait(true, true);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   last_stream = stream;
-  return wait(stream == capturing || (stream == nullptr && capture_blocks));
+  return wait(stream == capturing || (stream == nullptr && capture_blocks),
+              faulty_stream == nullptr || stream == faulty_stream);
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {

@@ -1,55 +1,13 @@
 """The kinds, recoveries and fixed sentences, for C++."""
 
-from collections.abc import Sequence
-from enum import StrEnum
 from json import dumps
-from typing import TypeVar
 
 from enforce._base import message
 from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 from enforce._catalog.kinds import KIND_CLASSES
-from enforce._errors import CheckError
+from enforce._errors import CheckError, Error
 from generators.cpp_text import any_of, camel, header, private
 
-_E = TypeVar("_E", bound=StrEnum)
-
-# Built programs hold these numbers. A new member takes the next one, wherever Python lists it.
-KIND_NUMBERS = {
-    Kind.out_of_memory: 0,
-    Kind.kernel_fault: 1,
-    Kind.hardware: 2,
-    Kind.no_device: 3,
-    Kind.driver: 4,
-    Kind.arch_mismatch: 5,
-    Kind.compilation: 6,
-    Kind.capture: 7,
-    Kind.communication: 8,
-    Kind.invalid_call: 9,
-    Kind.timed_out: 10,
-    Kind.busy: 11,
-    Kind.not_ready: 12,
-    Kind.not_initialized: 13,
-    Kind.unsupported: 14,
-    Kind.internal: 15,
-    Kind.invalid_argument: 16,
-    Kind.invalid_type: 17,
-    Kind.out_of_range: 18,
-    Kind.not_found: 19,
-    Kind.unimplemented: 20,
-    Kind.precondition: 21,
-    Kind.already_exists: 22,
-    Kind.permission_denied: 23,
-}
-RECOVERY_NUMBERS = {
-    Recovery.retry: 0,
-    Recovery.free_memory: 1,
-    Recovery.wait: 2,
-    Recovery.fix_call: 3,
-    Recovery.fix_setup: 4,
-    Recovery.new_communicator: 5,
-    Recovery.restart_process: 6,
-    Recovery.replace_device: 7,
-}
 SENTENCES = (
     "UNLISTED_NAME",
     "UNLISTED_SUMMARY",
@@ -61,49 +19,43 @@ SENTENCES = (
 )
 
 
-def by_number(enum: type[_E], numbers: dict[_E, int]) -> Sequence[_E]:
-    """C++ indexes its tables by these numbers."""
-    if sorted(numbers.values()) != list(range(len(enum))):
-        raise ValueError(f"each {enum.__name__} needs a number of its own, with none left out")
-    return sorted(enum, key=numbers.__getitem__)
-
-
-KINDS = by_number(Kind, KIND_NUMBERS)
-RECOVERIES = by_number(Recovery, RECOVERY_NUMBERS)
-
-
 def kinds_header() -> str:
     return header(
         ['"detail/base/config.hpp"'],
         "",
         "#if ENFORCE_DETAIL_SUPPORTED",
         "",
-        "// The numbers are promised, so these two stay in the first release's namespace.",
         "namespace enforce {",
-        "inline namespace v1 {",
+        "inline namespace v3 {",
         "",
         "/// What went wrong, in the same word on every vendor.",
         "enum class Kind : unsigned char {",
-        *(f"  {kind} = {KIND_NUMBERS[kind]}," for kind in KINDS),
+        *(f"  {kind}," for kind in Kind),
         "};",
         "",
         "/// What can help.",
         "enum class Recovery : unsigned char {",
-        *(f"  {recovery} = {RECOVERY_NUMBERS[recovery]}," for recovery in RECOVERIES),
+        *(f"  {recovery}," for recovery in Recovery),
         "};",
         "",
-        "}  // namespace v1",
+        "}  // namespace v3",
         "}  // namespace enforce",
         "",
         "#endif",
     )
 
 
+def _when_late(cls: type[Error]) -> Kind:
+    """Loops, `len` hints and look-ups take these builtins for an answer, and go on in silence."""
+    swallowed = (LookupError, TypeError, ValueError, NotImplementedError)
+    return Kind.precondition if issubclass(cls, swallowed) else cls.kind
+
+
 def taxonomy_header() -> str:
     def is_among(recoveries: frozenset[Recovery]) -> str:
         return any_of("recovery", (f"Recovery::{each}" for each in sorted(recoveries)))
 
-    classes = {kind: KIND_CLASSES[kind] for kind in KINDS}
+    classes = {kind: KIND_CLASSES[kind] for kind in Kind}
     return header(
         ['"../../kinds.hpp"'],
         "",
@@ -114,18 +66,18 @@ def taxonomy_header() -> str:
         ),
         *private(
             "struct KindFacts { const char* name; bool is_check; Recovery recovery; "
-            "const char* summary; };",
+            "Kind when_late; const char* summary; };",
             "inline constexpr KindFacts kKinds[] = {",
             *(
                 f'  {{"{kind}", {dumps(issubclass(cls, CheckError))}, '
-                f"Recovery::{cls.recovery}, {dumps(cls.summary)}}},"
+                f"Recovery::{cls.recovery}, Kind::{_when_late(cls)}, {dumps(cls.summary)}}},"
                 for kind, cls in classes.items()
             ),
             "};",
             "",
             "struct RecoveryFacts { const char* name; const char* advice; };",
             "inline constexpr RecoveryFacts kRecoveries[] = {",
-            *(f'  {{"{each}", {dumps(message.ADVICE[each])}}},' for each in RECOVERIES),
+            *(f'  {{"{each}", {dumps(message.ADVICE[each])}}},' for each in Recovery),
             "};",
             "",
             f"constexpr bool is_retryable(Recovery recovery) {{ return {is_among(RETRYABLE)}; }}",

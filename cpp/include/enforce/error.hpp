@@ -8,7 +8,6 @@
 #include <iosfwd>
 #include <stdexcept>
 #include <string>
-#include <utility>
 
 #include "detail/catalog/facts.hpp"
 #include "kinds.hpp"
@@ -18,7 +17,7 @@ struct ErrorAccess;
 }
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// A failed GPU call or precondition. What is unknown is empty, or 0.
 class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
@@ -91,6 +90,7 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
     int pid = 0;
     int device = -1;
     double time = 0;
+    bool is_late = false;  // a kernel recorded it, and some later wait has raised it
     std::string short_library{};
     char headline[200] = {};
   };
@@ -170,8 +170,6 @@ constexpr const char* name(Recovery recovery) noexcept { return detail::facts_of
 
 #pragma GCC visibility pop
 
-}  // namespace v2
-
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, Kind kind) {
   return stream << name(kind);
@@ -183,6 +181,7 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
   return stream << name(recovery);
 }
 
+}  // namespace v3
 }  // namespace enforce
 
 #pragma GCC visibility push(hidden)
@@ -196,6 +195,7 @@ struct ErrorAccess {
 
   static Error blank(Kind kind) { return Error(kind); }
   static Facts& facts(Error& error) { return error.facts_; }
+  static bool is_late(const Error& error) { return error.facts_.is_late; }
   static const Text& text(const Error& error) { return error.text(); }
   static bool has_text(const Error& error) { return error.text_ != nullptr; }
   ENFORCE_DETAIL_INLINE static Text& add_text(Error& error) { return *(error.text_ = new Text); }
@@ -206,6 +206,12 @@ struct ErrorAccess {
     return Class(error);
   }
 };
+
+// The kind that the message names, and so the class in Python, however the error gets there. A late
+// failure surfaces in code that has nothing to do with it, where an IndexError would end a loop.
+inline Kind shown_kind(const Error& error) noexcept {
+  return ErrorAccess::is_late(error) ? facts_of(error.kind()).when_late : error.kind();
+}
 
 struct FatalRecord {
   GpuError error;

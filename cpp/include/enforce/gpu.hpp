@@ -50,8 +50,9 @@
 #define ENFORCE_GPU_ALLOW(...) \
   ENFORCE_DETAIL_GPU_ALLOW(ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
-/// Throws a GpuError if the launch before it was refused. With ENFORCE_SYNC=1 it then acts as
-/// ENFORCE_STREAM_SUCCESS, on the stream if one is given and on the default stream if not.
+/// Throws a GpuError if the launch before it was refused, or if an unchecked call has left a
+/// failure in the last-error slot. With ENFORCE_SYNC=1 it then acts as ENFORCE_STREAM_SUCCESS, on
+/// the stream if one is given and on the default stream if not.
 ///
 ///   scale<<<blocks, threads, 0, stream>>>(data);
 ///   ENFORCE_LAUNCH_SUCCESS("scale", stream);
@@ -68,7 +69,7 @@
       ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__))
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// A place in the source: `{file, line}` or `{file, line, function}`. As a default argument, `{}`
 /// is the caller's.
@@ -101,7 +102,7 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
   }
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names

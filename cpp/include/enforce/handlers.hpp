@@ -10,7 +10,7 @@
 
 #pragma GCC visibility push(hidden)
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// Calls `handler`, any callable that takes a const Error&, before each throw of this shared
 /// object. It may return, end the program, or throw a type of its own. Null restores the default,
@@ -28,7 +28,7 @@ ENFORCE_DETAIL_API void set_failure_handler(detail::Callback<const Error&> handl
 /// or if it is the handler's own.
 ENFORCE_DETAIL_API void set_warning_handler(detail::Callback<const Error&> handler) noexcept;
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 namespace enforce::detail {

@@ -13,7 +13,7 @@
 
 #pragma GCC visibility push(hidden)
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// Makes this extension's errors arrive as the classes of the Python package, and its warnings as
 /// GpuWarning. Python then also sees its first fatal error and its failed ENFORCE_SOFT checks.
@@ -32,7 +32,7 @@ inline void register_exceptions() {
   });
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 #pragma GCC visibility pop
 

@@ -39,7 +39,7 @@ namespace enforce::detail {
 #pragma GCC visibility pop
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// How ENFORCE_GPU_RETRY repeats a call. Setting a bad value throws InvalidArgumentError.
 ///
@@ -82,7 +82,7 @@ struct RetryPolicy {
   detail::Callback<const Error&, int> before_retry = nullptr;
 };
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 #pragma GCC visibility push(hidden)

@@ -10,7 +10,7 @@
 #include "kinds.hpp"
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// What one status means. The texts are copied as soon as `describe` returns. One that is left out
 /// is the kind's.
@@ -35,7 +35,7 @@ struct StatusInfo {
 template <class T>
 struct ENFORCE_DETAIL_HIDDEN StatusTraits : detail::BuiltInTraits<T> {};
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 #if ENFORCE_DETAIL_DEFINES

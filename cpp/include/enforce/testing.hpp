@@ -14,7 +14,7 @@
 #include "gpu.hpp"
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 namespace testing {
 
 /// While this exists, a macro on any thread gives `status` in place of making its call, if the call
@@ -61,7 +61,7 @@ class Inject {
 };
 
 }  // namespace testing
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 #endif

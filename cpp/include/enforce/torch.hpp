@@ -50,7 +50,7 @@ template <class Thrown = c10::AcceleratorError, auto = sizeof(Thrown)>
   if (has_last_error_slot(library)) throw_runtime_error(error, 0);
   const c10::SourceLocation place = location_of(error);
   if (is_collective(library)) throw c10::DistBackendError(place, error.what());
-  switch (error.kind()) {
+  switch (shown_kind(error)) {
     case Kind::out_of_memory:
       throw c10::OutOfMemoryError(place, error.what());
     case Kind::out_of_range:
@@ -73,7 +73,7 @@ inline void warn_through_c10(const Error& error) {
 }  // namespace enforce::detail::pytorch
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 /// Makes this extension's failed checks throw c10's exceptions, with enforce's message, and sends
 /// its warnings the way of TORCH_WARN. It takes the place of the failure and warning handlers.
@@ -84,7 +84,7 @@ inline void use_torch_errors() {
   set_warning_handler(detail::pytorch::warn_through_c10);
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 #pragma GCC visibility pop
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from enforce._catalog.records import from_record
@@ -32,18 +33,13 @@ def first_fatal() -> GpuError | None:
 def first_real() -> GpuError | None:
     if "real" not in _first:
         records = filter(None, (extension.read() for extension in _extensions))
-        if earliest := min(records, key=_order, default=None):
+        if earliest := min(records, key=itemgetter("order"), default=None):
             remember(_error_in(earliest))
     return _first.get("real")
 
 
-def _order(record: Record) -> int:
-    # An extension that was built with 0.1 gives its clock's tick as "time".
-    return int(record.get("order") or record["time"])
-
-
 def _error_in(record: Record) -> GpuError:
-    error = from_record(record if "order" in record else {**record, "time": None})
+    error = from_record(record)
     assert isinstance(error, GpuError)
     mark_announced(error)
     return error

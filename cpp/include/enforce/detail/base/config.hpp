@@ -110,11 +110,11 @@
 #define ENFORCE_DETAIL_SECOND_AS_IS(first, second, ...) second
 
 #if ENFORCE_DETAIL_SUPPORTED
-// The number changes with the layout of any type, so that code built with two releases can share a
-// program. Elsewhere `namespace enforce::detail` reopens this one.
+// The number changes with the layout of any type, which keeps two releases' symbols apart.
+// Elsewhere `namespace enforce::detail` reopens this one.
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 namespace detail {}
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 #endif

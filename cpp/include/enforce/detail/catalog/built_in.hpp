@@ -5,9 +5,9 @@
 #include "libraries.hpp"
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 struct StatusInfo;
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 
 #pragma GCC visibility push(hidden)

@@ -18,8 +18,8 @@ ENFORCE_DETAIL_API StatusInfo find_status(const Library& library, int code) noex
       next += std::strlen(next) + 1;
     }
     if (std::strtol(row[0], nullptr, 10) != code) continue;
-    const Kind kind = named(kKinds, row[2], Kind::internal);
-    return {code, row[1], kind, row[4], row[5], named(kRecoveries, row[3], Recovery::fix_setup)};
+    const Kind kind = named<Kind>(kKinds, row[2]);
+    return {code, row[1], kind, row[4], row[5], named<Recovery>(kRecoveries, row[3])};
   }
   return {code, "", Kind::internal, kUnlistedSummary, kUnlistedHint};
 }

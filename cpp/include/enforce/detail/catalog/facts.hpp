@@ -24,13 +24,12 @@ constexpr const RecoveryFacts& facts_of(Recovery recovery) {
   return kRecoveries[static_cast<Size>(is_known(recovery) ? recovery : Recovery::fix_setup)];
 }
 
-// Another release may know a name that this one does not.
+// Every name comes from the catalog that the table was made from.
 template <class Enum, class Facts, Size kCount>
-Enum named(const Facts (&table)[kCount], const char* name, Enum otherwise) noexcept {
-  for (Size index = 0; index < kCount; ++index) {
-    if (__builtin_strcmp(name, table[index].name) == 0) return static_cast<Enum>(index);
-  }
-  return otherwise;
+Enum named(const Facts (&table)[kCount], const char* name) noexcept {
+  Size index = 0;
+  while (index + 1 < kCount && __builtin_strcmp(name, table[index].name) != 0) ++index;
+  return static_cast<Enum>(index);
 }
 
 }  // namespace enforce::detail

@@ -48,12 +48,26 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T&& condition) {
   }
 }
 
+#define ENFORCE_DETAIL_ENUM_WARNING                                                       \
+  "an enum is false when it is 0, which for a status is success: compare it, or give it " \
+  "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS"
+
+// GCC hides a deprecation in a system header's macro, and find_package makes ours system headers.
+// It does show this attribute, for a call that is left in the user's function.
+#if defined(__clang__) || ENFORCE_DETAIL_DEVICE_COMPILER
+ENFORCE_DETAIL_ANYWHERE constexpr void warn_of_enum() {}
+#else
+__attribute__((warning(ENFORCE_DETAIL_ENUM_WARNING), cold, noinline)) inline void warn_of_enum() {
+  __asm__ volatile("");
+}
+#endif
+
 template <class T, If<kMayBeStatus<T>> = 0>
-[[deprecated(
-    "an enum is false when it is 0, which for a status is success: compare it, or give it "
-    "enforce::StatusTraits and check it with ENFORCE_GPU_SUCCESS")]]
-ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T condition) {
-  return !static_cast<bool>(condition);
+[[deprecated(ENFORCE_DETAIL_ENUM_WARNING)]] ENFORCE_DETAIL_ANYWHERE
+    ENFORCE_DETAIL_INLINE constexpr bool is_false(T condition) {
+  if (static_cast<bool>(condition)) return false;
+  warn_of_enum();
+  return true;
 }
 
 ENFORCE_DETAIL_ANY_TYPE

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "../base/host_only.hpp"
+#include "unwaited_launch.hpp"
 
 #ifndef ENFORCE_TESTING
 
-#define ENFORCE_DETAIL_CALL(packed, ...) ENFORCE_DETAIL_ON_HOST(__VA_ARGS__)
+#define ENFORCE_DETAIL_CALL(packed, ...) \
+  ENFORCE_DETAIL_ON_HOST(ENFORCE_DETAIL_NOTED(packed, __VA_ARGS__))
 #define ENFORCE_DETAIL_INJECTED_CODE(packed) 0
 
 #else
@@ -18,10 +20,11 @@
 // The first conditional gives the call's type without making the call, which decltype could not do
 // for one that holds a lambda.
 #define ENFORCE_DETAIL_CALL(packed, ...)                                                       \
-  ENFORCE_DETAIL_ON_HOST(::enforce::detail::is_injected(                                       \
-                             true ? nullptr : ::enforce::detail::type_of(__VA_ARGS__), packed) \
-                             ? ::enforce::detail::InjectedStatus{}                             \
-                             : ::enforce::detail::copy_of(__VA_ARGS__))
+  ENFORCE_DETAIL_ON_HOST(                                                                      \
+      ::enforce::detail::is_injected(true ? nullptr : ::enforce::detail::type_of(__VA_ARGS__), \
+                                     packed)                                                   \
+          ? ::enforce::detail::InjectedStatus{}                                                \
+          : ::enforce::detail::copy_of(ENFORCE_DETAIL_NOTED(packed, __VA_ARGS__)))
 #define ENFORCE_DETAIL_INJECTED_CODE(packed) \
   ::enforce::detail::injected_code<ENFORCE_DETAIL_RUNTIME::Result>(packed)
 

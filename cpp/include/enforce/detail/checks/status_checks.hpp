@@ -28,9 +28,10 @@ struct Message {
   const char* shown() const noexcept { return is_lost ? kLostParts : text == nullptr ? "" : text; }
 };
 
-// Whether the call is a kernel's name, and the failure that kernel's. A fault that comes with no
-// wait is some earlier kernel's.
-enum class Blame : unsigned char { nobody, kernel_unless_fatal, kernel };
+struct FailedCall;
+
+// For a launch check, whose call is a kernel's name: it says whose failure this is.
+using Blame = void (*)(const FailedCall&, Error&, ErrorAccess::Text&);
 
 struct FailedCall {
   Described status;
@@ -38,7 +39,8 @@ struct FailedCall {
   Message message;
   int attempts = 0;
   const char* call = nullptr;  // it stands in for the macro's first argument
-  Blame blame = Blame::nobody;
+  Blame blame = nullptr;
+  const char* unwaited_launch = nullptr;
   const char* file = nullptr;  // with the line, it stands in for the site's
   int line = 0;
 };
@@ -162,22 +164,10 @@ ENFORCE_DETAIL_INLINE bool allow(Site site, T status, Allowed... allowed) {
 }  // namespace enforce::detail
 #pragma GCC visibility pop
 
-// Before C++20, a try block in a constexpr function is an extension.
-#if !defined(__NVCC__) && __cplusplus < 202002L && (defined(__clang__) || __GNUC__ >= 12)
-#define ENFORCE_DETAIL_ALLOW_TRY \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")
-#define ENFORCE_DETAIL_END_ALLOW_TRY _Pragma("GCC diagnostic pop")
-#else
-#define ENFORCE_DETAIL_ALLOW_TRY
-#define ENFORCE_DETAIL_END_ALLOW_TRY
-#endif
-
 // Evaluating a part may throw, and the failure is then reported without the parts.
 #define ENFORCE_DETAIL_TRY_PARTS(message, ...)                                       \
-  ENFORCE_DETAIL_ALLOW_TRY                                                           \
   ENFORCE_DETAIL_TRY { (message).take(::enforce::detail::parts_of({__VA_ARGS__})); } \
-  ENFORCE_DETAIL_CATCH { (message).lose(); }                                         \
-  ENFORCE_DETAIL_END_ALLOW_TRY
+  ENFORCE_DETAIL_CATCH { (message).lose(); }
 
 // nvcc allows no try block in a statement expression, and clang no structured binding in a lambda.
 #ifdef __NVCC__

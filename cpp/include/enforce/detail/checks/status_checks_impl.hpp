@@ -56,7 +56,9 @@ ENFORCE_DETAIL_COLD inline void ask_the_library(const FailedCall& call, Error& e
   const Library& library = *call.status.library;
   if (library.read_text != nullptr) {
     std::string vendors;
-    library.read_text(error.code(), text.call.c_str(), vendors);
+    // A launch check takes only the lines of a launch, whatever its kernel is called.
+    const char* asked = call.blame == nullptr ? text.call.c_str() : "cudaGetLastError";
+    library.read_text(error.code(), asked, vendors);
     append_joined(text.detail, "\n", vendors.c_str());
   }
   const int saved = call.message.errno_after_call;
@@ -68,15 +70,11 @@ ENFORCE_DETAIL_COLD inline void ask_the_library(const FailedCall& call, Error& e
     ErrorAccess::facts(error).device = library.current_device();
 }
 
-ENFORCE_DETAIL_COLD inline void describe_call(const FailedCall& call, const Error& error,
-                                              Text& text) {
+ENFORCE_DETAIL_COLD inline void describe_call(const FailedCall& call, Text& text) {
   if (call.call == nullptr) {
     assign(text.call, call.site.argument(0));
   } else {
     text.call = call.call;
-  }
-  if (call.blame == Blame::kernel || (call.blame != Blame::nobody && !error.fatal())) {
-    text.kernel = text.call;
   }
   if (call.file != nullptr) {
     text.location.file = call.file;
@@ -101,8 +99,9 @@ ENFORCE_DETAIL_API Error error_of(const FailedCall& call) noexcept {
     }
   }
   return build_error(draft, [&](Error& error, Text& text) {
-    describe_call(call, error, text);
+    describe_call(call, text);
     if (is_real) ask_the_library(call, error, text);
+    if (call.blame != nullptr) call.blame(call, error, text);
   });
 }
 

@@ -5,20 +5,25 @@
 
 #include "../runtime/soft_units.hpp"
 #include "status_checks.hpp"
+#include "unwaited_launch.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
+
+// Where a status came from. The last three are a launch check's.
+enum class Source : unsigned char { wait, injection, last_error, wait_after_launch };
 
 ENFORCE_DETAIL_WARM_API bool sync_is_on() noexcept;
 // Does nothing while a graph is being captured.
 ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool whole_device,
                                       Waited& waited) noexcept;
 ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
-                                  Parts call, Blame blame) noexcept;
+                                  Parts call, Source source, const char* unwaited) noexcept;
 
 [[noreturn]] ENFORCE_DETAIL_COLD inline void fail_wait(const Runtime& runtime, const Waited& waited,
-                                                       Site site, Parts call, Blame blame) {
-  fail_with(error_of(runtime, waited, site, call, blame));
+                                                       Site site, Parts call, Source source) {
+  const char* unwaited = __atomic_load_n(&unwaited_launch, __ATOMIC_RELAXED);
+  fail_with(error_of(runtime, waited, site, call, source, unwaited));
 }
 
 template <class Api>
@@ -28,7 +33,7 @@ ENFORCE_DETAIL_BY_MODE void check_stream(int injected, Site site, typename Api::
   if (injected == 0) wait_for(Api::kRuntime, stream, false, waited);
   if (!waited.has_failed()) return;
   fail_wait(Api::kRuntime, waited, site,
-            parts_of({"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"}), Blame::nobody);
+            parts_of({"ENFORCE_STREAM_SUCCESS(", site.arguments(), ")"}), Source::wait);
 }
 
 template <class Api>
@@ -36,10 +41,11 @@ class Launch {
  public:
   // With no stream, only the default one is waited for: a wait for the whole device would spoil a
   // capture on a non-blocking stream, which nothing here could have seen.
-  explicit Launch(int injected, typename Api::Stream stream = nullptr) noexcept {
+  explicit Launch(int injected, typename Api::Stream stream = nullptr) noexcept
+      : source_(injected != 0 ? Source::injection : Source::last_error) {
     waited_.code = injected != 0 ? injected : Api::take_last_error();
     if (waited_.code == 0 && ENFORCE_DETAIL_UNLIKELY(sync_is_on())) {
-      blame_ = Blame::kernel;
+      source_ = Source::wait_after_launch;
       wait_for(Api::kRuntime, stream, false, waited_);
     }
   }
@@ -53,15 +59,15 @@ class Launch {
     static_assert(!kConverts<Name, typename Api::Stream> && !kIsIntegral<Name>,
                   "ENFORCE_LAUNCH_SUCCESS takes the kernel's name first, and then its stream");
     if constexpr (kConverts<Name, std::string_view>) {
-      fail_wait(Api::kRuntime, waited_, site, parts_of({name}), blame_);
+      fail_wait(Api::kRuntime, waited_, site, parts_of({name}), source_);
     } else {  // the kernel itself, which is named as it was written
-      fail_wait(Api::kRuntime, waited_, site, {}, blame_);
+      fail_wait(Api::kRuntime, waited_, site, {}, source_);
     }
   }
 
  private:
   Waited waited_;
-  Blame blame_ = Blame::kernel_unless_fatal;
+  Source source_;
 };
 
 }  // namespace enforce::detail

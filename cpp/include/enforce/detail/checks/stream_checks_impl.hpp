@@ -3,6 +3,7 @@
 
 #include "../base/environment.hpp"
 #include "../base/freed.hpp"
+#include "launch_blame.hpp"
 #include "stream_checks.hpp"
 
 #pragma GCC visibility push(hidden)
@@ -22,7 +23,8 @@ ENFORCE_DETAIL_WARM_API void wait_for(const Runtime& runtime, void* stream, bool
 }
 
 ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, Site site,
-                                  Parts call, Blame blame) noexcept {
+                                  Parts call, Source source, const char* unwaited) noexcept {
+  constexpr Blame kBySource[] = {nullptr, blame_injected, blame_last_error, blame_wait};
   if (waited.has_soft_failure) return waited.soft_failure;
   const Library& library = runtime.library(false);
   const Freed name{call.first == call.last ? nullptr : joined(call)};
@@ -31,7 +33,8 @@ ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, 
                    {},
                    0,
                    static_cast<const char*>(name.memory),
-                   blame});
+                   kBySource[static_cast<int>(source)],
+                   unwaited});
 }
 
 }  // namespace enforce::detail

@@ -23,6 +23,7 @@ struct Draft {
   Site site;
   int attempts = 0;
   const bool* injection = nullptr;  // whether the Inject that caused it still exists
+  bool is_late = false;
 };
 
 inline const char* or_else(const char* text, const char* otherwise) {
@@ -40,6 +41,7 @@ ENFORCE_DETAIL_COLD inline Error start_error(const Draft& draft) noexcept {
   facts.recovery = draft.status.recovery;
   facts.code = draft.status.code;
   facts.attempts = draft.attempts;
+  facts.is_late = draft.is_late;
   facts.pid = getpid();
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);

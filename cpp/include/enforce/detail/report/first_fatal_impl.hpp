@@ -47,7 +47,7 @@ ENFORCE_DETAIL_API void remember_if_first(const Error& error, const bool* is_liv
 }  // namespace enforce::detail
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 ENFORCE_DETAIL_WARM_API const GpuError* first_fatal() noexcept {
   const detail::FatalRecord* record = detail::real_fatal_record();
@@ -55,6 +55,6 @@ ENFORCE_DETAIL_WARM_API const GpuError* first_fatal() noexcept {
   return record == nullptr ? nullptr : &record->error;
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 #pragma GCC visibility pop

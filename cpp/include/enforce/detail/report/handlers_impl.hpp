@@ -87,7 +87,7 @@ ENFORCE_DETAIL_API void throw_by_kind(const Error& error) {
 }  // namespace enforce::detail
 
 namespace enforce {
-inline namespace v2 {
+inline namespace v3 {
 
 ENFORCE_DETAIL_API void set_failure_handler(detail::Handler handler) noexcept {
   detail::failure_handler.exchange(handler);
@@ -103,6 +103,6 @@ ENFORCE_DETAIL_API void abort_on_failure(const Error& error) noexcept {
   std::abort();
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace enforce
 #pragma GCC visibility pop

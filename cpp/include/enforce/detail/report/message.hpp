@@ -31,7 +31,7 @@ struct Title {
   ENFORCE_DETAIL_COLD Title(const Error& error, const char* library, const char* status) noexcept {
     if (*library == '\0') library = "enforce";
     if (error.code() == 0 && *status == '\0') {
-      std::snprintf(text, sizeof text, "%s (%.40s)", name(error.kind()), library);
+      std::snprintf(text, sizeof text, "%s (%.40s)", name(shown_kind(error)), library);
     } else {
       std::snprintf(text, sizeof text, "%.100s (%.40s %d)",
                     *status == '\0' ? kUnlistedName : status, library, error.code());

@@ -10,9 +10,13 @@
 #pragma GCC visibility push(hidden)
 namespace enforce::detail::python {
 
+// Major and minor. The Python package takes only extensions of its own.
+inline constexpr int kRelease = ENFORCE_VERSION / 100;
+
 inline PyObject* call_bridge(const char* function, const Error& error) noexcept {
   const Object bridge(PyImport_ImportModule("enforce._bridge"));
-  return bridge ? PyObject_CallMethod(bridge.get(), function, "(N)", to_record(error)) : nullptr;
+  return bridge ? PyObject_CallMethod(bridge.get(), function, "(Ni)", to_record(error), kRelease)
+                : nullptr;
 }
 
 // Sets Python's error to the class and fields of this one. For a binding's translator.
@@ -111,7 +115,7 @@ inline PyObject* wait(PyObject* /*self*/, PyObject* arguments) noexcept {
   if (runtime != nullptr) wait_for(*runtime, as_stream(stream), whole_device != 0, waited);
   PyEval_RestoreThread(thread);
   if (runtime == nullptr || !waited.has_failed()) return none();
-  set_error(error_of(*runtime, waited, no_site(), {}, Blame::nobody));
+  set_error(error_of(*runtime, waited, no_site(), {}, Source::wait, nullptr));
   return nullptr;
 }
 
@@ -126,13 +130,8 @@ inline bool join(void (*throw_pending)()) noexcept {
                                     {"wait", wait, METH_VARARGS, nullptr}};
   const Object bridge(PyImport_ImportModule("enforce._bridge"));
   if (!bridge) return false;
-  throw_pending_error = throw_pending;
-  const PythonHooks* unset = nullptr;
-  if (!__atomic_compare_exchange_n(&python_hooks(), &unset, &kHooks, false, __ATOMIC_ACQ_REL,
-                                   __ATOMIC_ACQUIRE)) {
-    return true;
-  }
-  const Object keywords(PyDict_New());
+  if (__atomic_load_n(&python_hooks(), __ATOMIC_ACQUIRE) != nullptr) return true;
+  const Object keywords(Py_BuildValue("{si}", "release", kRelease));
   if (!keywords) return false;
   for (PyMethodDef& each : functions) {
     const Object function(PyCFunction_New(&each, nullptr));
@@ -141,7 +140,12 @@ inline bool join(void (*throw_pending)()) noexcept {
   }
   const Object callee(PyObject_GetAttrString(bridge.get(), "join"));
   const Object nothing(PyTuple_New(0));
-  return callee && nothing && Object(PyObject_Call(callee.get(), nothing.get(), keywords.get()));
+  if (!callee || !nothing || !Object(PyObject_Call(callee.get(), nothing.get(), keywords.get())))
+    return false;
+  // Only now, so that an import that was refused is refused again.
+  throw_pending_error = throw_pending;
+  __atomic_store_n(&python_hooks(), &kHooks, __ATOMIC_RELEASE);
+  return true;
 }
 
 }  // namespace enforce::detail::python

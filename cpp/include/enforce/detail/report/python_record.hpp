@@ -46,7 +46,7 @@ inline PyObject* to_record(const Error& error) noexcept {
   return Py_BuildValue(
       "{si ss ss sN sN si sN sN sN sN sN si sN sN sN si sd sN sN}",
       "format", 1,
-      "kind", name(error.kind()),
+      "kind", name(shown_kind(error)),
       "recovery", name(error.recovery()),
       "library", text_of(error.library()),
       "status_name", text_of(text.status_name),
@@ -67,34 +67,35 @@ inline PyObject* to_record(const Error& error) noexcept {
   // clang-format on
 }
 
-// What is missing, or of another type, is unknown: the Python package may be of another release.
-inline std::string text_in(PyObject* record, const char* key) {
+inline PyObject* field_in(PyObject* record, const char* key) noexcept {
   PyObject* value = PyDict_GetItemString(record, key);
-  if (value == nullptr || PyUnicode_Check(value) == 0) return {};
-  const Object bytes(PyUnicode_AsEncodedString(value, "utf-8", "replace"));
+  return value == nullptr ? Py_None : value;
+}
+
+// An unknown field is None, and a user's subclass may hold anything under a field's name.
+inline std::string text_in(PyObject* record, const char* key) {
+  const Object bytes(PyUnicode_AsEncodedString(field_in(record, key), "utf-8", "replace"));
   if (bytes) return PyBytes_AsString(bytes.get());
   PyErr_Clear();
   return {};
 }
 
-inline double number_in(PyObject* record, const char* key, double otherwise = 0) noexcept {
-  PyObject* value = PyDict_GetItemString(record, key);
-  const double number = value == nullptr ? otherwise : PyFloat_AsDouble(value);
+inline double number_in(PyObject* record, const char* key, double unknown = 0) noexcept {
+  const double number = PyFloat_AsDouble(field_in(record, key));
   if (PyErr_Occurred() == nullptr) return number;
   PyErr_Clear();
-  return otherwise;
+  return unknown;
 }
 
-inline int integer_in(PyObject* record, const char* key, int otherwise = 0) noexcept {
-  const double number = number_in(record, key, otherwise);
-  return number >= INT_MIN && number <= INT_MAX ? static_cast<int>(number) : otherwise;
+inline int integer_in(PyObject* record, const char* key, int unknown = 0) noexcept {
+  const double number = number_in(record, key, unknown);
+  return number >= INT_MIN && number <= INT_MAX ? static_cast<int>(number) : unknown;
 }
 
 inline Error from_record(PyObject* record) {
-  Error error = ErrorAccess::blank(named(kKinds, text_in(record, "kind").c_str(), Kind::internal));
+  Error error = ErrorAccess::blank(named<Kind>(kKinds, text_in(record, "kind").c_str()));
   ErrorAccess::Facts& facts = ErrorAccess::facts(error);
-  facts.recovery =
-      named(kRecoveries, text_in(record, "recovery").c_str(), Recovery::restart_process);
+  facts.recovery = named<Recovery>(kRecoveries, text_in(record, "recovery").c_str());
   facts.code = integer_in(record, "code");
   facts.attempts = integer_in(record, "attempts");
   facts.pid = integer_in(record, "pid");
@@ -110,8 +111,8 @@ inline Error from_record(PyObject* record) {
   text.host = text_in(record, "host");
   text.kernel = text_in(record, "kernel");
   text.message = text_in(record, "message");
-  PyObject* place = PyDict_GetItemString(record, "location");
-  if (place != nullptr && PyDict_Check(place) != 0) {
+  PyObject* place = field_in(record, "location");
+  if (PyDict_Check(place) != 0) {
     text.location = {text_in(place, "file"), integer_in(place, "line"), text_in(place, "function")};
   }
   return error;

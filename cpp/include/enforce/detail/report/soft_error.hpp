@@ -75,8 +75,14 @@ ENFORCE_DETAIL_INLINE Error soft_error(const SoftRecord& record, const Fill& fil
   StatusInfo status{0, "", is_known(record.kind) ? record.kind : Kind::precondition};
   // The kernel went on, so the context is intact whichever kind the check named.
   if (is_fatal(status.recovery)) status.recovery = Recovery::fix_call;
-  return build_error({"", status, no_site()}, [&](Error& error, Text& text) {
+  Draft draft{"", status, no_site()};
+  draft.is_late = true;
+  return build_error(draft, [&](Error& error, Text& text) {
     read_record(record, text);
+    if (shown_kind(error) != error.kind()) {
+      text.hint.assign("A kernel's soft check of kind ").append(name(error.kind()));
+      text.hint.append(" failed, so look at the work that was queued before this wait.");
+    }
     fill(error, text);
   });
 }

@@ -11,8 +11,12 @@
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
 
-inline pid_t units_lock = 0;
-inline SoftUnit* first_unit = nullptr;
+// Exported, so that a program and the libraries that it links have one list, and a wait in one
+// misses no failure in another. Weak, since GCC keeps a library with an inline one from unloading.
+// NOLINTBEGIN(misc-definitions-in-headers)
+__attribute__((weak)) ENFORCE_DETAIL_EXPORT pid_t units_lock = 0;
+__attribute__((weak)) ENFORCE_DETAIL_EXPORT SoftUnit* first_unit = nullptr;
+// NOLINTEND(misc-definitions-in-headers)
 
 inline SoftUnit*& link_to(const SoftUnit* unit) noexcept {
   SoftUnit** link = &first_unit;
@@ -63,10 +67,11 @@ ENFORCE_DETAIL_COLD inline int take_records(const Library& library, void* stream
     if (std::strcmp(unit->runtime->library(false).name, library.name) != 0) continue;
     const int code = take_record(*unit, stream);
     if (code == 0) continue;
+    // The unit's library may have a copy of the runtime, and so a slot, of its own.
+    unit->runtime->library(false).clear_last_error(code);
     // A unit with no code for this GPU has run nothing on it.
     if (code != kInvalidSymbol && find_status(library, code).kind != Kind::arch_mismatch)
       return code;
-    library.clear_last_error(code);
   }
   return 0;
 }
