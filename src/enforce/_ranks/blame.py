@@ -148,14 +148,16 @@ def _silence(verdict: Verdict) -> str | None:
     return f"No word from rank {named}{more} within {verdict.waited:g} s."
 
 
-def _stuck(verdict: Verdict) -> str | None:
+def _why_not_again(verdict: Verdict) -> str | None:
+    if verdict.has_messages:
+        return "A rank sent or received a message in the block, so it cannot be run again."
     if verdict.stuck is None:
         return None
     return f"This left rank {verdict.stuck} in a collective, so the block cannot be run again."
 
 
 def _with_remarks(detail: str | None, verdict: Verdict) -> str | None:
-    remarks = filter(None, [_stuck(verdict), _silence(verdict)])
+    remarks = filter(None, [_why_not_again(verdict), _silence(verdict)])
     return join_present("\n", detail, *(each for each in remarks if each not in (detail or "")))
 
 

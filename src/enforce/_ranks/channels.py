@@ -23,6 +23,9 @@ class Channel(Protocol):
 
     def may_be_waiting(self) -> bool: ...
 
+    def has_messages_since(self, count: int) -> bool:
+        """Whether it has made a send or a receive since `launched()` gave `count`."""
+
     def abort(self, verdict: Verdict) -> None: ...
 
 
@@ -38,22 +41,37 @@ class _Backend:
     def may_be_waiting(self) -> bool:
         return True
 
+    def has_messages_since(self, count: int) -> bool:
+        return False  # it does not count them
+
     def abort(self, verdict: Verdict) -> None:
         self._backend.abort()
 
 
 class _Gloo(_Backend):
+    def __init__(self, backend: Any, group_name: str) -> None:
+        super().__init__(backend)
+        self._group_name = group_name
+
     def may_be_waiting(self) -> bool:
         # Its count includes sends and receives, which differ between healthy ranks. The flight
         # recorder has the collectives alone, but does not say which group's.
         with best_effort("reading the flight recorder"):
-            dump = sys.modules["torch"]._C._distributed_c10d._dump_fr_trace_json(False, False)
-            groups = json.loads(dump)["pg_status"].values()
+            groups = _flight_record(with_entries=False)["pg_status"].values()
             return not groups or any(
                 each["last_completed_collective"] != each["last_enqueued_collective"]
                 for each in groups
             )
         return True
+
+    def has_messages_since(self, count: int) -> bool:
+        # Whatever the flight recorder does not show as a collective may have been one.
+        unexplained = set(range(count + 1, self.launched() + 1))
+        with best_effort("reading the flight recorder"):
+            for entry in _flight_record(with_entries=True)["entries"] if unexplained else ():
+                if entry["process_group"][0] == self._group_name and not entry["is_p2p"]:
+                    unexplained.discard(entry["op_id"])
+        return bool(unexplained)
 
     def abort(self, verdict: Verdict) -> None:
         # Its own abort() does nothing, but any time-out closes all of a context's connections.
@@ -65,13 +83,19 @@ class _Gloo(_Backend):
                 receiving.wait(timedelta(milliseconds=1))
 
 
+def _flight_record(*, with_entries: bool) -> Any:
+    dump = sys.modules["torch"]._C._distributed_c10d._dump_fr_trace_json
+    return json.loads(dump(with_entries, False))
+
+
 def backends_of(group: Any) -> dict[str, Channel]:
     """By name, those of a process group's backends that keep a count. MPI's does not."""
     found: dict[str, Channel] = {}
     for device in group._device_types:
         with best_effort("counting a backend's collectives"):
             backend = group._get_backend(device)
-            channel = (_Gloo if backend.name() == "gloo" else _Backend)(backend)
+            is_gloo = backend.name() == "gloo"
+            channel = _Gloo(backend, group.group_name) if is_gloo else _Backend(backend)
             channel.launched()
             found[backend.name()] = channel
     return found

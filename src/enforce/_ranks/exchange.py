@@ -133,6 +133,9 @@ class Exchange:
         self.join()
         return Round(self.store, f"{self._prefix}/{number}", self.rank, self._ranks)
 
+    def second_round(self, number: int) -> Round:
+        return Round(self.store, f"{self._prefix}/{number}/second", self.rank, self._ranks)
+
     def round_from_aside(self, number: int) -> Round:
         """For another thread: a connection serves one request at a time, even a long wait."""
         if self._second_connection is None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from enforce._base.text import text_of
 from enforce._ranks.channels import Channel, abort_all
-from enforce._ranks.exchange import Exchange
+from enforce._ranks.exchange import Exchange, Round
 from enforce._ranks.verdict import Counts, Failure, Report, Verdict
 
 # After a collective has failed nothing can be retried, and waiting only finds the rank to name.
@@ -42,6 +42,9 @@ class Rounds:
     def may_be_waiting(self) -> bool:
         return self.is_waiting
 
+    def has_messages_since(self, count: int) -> bool:
+        return False
+
     def abort(self, verdict: Verdict) -> None:
         self._exchange.round_from_aside(self.begun).decide(verdict)
 
@@ -52,7 +55,7 @@ class Member:
         self.exchange, self.rounds = exchange, Rounds(exchange)
         self._all_channels = channels
         self.block: Block | None = None
-        self._depth = 0
+        self._counts_on_entry: list[Counts] = []  # of each guard that it is inside
         self.is_out_of_step = False
         self._aborting = threading.Lock()
 
@@ -61,18 +64,23 @@ class Member:
         """Whether the watcher has broken off a collective of this block."""
         return self.block is not None and bool(self.block.aborted)
 
+    @property
+    def _depth(self) -> int:
+        return len(self._counts_on_entry)
+
     def enter(self) -> None:
         self.is_out_of_step = False
+        counts = self._counts()
         if not self._depth:
             with suppress(RuntimeError):  # the round will find the store lost too
                 self.exchange.join()
-            self._begin_block(self._counts())
-        self._depth += 1
+            self._begin_block(counts)
+        self._counts_on_entry.append(counts)
 
     def exit(self) -> None:
         # An abort that the watcher has begun must end before the program goes on, or exits.
         with self._aborting:
-            self._depth -= 1
+            self._counts_on_entry.pop()
             if not self._depth:
                 self.block = None
 
@@ -90,6 +98,10 @@ class Member:
             if failure is not None:
                 round.post(failure, report.stopped_at)
             verdict = round.report(report) or round.wait(timeout)
+            if verdict.root is not None and verdict.is_in_step:
+                round.leave()
+                block.posted_root, round = verdict.root, self.exchange.second_round(block.number)
+                verdict = self._ask_about_messages(round, verdict.root, timeout)
         except RuntimeError as lost:
             raise StoreLostError(text_of(lost), block.posted_root) from None
         finally:
@@ -125,6 +137,20 @@ class Member:
             names = unfinished.keys() - block.aborted
             block.aborted |= names
             abort_all([each for name, each in self._channels().items() if name in names], verdict)
+
+    def _ask_about_messages(self, round: Round, root: Failure, timeout: float) -> Verdict:
+        """A second attempt could receive what the first had sent, so such a block is not repeated.
+
+        Finding out is slow, so it has a round of its own, which only a failure leads to.
+        """
+        base = self._counts_on_entry[-1]
+        channels = self._channels().items()
+        if any(each.has_messages_since(base.get(name, 0)) for name, each in channels):
+            round.post(root)
+        answer = round.report(Report(self.exchange.rank, self._depth, {})) or round.wait(timeout)
+        has_messages = answer.root is not None
+        is_in_step = answer.is_in_step and not has_messages
+        return answer._replace(root=root, is_in_step=is_in_step, has_messages=has_messages)
 
     def _report(self, block: Block, counts: Counts, failure: Failure | None) -> Report:
         unfinished = {} if counts == block.base else self.unfinished(block)

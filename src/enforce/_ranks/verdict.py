@@ -37,6 +37,7 @@ class Verdict(NamedTuple):
     silent: tuple[int, ...] = ()  # the first few that had not reported when one gave up waiting
     silent_count: int = 0
     waited: float = 0.0
+    has_messages: bool = False  # whether a rank made a send or a receive in the block
 
 
 HEALTHY = Verdict()

@@ -148,6 +148,33 @@ def slow_peer_that_sent_more(rank):
     return sizes_tried(block)
 
 
+@job(2)
+def message_left_from_the_failed_attempt(rank):
+    sends = []
+
+    def block(size):
+        if rank == 0:
+            sends.append(dist.isend(torch.tensor([size]), 1))
+        with guard("inner"):
+            dist.all_reduce(torch.ones(1))
+        if rank == 1:
+            fail_if(size == 8)
+            dist.recv(torch.tensor([0]), 0)
+
+    return sizes_tried(block)
+
+
+@job(2)
+def message_before_the_block(rank):
+    (dist.recv if rank else dist.send)(torch.ones(1), 1 - rank)
+
+    def block(size):
+        dist.all_reduce(torch.ones(1))
+        fail_if(rank == 1 and size == 8)
+
+    return sizes_tried(block)
+
+
 @job(3)
 def rank_killed_in_a_collective(rank):
     with guard("step", timeout=600):

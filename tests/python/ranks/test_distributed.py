@@ -46,9 +46,19 @@ def test_the_failed_rank_and_the_freed_one_both_log_the_cause(job):
     assert all("Tried to allocate 1.00 GiB" in each["log"] for each in (freed, failed))
 
 
-@pytest.mark.parametrize("scenario", ["ddp_peer_that_is_only_slow", "slow_peer_that_sent_more"])
-def test_a_peer_that_is_only_slow_is_waited_for_and_shrinks_too(job, scenario):
+@pytest.mark.parametrize("scenario", ["ddp_peer_that_is_only_slow", "message_before_the_block"])
+def test_ranks_that_finished_the_same_collectives_shrink_together(job, scenario):
     assert fields(job[scenario], "result") == [([8, 4],)] * len(job[scenario])
+
+
+@pytest.mark.parametrize(
+    "scenario", ["message_left_from_the_failed_attempt", "slow_peer_that_sent_more"]
+)
+def test_a_block_that_sent_a_message_is_waited_for_but_not_run_again(job, scenario):
+    endings = job[scenario]
+    assert verdicts(endings) == [ABANDONED] * len(endings)
+    assert all("sent or received a message" in each["text"] for each in endings)
+    assert not any("leaves a collective" in each["log"] for each in endings)
 
 
 def test_a_freed_peer_has_the_cause_though_the_stores_host_exits(job):
