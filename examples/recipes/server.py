@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from time import monotonic
 
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
@@ -17,14 +18,39 @@ def work(model, inputs):
         return [output for batch in enforce.map_batches(model, inputs, size=64) for output in batch]
 
 
-def make_app(model, pool, patience=0.5):
-    """`model` maps a list to a list. `pool` is a ProcessPoolExecutor that spawns its workers."""
-    app = FastAPI()
+class Backlog:
+    """A pool's unfinished tasks. It starts them in order, so the oldest is one that is running."""
+
+    def __init__(self):
+        self._tasks, self._oldest, self._since = [], None, 0.0
+
+    def add(self, task):
+        self._tasks.append(task)
+        self.seconds_stuck()
+
+    def seconds_stuck(self):
+        """For how long one task has been the oldest. Its time in the queue does not count."""
+        self._tasks = [task for task in self._tasks if not task.done()]
+        if not self._tasks:
+            return 0.0
+        if self._tasks[0] is not self._oldest:
+            self._oldest, self._since = self._tasks[0], monotonic()
+        return monotonic() - self._since
+
+
+def make_app(model, pool, patience=0.5, longest_request=60):
+    """`model` maps a list to a list. `pool` is a ProcessPoolExecutor that spawns its workers.
+
+    A probe waits `patience` seconds for a worker. One that spends `longest_request` seconds on one
+    task has hung.
+    """
+    app, backlog = FastAPI(), Backlog()
     app.state.fault = None
 
     async def in_a_worker(function, *arguments):
         try:
-            return await asyncio.wrap_future(pool.submit(function, *arguments))
+            backlog.add(task := pool.submit(function, *arguments))
+            return await asyncio.wrap_future(task)
         except (enforce.GpuError, BrokenExecutor) as error:
             # A worker's fault is not this process's, and the next probe may go to another worker.
             if isinstance(error, BrokenExecutor) or error.fatal:
@@ -40,7 +66,9 @@ def make_app(model, pool, patience=0.5):
         # Busy workers are not sick ones, and each checks itself before a request.
         with suppress(TimeoutError, enforce.GpuError, BrokenExecutor):
             await asyncio.wait_for(in_a_worker(enforce.check_health), patience)
-        return JSONResponse({"fault": app.state.fault}, 503 if app.state.fault else 200)
+        has_hung = backlog.seconds_stuck() > longest_request
+        fault = app.state.fault or ("A worker has hung." if has_hung else None)
+        return JSONResponse({"fault": fault}, 503 if fault else 200)
 
     @app.exception_handler(enforce.GpuError)
     async def refuse(request, error):

@@ -4,10 +4,11 @@ import os
 import signal
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import enforce
 
-FAULT, SWALLOWED_FAULT, BAD_CALL, CRASH = -1, -2, -3, -4
+FAULT, SWALLOWED_FAULT, BAD_CALL, CRASH, HANG = -1, -2, -3, -4, -5
 
 
 def double(batch):
@@ -15,7 +16,7 @@ def double(batch):
         with enforce.testing.inject("cudaErrorMemoryAllocation"), enforce.guard("allocate"):
             pass
     if FAULT in batch:
-        raise RuntimeError("CUDA error: an illegal memory access was encountered")
+        enforce.check(700, library="cuda")
     if SWALLOWED_FAULT in batch:
         with suppress(enforce.GpuError):
             enforce.check(700, library="cuda")
@@ -23,6 +24,9 @@ def double(batch):
         enforce.check(1, library="cuda")
     if CRASH in batch:
         os.kill(os.getpid(), signal.SIGKILL)
+    if HANG in batch:
+        Path("hung").touch()
+        nap(until=Path("woken"))
     return [2 * each for each in batch]
 
 

@@ -1,6 +1,6 @@
 """The FastAPI recipe, with real worker processes."""
 
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 from importlib import import_module
 from multiprocessing import get_context
@@ -47,7 +47,7 @@ def test_one_workers_dead_context_fails_every_later_probe(serve, model):
     assert (refusal.status_code, refusal.json()) == (503, {"kind": "kernel_fault"})
     probes = [client.get("/health") for _ in range(4)]
     assert [each.status_code for each in probes] == [503] * 4
-    assert "illegal memory access" in probes[-1].json()["fault"]
+    assert "cudaErrorIllegalAddress" in probes[-1].json()["fault"]
     assert enforce.first_fatal() is None
 
 
@@ -72,3 +72,40 @@ def test_a_busy_worker_passes_the_probe(serve, model, tmp_path):
         assert client.get("/health").status_code == 200
     finally:
         (tmp_path / "woken").touch()
+
+
+@pytest.fixture
+def clock(model, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(import_module("recipes.server"), "monotonic", lambda: now[0], raising=False)
+    return now
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_hung_worker_fails_the_probe_until_it_answers(
+    serve, model, clock, tmp_path, monkeypatch, workers
+):
+    monkeypatch.chdir(tmp_path)
+    client, _ = serve(workers, patience=0.05)
+    with ThreadPoolExecutor(1) as threads:
+        request = threads.submit(client.post, "/predict", json=[model.HANG])
+        try:
+            model.nap(until=tmp_path / "hung")
+            assert client.get("/health").status_code == 200
+            clock[0] += 61
+            assert client.get("/health").status_code == 503
+        finally:
+            (tmp_path / "woken").touch()
+        assert request.result().status_code == 200
+    assert client.get("/health").status_code == 200
+
+
+def test_a_long_queue_that_moves_is_no_hang(clock):
+    backlog, tasks = import_module("recipes.server").Backlog(), [Future() for _ in range(5)]
+    for task in tasks:
+        backlog.add(task)
+    for task in tasks:
+        clock[0] += 40
+        assert backlog.seconds_stuck() == 40
+        task.set_result(None)
+        assert backlog.seconds_stuck() == 0
