@@ -59,9 +59,21 @@ def _is_combined(cls: type) -> bool:
 def _metaclass(base: type) -> Any:
     # Pickle would look the class up by its name, and find the framework's. PyTorch's DataLoader
     # pickles the class itself, and hangs if it cannot.
-    made = type("Combined", (base,), {})
+    made = type("Combined", (base,), {"mro": _without_new_builtins})
     copyreg.pickle(made, _reduce)
     return made
+
+
+def _without_new_builtins(cls: type) -> list[type]:
+    """`except` goes by this list, so `except MemoryError` takes only what it took with no guard."""
+    ancestors, other = type.mro(cls), cls.__bases__[-1]
+    if issubclass(other, Error) or vars(cls).get("__reduce__") is not _reduce_error:
+        return ancestors
+    return [
+        each
+        for each in ancestors
+        if each is cls or each.__module__ != "builtins" or issubclass(other, each)
+    ]
 
 
 def _reduce(cls: Any) -> Any:

@@ -7,6 +7,7 @@ import types
 import pytest
 
 import enforce
+from enforce._catalog.kinds import KIND_CLASSES
 from support.processes import own_process, run_python
 from support.vendors import driver_library
 
@@ -166,6 +167,53 @@ def test_classes_that_will_not_combine_give_the_original_with_the_note():
         assert caught.value is original
         assert ["during:   outer > inner" in note for note in original.__notes__] == [True]
         assert enforce.is_retryable(original)
+
+
+BUILTINS = [MemoryError, RuntimeError, OSError, LookupError, ValueError, NotImplementedError]
+
+
+def frameworks_exceptions():
+    torch, cupy, pynvml = map(pytest.importorskip, ("torch", "cupy", "pynvml"))
+    return [
+        torch.OutOfMemoryError(OOM_TEXT),
+        cupy.cuda.memory.OutOfMemoryError(8, 16, 0),
+        cupy.cuda.runtime.CUDARuntimeError(2),
+        cupy.cuda.compiler.CompileException("no", "source", "a.cu", ()),
+        pynvml.NVMLError(pynvml.NVML_ERROR_MEMORY),
+        RuntimeError(OOM_TEXT),
+        RuntimeError(str(enforce.NotFoundError())),
+        RuntimeError(str(enforce.UnimplementedError())),
+        MemoryError("std::bad_alloc: out_of_memory: RMM failure at pool.hpp:30"),
+        OSError("libcuda.so.1: cannot open shared object file"),
+    ]
+
+
+def is_caught_by(cls, exception):
+    try:
+        raise exception
+    except cls:
+        return True
+    except Exception:
+        return False
+
+
+def test_the_same_handler_runs_with_and_without_a_guard():
+    for original in frameworks_exceptions():
+        with pytest.raises(enforce.Error) as caught, enforce.guard():
+            raise original
+        for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+            assert is_caught_by(KIND_CLASSES[error.kind], error)
+            for cls in (*BUILTINS, *type(original).__mro__[:-1]):
+                assert is_caught_by(cls, error) == is_caught_by(cls, original), (original, cls)
+
+
+def test_an_adopted_class_can_be_derived_from_as_ray_does():
+    class TaskError(Exception): ...
+
+    class Both(TaskError, type(adopted(RuntimeError(OOM_TEXT)))): ...
+
+    handlers = (TaskError, enforce.OutOfMemoryError, RuntimeError, MemoryError)
+    assert [is_caught_by(cls, Both("text")) for cls in handlers] == [True, True, True, False]
 
 
 def test_a_value_error_that_quotes_a_failure_is_untouched():
