@@ -5,7 +5,7 @@ from types import MemberDescriptorType
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
 from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows, name_device
-from enforce._base.state import Labelling, State, take_stored, to_stored
+from enforce._base.state import Basis, Labelling, State, take_stored, to_stored
 from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
 
 RECORD_FORMAT = 1
@@ -256,6 +256,14 @@ def is_announced(error: Error) -> bool:
 def mark_announced(error: Error) -> None:
     """From now on, raising it says nothing new about this process's GPU context."""
     _own_state(error).is_announced = True
+
+
+def basis_of(error: Error) -> Basis:
+    return error._enforce_state.basis
+
+
+def set_basis(error: Error, basis: Basis) -> None:
+    _own_state(error).basis = basis
 
 
 def is_seen(error: Error) -> bool:

@@ -1,6 +1,7 @@
 """What an error knows of itself beside its fields. Only `_errors.py` reads or changes it."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 
@@ -12,6 +13,14 @@ class Labelling(NamedTuple):
     place: tuple[str, int] | None  # and its outermost function and instruction
 
 
+class Basis(Enum):
+    """What says that an error happened."""
+
+    STATUS = auto()  # a code, or an exception's class
+    GPU_PACKAGES_TEXT = auto()
+    TEXT = auto()
+
+
 class State:
     is_composed: bool = False  # whether the message is made from the fields
     given_text: str | None = None  # the text, if someone else worded it
@@ -19,6 +28,7 @@ class State:
     follows: str | None = None  # which fatal error came before this one
     is_announced: bool = False  # whether it has been raised, here or in the process it came from
     # The rest is true of this process alone, and is not stored.
+    basis: Basis = Basis.STATUS
     is_seen: bool = False  # whether the hooks have had it
     injection: object = None  # what a test's injection knows it by, and its copies too
     maker: Callable[[], object] | None = None  # the task or thread that first raised it, weakly

@@ -4,9 +4,8 @@ from enforce._base.log import best_effort
 from enforce._base.message import UNSEEN_DETAIL
 from enforce._base.taxonomy import Recovery
 from enforce._catalog.lookup import error_for_code
-from enforce._catalog.registry import LIBRARIES
 from enforce._errors import GpuError, amend, copy_of
-from enforce._frameworks.context import standing_failures
+from enforce._frameworks.context import standing_faults
 from enforce._raising.announcing import announce
 from enforce._raising.call_site import caller
 from enforce._raising.first_fatal import first_fatal, first_real
@@ -33,11 +32,11 @@ def look_for_unseen_fault() -> None:
 
 
 def _standing_fault() -> GpuError | None:
-    for (library, code), device in standing_failures():
-        error = error_for_code(library, code, device=device, detail=UNSEEN_DETAIL)
-        if code in LIBRARIES[library].facts.ambiguous_codes:
+    for status, device in standing_faults():
+        error = error_for_code(
+            *status, device=device, detail=UNSEEN_DETAIL, location=caller().location
+        )
+        if not error.fatal:
             amend(error, recovery=Recovery.restart_process)
-        if error.fatal:
-            amend(error, location=caller().location)
-            return error
+        return error
     return None

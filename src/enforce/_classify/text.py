@@ -52,6 +52,14 @@ def classify_text(text: str) -> Error | None:
     return error
 
 
+def matches_a_users_rule(line: str) -> bool:
+    if not os.environ.get(VARIABLE):
+        return False
+    reader = _reader(os.environ[VARIABLE], len(user_declarations))
+    report = reader.read(plain_text(line.encode(errors="replace")).decode())
+    return report is not None and report.directness is Directness.USERS_RULE
+
+
 def _read(reader: Reader, plain: bytes, start: int, end: int) -> Report | None:
     line = plain[start:end].decode()
     report = reader.read(line)

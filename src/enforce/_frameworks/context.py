@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from enforce._catalog.registry import Platform
+from enforce._catalog.lookup import error_for_code
+from enforce._catalog.registry import LIBRARIES, Platform
 from enforce._frameworks.interface import Status
 from enforce._frameworks.loaded_libraries import copies, is_started, relaxed_capture
 
@@ -27,12 +28,28 @@ def is_hip_context_lost() -> bool | None:
     return None if status is None or status in _NO_DEVICE else status != 0
 
 
-def standing_failures() -> Iterator[tuple[Status, int | None]]:
-    """What each context of this process now answers, if not success, and its device."""
+def is_any_context_lost() -> bool | None:
+    """None if this process has no context to ask."""
+    answers = [_is_fatal(status) for status, _ in _answers()]
+    return any(answers) if answers else None
+
+
+def standing_faults() -> Iterator[tuple[Status, int | None]]:
+    """What each lost context of this process answers, and its device."""
+    return (answer for answer in _answers() if _is_fatal(answer[0]))
+
+
+def _answers() -> Iterator[tuple[Status, int | None]]:
     for driver in copies("cuda_driver"):
-        yield from _cuda_failures(driver)
-    if is_started("HIP") and (status := _ask_device("HIP")[0]):
-        yield Status("hip", status), None
+        yield from _cuda_answers(driver)
+    if is_started("HIP"):
+        yield Status("hip", _ask_device("HIP")[0]), None
+
+
+def _is_fatal(status: Status) -> bool:
+    # These calls have no argument to refuse, so an ambiguous status means a dead device.
+    is_ambiguous = status.code in LIBRARIES[status.library].facts.ambiguous_codes
+    return status.code != 0 and (is_ambiguous or error_for_code(*status).fatal)
 
 
 def _ask_device(platform: Platform) -> tuple[int, int]:
@@ -45,7 +62,7 @@ def _ask_device(platform: Platform) -> tuple[int, int]:
     return getattr(next(copies(library)), name)(ctypes.byref(device)), device.value
 
 
-def _cuda_failures(driver: Any) -> list[tuple[Status, int | None]]:
+def _cuda_answers(driver: Any) -> list[tuple[Status, int | None]]:
     import ctypes
 
     answers = [(_poll(driver), current_device("CUDA"))] if is_started("CUDA") else []
@@ -57,7 +74,7 @@ def _cuda_failures(driver: Any) -> list[tuple[Status, int | None]]:
         )
         if status == 0 and is_active.value:
             answers.append((_poll_primary(driver, device), device))
-    return [(Status("cuda_driver", status), device) for status, device in answers if status]
+    return [(Status("cuda_driver", status), device) for status, device in answers]
 
 
 def _poll_primary(driver: Any, device: int) -> int:

@@ -20,6 +20,17 @@ _GPU_PACKAGES = {
     *bindings.PACKAGES,
     *("cupyx", "jax", "jaxlib", "pycuda", "rmm", "tensorflow", "triton"),
 }
+# These packages also have errors about files, shapes and source code, which quote their input.
+_CLASSES_FOR_GPU_FAILURES = {
+    "torch": {
+        *("AcceleratorError", "CudaError", "DeferredCudaCallError", "DistBackendError"),
+        "OutOfMemoryError",
+    },
+    **dict.fromkeys(("jax", "jaxlib"), frozenset({"JaxRuntimeError", "XlaRuntimeError"})),
+    "tensorflow": {"InternalError", "ResourceExhaustedError", "UnknownError"},
+    "triton": {"OutOfResources", "PTXASError"},
+    "numba": {"CudaAPIError", "CudaDriverError", "CudaSupportError", "NvrtcError", "NvvmError"},
+}
 
 
 def started() -> dict[Runtime, Platform]:
@@ -32,6 +43,24 @@ def package_of(cls: type) -> str:
 
 def is_of_a_gpu_package(exception: BaseException) -> bool:
     return any(package_of(cls) in _GPU_PACKAGES for cls in type(exception).__mro__)
+
+
+def is_for_gpu_failures(module: str, class_name: str) -> bool:
+    """Whether a class says that a GPU call has failed, so that its text need only say how."""
+    package = module.partition(".")[0]
+    listed = _CLASSES_FOR_GPU_FAILURES.get(package)
+    return package in _GPU_PACKAGES if listed is None else class_name in listed
+
+
+def was_raised_by_a_gpu_package(exception: BaseException) -> bool:
+    """By its class, or by the code in which its traceback ends."""
+    packages = set(map(package_of, type(exception).__mro__))
+    traceback = exception.__traceback__
+    while traceback is not None and traceback.tb_next is not None:
+        traceback = traceback.tb_next
+    if traceback is not None:
+        packages.add(str(traceback.tb_frame.f_globals.get("__name__")).partition(".")[0])
+    return not packages.isdisjoint({*_GPU_PACKAGES, *_READERS})
 
 
 def read_exception(exception: BaseException) -> Reading:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from enforce._base import environment
 from enforce._base.log import best_effort
 from enforce._base.message import ASYNCHRONOUS_HINT, FOLLOWS_PREFIX, REFUSED_HINT, join_present
+from enforce._base.state import Basis
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.registry import LIBRARIES
 from enforce._errors import (
@@ -14,6 +15,7 @@ from enforce._errors import (
     Fields,
     GpuError,
     amend,
+    basis_of,
     is_announced,
     is_injected,
     is_seen,
@@ -81,7 +83,18 @@ def _from_the_runtime(error: GpuError) -> Fields:
 
 
 def _weigh(error: GpuError) -> None:
-    first = remember(error) if error.fatal and first_real() is None else first_fatal()
+    is_first = error.fatal and first_real() is None and _has_spoilt_this_process(error)
+    first = remember(error) if is_first else first_fatal()
     if first is not None and first is not error:
         place = first.location and f"at {first.location}"
         set_follows(error, join_present(" ", FOLLOWS_PREFIX, title(first), place))
+
+
+def _has_spoilt_this_process(fatal: GpuError) -> bool:
+    """Text may be another process's, so a runtime that has been started has the last word."""
+    if basis_of(fatal) is Basis.STATUS:
+        return True
+    is_lost = None
+    with best_effort("asking the runtime"):
+        is_lost = context.is_any_context_lost()
+    return basis_of(fatal) is Basis.GPU_PACKAGES_TEXT if is_lost is None else is_lost

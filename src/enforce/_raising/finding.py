@@ -28,9 +28,9 @@ def error_behind(exception: BaseException) -> Error | None:
         return None
     # While the interpreter exits, nothing can be imported. The first error matters more.
     with best_effort("classifying an exception"):
-        from enforce._classify import classify
+        from enforce._classify.exceptions import reported_by
 
-        return classify(exception)
+        return reported_by(exception)
     return None
 
 

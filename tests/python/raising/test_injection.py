@@ -99,6 +99,9 @@ def test_bad_arguments_are_refused():
 SUITE = """
 import enforce, pytest
 
+class XlaRuntimeError(RuntimeError):
+    __module__ = "jaxlib"
+
 def test_injected():
     with enforce.testing.inject("cudaErrorAssert"):
         enforce.check(0, library="cuda")
@@ -115,8 +118,8 @@ def test_victim():
     "fault",
     [
         'enforce.check(700, library="cuda")',
-        'raise RuntimeError("CUDA error: cudaErrorAssert")',
-        'raise Exception("wrapped") from RuntimeError("CUDA error: cudaErrorAssert")',
+        'raise XlaRuntimeError("CUDA error: cudaErrorAssert")',
+        'raise Exception("wrapped") from XlaRuntimeError("CUDA error: cudaErrorAssert")',
     ],
 )
 def test_the_plugin_stops_at_a_real_fatal_error_only_when_asked(pytester, fault):
@@ -128,7 +131,7 @@ def test_the_plugin_stops_at_a_real_fatal_error_only_when_asked(pytester, fault)
 
 
 def test_the_plugin_names_a_test_that_expected_its_fatal_error(pytester):
-    fault = 'with pytest.raises(RuntimeError): raise RuntimeError("CUDA error: cudaErrorAssert")'
+    fault = 'with pytest.raises(Exception): raise XlaRuntimeError("CUDA error: cudaErrorAssert")'
     pytester.makepyfile(SUITE.format(fault=fault))
     stopped = pytester.runpytest_subprocess("--enforce-stop-on-fatal")
     stopped.assert_outcomes(failed=1, passed=1)

@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import enforce
+from support.exceptions import XlaRuntimeError
 from support.processes import own_process, run_python
 from support.statuses import FAULT, OOM, error_of
 
@@ -61,7 +62,7 @@ def test_what_classify_calls_retryable_is_retried_and_keeps_its_class(way, make)
 
 @pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
 def test_a_wrapped_fault_is_the_first_fatal_error(way):
-    wrapper = way(RuntimeError(FAULT_TEXT))
+    wrapper = way(XlaRuntimeError(FAULT_TEXT))
     with pytest.raises(type(wrapper)) as caught, enforce.guard("step"):
         raise wrapper
     assert caught.value is wrapper
@@ -107,7 +108,7 @@ def test_a_wrapper_that_refuses_attributes_still_comes_out():
         reason: str
 
     with pytest.raises(Frozen), enforce.guard("step"):
-        raise Frozen("full") from RuntimeError(FAULT_TEXT)
+        raise Frozen("full") from XlaRuntimeError(FAULT_TEXT)
     assert enforce.first_fatal().code == 700
 
 
@@ -147,7 +148,7 @@ def test_a_wrapper_leaves_a_guard_as_it_came():
 
 def test_a_wrapper_that_is_raised_again_has_its_new_cause():
     wrapper = guarded(wrapped(error_of(2)))
-    wrapper.__cause__ = RuntimeError(FAULT_TEXT)
+    wrapper.__cause__ = XlaRuntimeError(FAULT_TEXT)
     assert not enforce.is_retryable(guarded(wrapper))
     assert enforce.first_fatal().code == 700
 
@@ -193,14 +194,16 @@ def test_a_sweep_knows_its_own_error_from_a_thread():
 @pytest.mark.slow
 def test_a_dask_workers_fault_is_not_the_clients():
     dask = pytest.importorskip("distributed")
+    source = f"raise RuntimeError({FAULT_TEXT!r})"
     options = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": None}
     with dask.Client(**options) as client, pytest.raises(enforce.KernelFaultError), enforce.guard():
-        client.submit(exec, f"raise RuntimeError({FAULT_TEXT!r})", {}).result()
+        client.submit(exec, source, {"__name__": "torch"}).result()
     assert enforce.first_fatal() is None
 
 
 def fault():
-    raise RuntimeError(FAULT_TEXT)
+    # From PyTorch's own code, whose word would mark the worker.
+    exec(f"raise RuntimeError({FAULT_TEXT!r})", {"__name__": "torch"})
 
 
 def checked_fault():
