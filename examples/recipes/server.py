@@ -11,11 +11,27 @@ from fastapi.responses import JSONResponse
 import enforce
 
 
+class LostContextError(Exception):
+    """A worker's own finding that it is beyond use. It holds the fault's kind and text."""
+
+
+def check_worker():
+    try:
+        enforce.check_health()
+    except enforce.GpuError as fault:
+        raise LostContextError(fault.kind, str(fault)) from fault
+
+
 def work(model, inputs):
     """Runs in a worker."""
-    with enforce.guard("predict"):
-        enforce.check_health()
-        return [output for batch in enforce.map_batches(model, inputs, size=64) for output in batch]
+    check_worker()
+    try:
+        with enforce.guard("predict"):
+            batches = enforce.map_batches(model, inputs, size=64)
+            return [output for batch in batches for output in batch]
+    except Exception:
+        check_worker()  # an error's text is no proof: it may quote the request
+        raise
 
 
 class Backlog:
@@ -51,10 +67,9 @@ def make_app(model, pool, patience=0.5, longest_request=60):
         try:
             backlog.add(task := pool.submit(function, *arguments))
             return await asyncio.wrap_future(task)
-        except (enforce.GpuError, BrokenExecutor) as error:
+        except (LostContextError, BrokenExecutor) as error:
             # A worker's fault is not this process's, and the next probe may go to another worker.
-            if isinstance(error, BrokenExecutor) or error.fatal:
-                app.state.fault = app.state.fault or str(error)
+            app.state.fault = app.state.fault or error.args[-1]
             raise
 
     @app.post("/predict")
@@ -64,16 +79,19 @@ def make_app(model, pool, patience=0.5, longest_request=60):
     @app.get("/health")
     async def health():
         # Busy workers are not sick ones, and each checks itself before a request.
-        with suppress(TimeoutError, enforce.GpuError, BrokenExecutor):
-            await asyncio.wait_for(in_a_worker(enforce.check_health), patience)
+        with suppress(TimeoutError, LostContextError, BrokenExecutor):
+            await asyncio.wait_for(in_a_worker(check_worker), patience)
         has_hung = backlog.seconds_stuck() > longest_request
         fault = app.state.fault or ("A worker has hung." if has_hung else None)
         return JSONResponse({"fault": fault}, 503 if fault else 200)
 
     @app.exception_handler(enforce.GpuError)
     async def refuse(request, error):
-        is_worth_repeating = error.retryable or error.fatal  # later, or on another replica
-        return JSONResponse({"kind": error.kind}, 503 if is_worth_repeating else 500)
+        return JSONResponse({"kind": error.kind}, 503 if error.retryable else 500)
+
+    @app.exception_handler(LostContextError)
+    async def send_to_another_replica(request, error):
+        return JSONResponse({"kind": error.args[0]}, 503)
 
     @app.exception_handler(BrokenExecutor)
     async def report_a_dead_worker(request, error):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import enforce
 
-FAULT, SWALLOWED_FAULT, BAD_CALL, CRASH, HANG = -1, -2, -3, -4, -5
+FAULT, SWALLOWED_FAULT, BAD_CALL, CRASH, HANG, QUOTED_FAULT = range(-1, -7, -1)
 
 
 def double(batch):
@@ -17,6 +17,8 @@ def double(batch):
             pass
     if FAULT in batch:
         enforce.check(700, library="cuda")
+    if QUOTED_FAULT in batch:
+        raise RuntimeError("CUDA error: an illegal memory access was encountered")
     if SWALLOWED_FAULT in batch:
         with suppress(enforce.GpuError):
             enforce.check(700, library="cuda")

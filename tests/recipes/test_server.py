@@ -38,6 +38,7 @@ def test_the_server_stays_healthy_through_errors_that_leave_the_context_whole(se
     assert client.post("/predict", json=[1, 2, 3, 4, 5]).json() == [2, 4, 6, 8, 10]
     refusal = client.post("/predict", json=[model.BAD_CALL])
     assert (refusal.status_code, refusal.json()) == (500, {"kind": "invalid_call"})
+    assert client.post("/predict", json=[model.QUOTED_FAULT]).status_code == 500
     assert client.get("/health").status_code == 200
 
 
