@@ -10,8 +10,10 @@ from contextlib import nullcontext
 
 import torch
 import torch.distributed as dist
+from torch.nn.parallel import DistributedDataParallel
 
 import enforce
+from enforce.training import MicroBatches
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--micro-batch", type=int, default=32)
@@ -25,23 +27,18 @@ rank, ranks = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() 
 
 torch.manual_seed(0)
 model = torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.Tanh(), torch.nn.Linear(16, 1))
+batches = MicroBatches(DistributedDataParallel(model) if ranks > 1 else model)
 optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
 torch.manual_seed(rank)
 inputs, targets = torch.randn(64, 8), torch.randn(64, 1)
 
 
-# A failed attempt leaves part of its gradients behind, so they are zeroed before the next.
-@enforce.shrink_on_oom("micro_batch", before_retry=lambda error, attempt: optimizer.zero_grad())
-def accumulate(micro_batch: int) -> int:
-    with enforce.distributed.guard("accumulate", timeout=60):
-        for x, y in zip(inputs.split(micro_batch), targets.split(micro_batch), strict=True):
-            with enforce.guard("micro-batch"):
-                ((model(x) - y).square().sum() / len(inputs)).backward()
-    return micro_batch
+def loss_of(rows: slice) -> torch.Tensor:
+    return (model(inputs[rows]) - targets[rows]).square().sum() / len(inputs)
 
 
 faults = (
-    enforce.testing.inject("out_of_memory", at="micro-batch", after=1, times=options.faults)
+    enforce.testing.inject("out_of_memory", at="accumulate", times=options.faults)
     if options.faults and rank == ranks - 1
     else nullcontext()
 )
@@ -49,11 +46,7 @@ size = options.micro_batch
 with faults:
     for _ in range(3):
         optimizer.zero_grad()
-        size = accumulate(size)
-        # The collective comes after the guard, where every rank is known to have finished.
-        for parameter in model.parameters() if ranks > 1 else ():
-            dist.all_reduce(parameter.grad)
-            parameter.grad /= ranks
+        _, size = batches.backward(loss_of, len(inputs), size)
         optimizer.step()
 
 print(f"Rank {rank} finished with micro-batches of {size}.\n", end="")

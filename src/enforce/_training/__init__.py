@@ -1,0 +1,1 @@
+"""What `enforce.training` is made of. It imports PyTorch."""
