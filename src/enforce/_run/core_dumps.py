@@ -12,7 +12,7 @@ _LIGHT = (
     "skip_nonrelocated_elf_images,skip_global_memory,skip_shared_memory,skip_local_memory,"
     "skip_constbank_memory"
 )
-_SUFFIX = ".nvcudmp"
+SUFFIX = ".nvcudmp"
 # A dump that has printed nothing for this long has died.
 _STALLED_SECONDS = 60
 _DEBUGGER_SECONDS = 30
@@ -35,41 +35,38 @@ def settings(folder: Path | None) -> dict[str, str]:
         "CUDA_COREDUMP_GENERATION_FLAGS": _LIGHT,
     }
     if folder and "%" not in str(folder):  # which the driver would expand
-        chosen["CUDA_COREDUMP_FILE"] = f"{folder}/core.%h.%p{_SUFFIX}"
+        chosen["CUDA_COREDUMP_FILE"] = f"{folder}/core.%h.%p{SUFFIX}"
     return chosen
 
 
-class CoreDumps:
+class DumpProgress:
     """Follows the dumps by the progress that the driver prints."""
 
     def __init__(self) -> None:
         self._unfinished = 0
         self._last_progress = 0.0
-        self._has_name = False
-        self._files: list[Path] = []
 
-    def read(self, lines: bytes) -> None:
-        if b"coredump: " not in lines:
-            return
-        self._last_progress = time.monotonic()
-        started = lines.count(b"coredump: Starting GPU coredump")
-        finished = lines.count(b"coredump: All done") + lines.count(b"coredump: ERROR")
-        self._unfinished = max(0, self._unfinished + started - finished)
-        self._has_name |= bool(_FRAME.search(lines))
-        self._files += [Path(os.fsdecode(name)) for name in _FILE.findall(lines)]
-        del self._files[_MOST_ASKED:]
+    def read(self, lines: bytes) -> float:
+        """Gives the time until which a dump counts as under way."""
+        if b"coredump: " in lines:
+            self._last_progress = time.monotonic()
+            started = lines.count(b"coredump: Starting GPU coredump")
+            finished = lines.count(b"coredump: All done") + lines.count(b"coredump: ERROR")
+            self._unfinished = max(0, self._unfinished + started - finished)
+        return self._last_progress + _STALLED_SECONDS if self._unfinished else 0.0
 
-    def is_dumping(self) -> bool:
-        return self._unfinished > 0 and time.monotonic() - self._last_progress < _STALLED_SECONDS
 
-    def ask_for_names(self, folder: Path) -> list[dict[str, str]]:
-        """The text has no name if the warp had exited, but the file has."""
-        files = [] if self._has_name else [*self._files, *sorted(folder.glob(f"*{_SUFFIX}"))]
-        for path in [each for each in dict.fromkeys(files) if each.is_file()][:_MOST_ASKED]:
-            with best_effort("asking cuda-gdb for the kernel"):
-                if name := _kernel_in(path):
-                    return [{"name": name, "file": str(path)}]
+def ask_for_kernels(output: bytes, folder: Path) -> list[dict[str, str]]:
+    """The output has no name if the warp had exited, but the dump's file has."""
+    if _FRAME.search(output):
         return []
+    files = [Path(os.fsdecode(name)) for name in _FILE.findall(output)[:_MOST_ASKED]]
+    files += sorted(folder.glob(f"*{SUFFIX}"))
+    for path in [each for each in dict.fromkeys(files) if each.is_file()][:_MOST_ASKED]:
+        with best_effort("asking cuda-gdb for the kernel"):
+            if name := _kernel_in(path):
+                return [{"name": name, "file": str(path)}]
+    return []
 
 
 def _kernel_in(path: Path) -> str | None:

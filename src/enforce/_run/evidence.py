@@ -1,8 +1,8 @@
 """From the processes' files to the `processes` of run.json, and the flight records beside it."""
 
 import json
-import shutil
 import time
+from ast import literal_eval
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from enforce._base.log import best_effort
 from enforce._run import stacks, system
-from enforce._run.folder import write_whole
+from enforce._run.private_files import FOLDER_MODE, write_whole
 from enforce._run.process_files import Process, find_processes
 from enforce._run.roles import Record, mark_launchers, mark_outlived
 from enforce._run.stacks import Stack
@@ -32,8 +32,9 @@ class _Taken(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, working_folder: Path) -> None:
+    def __init__(self, working_folder: Path, seal: str) -> None:
         self._folder = working_folder
+        self._seal = seal
         self._taken: dict[tuple[str, float], _Taken] = {}
         self._request = ""
         self._disturbed: set[tuple[str, float]] = set()
@@ -98,13 +99,16 @@ class Evidence:
     ) -> list[Record]:
         """Those with something to say. Past the cap, the later and the lesser are left out.
 
-        A failure after `until` is one that we caused, by ending the job.
+        A failure after `until` is one that we caused, by ending the job. Exceptions are whole
+        here, and must pass through a `Disclosure` before they are stored.
         """
         taken = dict(self._taken)
         processes = {key: each.process for key, each in taken.items()}
         with best_effort("listing the job's processes"):
             processes |= {process.key: process for process in find_processes(self._folder)}
         found = [(each, _record(each, taken.get(key), until)) for key, each in processes.items()]
+        for _, record in found:
+            record["exception"] = record["exception"] and self._unsealed(record)
         mark_launchers(found)
         mark_outlived(found, end, has_exited)
         # A rank that left nothing was killed, or still runs: the verdict may need its host.
@@ -127,6 +131,12 @@ class Evidence:
                 kept.append(record)
         return kept
 
+    def _unsealed(self, record: Record) -> object:
+        with best_effort("reading an exception"):
+            text = hook.sealed(bytes.fromhex(record["exception"]), self._seal, record["time"])
+            return literal_eval(text.decode())
+        return None
+
     def copy_flight_records(self, destination: Path) -> None:
         newest = {}
         for process in find_processes(self._folder):
@@ -139,9 +149,8 @@ class Evidence:
         for name, path in newest.items():
             room -= path.stat().st_size
             if room > 0:
-                destination.mkdir(exist_ok=True)
-                shutil.copyfile(path, destination / ".draft")
-                (destination / ".draft").replace(destination / name)
+                destination.mkdir(FOLDER_MODE, exist_ok=True)
+                write_whole(destination / name, path.read_bytes())
 
 
 def native_process(pid: int, rank: str) -> Process:
@@ -182,7 +191,7 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "attempt": process.attempt,
         "outlived": False,
         "time": when if stack or signal or failure else None,
-        "exception": failure.get("exception"),
+        "exception": failure.get("sealed"),
         "signal": signal,
         "stack": stack if reason and stack else None,
         "stack_reason": reason if stack else None,

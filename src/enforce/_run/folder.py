@@ -1,122 +1,158 @@
-"""The report folder, which the wrappers of many nodes and many attempts may share."""
+"""The report folder, which the wrappers of many nodes, attempts and jobs may share."""
 
-import json
 import os
 import shutil
 import tempfile
 import time
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import Any
 
 from enforce._base.log import best_effort
+from enforce._run.attempt import (
+    FLIGHT,
+    KERNEL_LOG,
+    OUTPUT,
+    RECORD,
+    VERDICT,
+    WORKING,
+    Attempt,
+    attempts_in,
+    has_same_verdict,
+    remove_attempt,
+)
+from enforce._run.membership import Groups, are_one_job, groups_of, launch_name
+from enforce._run.private_files import FOLDER_MODE, write_whole
 from enforce._run.system import HOST
 
-RECORD = "run.json"
-VERDICT = "verdict.json"
-RECORD_HEADER = {"format": 1, "record": "enforce run"}
 MOST_EARLIER = 8
+MOST_TEMPORARY = 4
+MARK_PREFIX = ".enforce-mark-"
 
-_WORKING = ".working"
 _EARLIER = ".earlier"
-# A wrapper that has not touched its working folder for this long was killed.
-_STALE_SECONDS = 60
+_TEMPORARY_PREFIX = "enforce-run-"
 _MOST_LOGS_READ = 32
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader on another node sees the old file or the new one, and never a part."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def launch_name() -> str | None:
-    """What the wrappers that one `srun` started have in common."""
-    if "SLURM_STEP_ID" not in os.environ:
-        return None
-    names = ("SLURM_JOB_ID", "SLURM_RESTART_COUNT", "SLURM_STEP_ID")
-    return ".".join(os.environ.get(name, "0") for name in names)
-
-
 class Folder:
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path | None, job_id: str | None = None) -> None:
         self._is_temporary = root is None
-        self.root = (root or Path(tempfile.mkdtemp(prefix="enforce-run-"))).absolute()
-        self.own = self.root / f"{HOST}-{os.getpid()}"
-        if self.own.exists():  # a restarted container has the same name and number
-            self._put_aside(self.own)
-        self.working = self.own / _WORKING
-        self.working.mkdir(parents=True)
+        self._job_id = job_id
+        self._earlier: set[Path] = set()
+        self.seal = os.urandom(16).hex()
+        self.root = (root or Path(tempfile.mkdtemp(prefix=_TEMPORARY_PREFIX))).absolute()
+        self.root.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
+        # A restarted container has the same name and number as before.
+        for number in count():
+            self.own = self.root / f"{HOST}-{os.getpid()}{f'.{number}' * bool(number)}"
+            with suppress(FileExistsError):
+                self.own.mkdir(FOLDER_MODE)
+                break
+        self.working = self.own / WORKING
+        self.working.mkdir(FOLDER_MODE)
+        self.groups: Groups = {}
+        self.look_for_groups()
+
+    def look_for_groups(self) -> bool:
+        """Gives whether they have changed. The ranks tell us of them as they start."""
+        before, self.groups = self.groups, self.groups | groups_of(self._job_id, self.working)
+        return self.groups != before
 
     def read_mark(self, name: str) -> bytes:
         """By opening it, since a network file system may answer `stat` from its cache."""
         try:
-            return (self.root / name).read_bytes()
+            return (self.root / f"{MARK_PREFIX}{name}").read_bytes()
         except OSError:
             return b""
 
-    def peers(self) -> list[Path]:
-        return [path.parent for path in self.root.glob(f"*/{RECORD}") if path.parent != self.own]
+    def write_mark(self, name: str, content: bytes) -> None:
+        write_whole(self.root / f"{MARK_PREFIX}{name}", content)
+
+    def others(self) -> list[Attempt]:
+        passed_over = {self.own, *self._earlier}
+        return [each for each in attempts_in(self.root) if each.folder not in passed_over]
+
+    def peers(self) -> list[Attempt]:
+        """The wrappers of this job's other nodes."""
+        return [each for each in self.others() if self._is_peer(each)]
+
+    def _is_peer(self, other: Attempt) -> bool:
+        return are_one_job(self.groups, other.record.get("groups", {}))
 
     def has_running_peer(self) -> bool:
-        return any((peer / _WORKING).exists() for peer in self.peers())
+        return any(not each.record["ended"] for each in self.peers())
 
     def put_earlier_attempts_aside(self, started: float) -> None:
-        now = self.working.stat().st_mtime  # by the file server's clock
-        for peer in self.peers():
+        os.utime(self.working)
+        now = self.working.stat().st_mtime
+        earlier = [
+            each.folder
+            for each in self.others()
+            if not each.is_running(now) and self._is_earlier(each, started)
+        ]
+        self._earlier.update(earlier)
+        for folder in earlier:
             with best_effort("putting an earlier attempt aside"):
-                if not _is_running(peer, now) and _is_earlier(_record_in(peer), started):
-                    self._put_aside(peer)
+                if has_same_verdict(self.root, folder):
+                    (self.root / VERDICT).unlink()
+                (self.root / _EARLIER).mkdir(FOLDER_MODE, exist_ok=True)
+                folder.rename(self.root / _EARLIER / f"{time.time():.6f}-{folder.name}")
+        for oldest in list(attempts_in(self.root / _EARLIER))[:-MOST_EARLIER]:
+            remove_attempt(oldest.folder)
 
-    def _put_aside(self, attempt: Path) -> None:
-        earlier = self.root / _EARLIER
-        earlier.mkdir(exist_ok=True)
-        attempt.rename(earlier / f"{time.time():.6f}-{attempt.name}")
-        (self.root / VERDICT).unlink(missing_ok=True)
-        for oldest in sorted(earlier.iterdir())[:-MOST_EARLIER]:
-            shutil.rmtree(oldest, ignore_errors=True)
+    def _is_earlier(self, other: Attempt, started: float) -> bool:
+        if other.record["launch"] and launch_name():
+            # Another node of this launch may have failed before we started.
+            return other.record["launch"] != launch_name() or not self._is_peer(other)
+        return bool((other.record["ended"] or 0) < started)
 
     def inputs(self) -> list[str]:
-        """Every wrapper's records, and the output of this one and of the first to end."""
-        peers = []
-        for peer in self.peers():
-            with best_effort("reading another wrapper's record"):
-                peers.append((_record_in(peer)["ended"] or float("inf"), peer))
-        folders = [self.own, *(peer for _, peer in sorted(peers))]
-        paths = [each / name for each in folders for name in (RECORD, "kernel.log", "flight")]
-        paths += [each / "output.log" for each in folders[:_MOST_LOGS_READ]]
+        """The records of this job's wrappers, and the output of this one and the first to end."""
+        peers = sorted(self.peers(), key=lambda each: each.record["ended"] or float("inf"))
+        folders = [self.own, *(each.folder for each in peers)]
+        paths = [each / name for each in folders for name in (RECORD, KERNEL_LOG, FLIGHT)]
+        paths += [each / OUTPUT for each in folders[:_MOST_LOGS_READ]]
         return [str(path) for path in paths if path.exists()]
+
+    def write_verdict(self, verdict: bytes) -> Path:
+        """Gives the folder to show the user: the root, unless that has more than this job in it."""
+        write_whole(self.own / VERDICT, verdict)
+        is_ours = any(has_same_verdict(self.root, each.folder) for each in attempts_in(self.root))
+        if os.path.lexists(self.root / VERDICT) and not is_ours:
+            return self.own
+        write_whole(self.root / VERDICT, verdict)
+        return self.root if all(map(self._is_peer, self.others())) else self.own
 
     def close(self) -> None:
         shutil.rmtree(self.working, ignore_errors=True)
+        if not any((each.folder / WORKING).exists() for each in self.others()):
+            _remove_marks(self.root)
+        if self._is_temporary:
+            _remove_old_temporary_folders(self.root.parent)
 
     def remove(self) -> None:
-        shutil.rmtree(self.root if self._is_temporary else self.own, ignore_errors=True)
-        if not self._is_temporary and not self.peers():
-            for name in (".heard", ".timed-out"):
-                (self.root / name).unlink(missing_ok=True)
+        remove_attempt(self.own)
+        self.close()
+        if self._is_temporary:
+            self.root.rmdir()
 
 
-def _record_in(folder: Path) -> dict[str, Any]:
-    record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-    if record["record"] != RECORD_HEADER["record"]:
-        raise ValueError(f"{folder} is not ours")
-    return record
+def _remove_marks(root: Path) -> None:
+    for mark in root.glob(f"{MARK_PREFIX}*"):
+        mark.unlink(missing_ok=True)
 
 
-def _is_running(folder: Path, now: float) -> bool:
-    try:
-        touched = (folder / _WORKING).stat().st_mtime
-    except FileNotFoundError:
-        return False
-    host, _, pid = folder.name.rpartition("-")
-    return now - touched < _STALE_SECONDS and (host != HOST or Path("/proc", pid).exists())
-
-
-def _is_earlier(record: dict[str, Any], started: float) -> bool:
-    if record["launch"] and launch_name():
-        return bool(record["launch"] != launch_name())
-    return bool((record["ended"] or 0) < started)
+def _remove_old_temporary_folders(parent: Path) -> None:
+    ended = []
+    for root in parent.glob(f"{_TEMPORARY_PREFIX}{'?' * 8}"):  # as mkdtemp names them
+        with suppress(OSError):
+            if root.lstat().st_uid == os.getuid() and not root.is_symlink():
+                ended += [each for each in attempts_in(root) if not each.is_running(time.time())]
+    ended.sort(key=lambda each: each.record["ended"] or each.record["started"])
+    for folder, _ in ended[:-MOST_TEMPORARY]:
+        with suppress(OSError):
+            if has_same_verdict(folder.parent, folder):
+                (folder.parent / VERDICT).unlink()
+            remove_attempt(folder)
+            _remove_marks(folder.parent)
+            folder.parent.rmdir()

@@ -1,6 +1,8 @@
 """The job's first process: starting it, passing signals to it, and waiting."""
 
+import errno
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -10,27 +12,25 @@ from math import inf
 
 from enforce._base.log import best_effort
 from enforce._run import system
-from enforce._run.relay import Relay
-from enforce._run.signals import TAKEN, Inheritance, Witness, signal_name
+from enforce._run.companion import Companion, Reply
+from enforce._run.signals import TAKEN, Inheritance, Witness, signal_name, stop_with
 
 _ENDING_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT}
 _RECORDED_SIGNALS = {*_ENDING_SIGNALS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU}
 _MOST_RECORDED = 100
 _POLL_SECONDS = 0.02
+_CATCH_UP_SECONDS = 1.0
 
 
 class Job:
     """Only the main thread calls the methods that wait, since they are what takes signals."""
 
-    def __init__(
-        self, inheritance: Inheritance, relays: Mapping[int, Relay], is_dumping: Callable[[], bool]
-    ) -> None:
+    def __init__(self, inheritance: Inheritance, companion: Companion) -> None:
         self._inheritance = inheritance
-        self._relays = relays
-        self._is_dumping = is_dumping
+        self._companion = companion
         self._witness: Witness | None = None
         self._held: list[int] = []
-        self._is_asked_to_pause = self._is_paused = False
+        self._stopped_by: int | None = None
         self.pid = 0
         self.status: int | None = None  # an exit code, or minus a signal
         self.start_error: str | None = None
@@ -41,40 +41,58 @@ class Job:
         self.is_interrupted = False  # by Ctrl-C after the job had ended
 
     def start(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
-        def prepare() -> None:
-            system.die_with_parent()  # the one signal that we cannot pass on
-            self._inheritance.restore()
-
-        ends = {stream: relay.job_end for stream, relay in self._relays.items()}
+        handed_on = filter(os.get_inheritable, system.descriptors() - {2})
+        handed_on_and_ends = {*handed_on, *self._companion.job_ends.values()}
         try:
-            # Other descriptors stay open: MPI's launchers talk to their ranks through one.
-            self._process = subprocess.Popen(
-                command,
-                env=environment,
-                stdout=ends.get(1),
-                stderr=ends.get(2),
-                close_fds=False,
-                preexec_fn=prepare,
-            )
+            self._process = self._spawn(command, environment)
         except OSError as failure:
             self.start_error = f"cannot run {command[0]}: {failure.strerror}"
             self.status, self.ended = code_for(failure), time.time()
         else:
-            self.pid = self._process.pid
+            self.pid = self._companion.shared.job = self._process.pid
             self._witness = Witness()
-        for end in set(ends.values()):
-            os.close(end)
+        # When the job closes a pipe or lets a lock go, we must not be holding it still.
+        system.retire(*handed_on_and_ends)
+
+    def _spawn(
+        self, command: Sequence[str], environment: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        def prepare() -> None:
+            system.die_with_parent()  # the one signal that we cannot pass on
+            self._inheritance.restore()
+
+        def spawn(words: Sequence[str]) -> subprocess.Popen[bytes]:
+            return subprocess.Popen(
+                words,
+                env=environment,
+                stdout=self._companion.job_ends.get(1),
+                stderr=self._companion.job_ends.get(2),
+                close_fds=False,  # MPI's launchers talk to their ranks through one
+                preexec_fn=prepare,
+            )
+
+        try:
+            return spawn(command)
+        except OSError as failure:
+            script = shutil.which(command[0]) if failure.errno == errno.ENOEXEC else None
+            if script is None or b"\0" in system.first_line_of(script):
+                raise
+            return spawn(["/bin/sh", script, *command[1:]])  # as shells and execvp do with no #!
 
     def processes(self) -> dict[int, int]:
         """The parent of each of the job's live processes on this machine."""
-        witness = self._witness and self._witness.pid
-        return {pid: parent for pid, parent in system.descendants().items() if pid != witness}
+        ours = (self._companion.pid, self._witness and self._witness.pid)
+        return {pid: parent for pid, parent in system.descendants().items() if pid not in ours}
 
     def wait(self, is_given_up: Callable[[], bool]) -> None:
         while self.status is None and not is_given_up():
             self._take_signal(1.0)
+        # The job may have signalled its parent with its last breath.
+        for _ in signal.sigpending():
+            self._take_signal(0)
         if self._witness:
             self._witness.dismiss()
+            self._witness = None
 
     def wait_until(self, is_done: Callable[[], bool], seconds: float = inf) -> bool:
         deadline, pause = time.monotonic() + seconds, 0.001
@@ -85,59 +103,74 @@ class Job:
             pause = min(2 * pause, _POLL_SECONDS)
         return True
 
+    def wait_for_reply(self, reply: Reply, seconds: float = inf) -> None:
+        self.wait_until(lambda: self._companion.has_answered(reply), seconds)
+
     def _take_signal(self, seconds: float) -> None:
         received = signal.sigtimedwait(TAKEN, seconds)
         with best_effort("passing a signal on"):
-            if received and self._is_for_the_job(received):
+            if received and not self._is_our_own(received):
                 self._on_signal(received)
         self._reap()
-        while self._held and self.status is None and not self._is_dumping():
+        while self._held and self.status is None and not self._companion.is_dumping():
             system.send(self.pid, self._held.pop(0))
-        if self._is_paused and self._is_asked_to_pause:
-            self._is_asked_to_pause = False
-            os.kill(os.getpid(), signal.SIGSTOP)
+        if self._stopped_by:
+            self._follow_the_stop()
 
-    def _is_for_the_job(self, received: signal.struct_siginfo) -> bool:
-        number, sender = received.si_signo, received.si_pid
-        if number == signal.SIGCHLD or sender == os.getpid():  # our failed writes raise signals
-            return False
-        # A server tells its parent that it is ready by a signal, which it does not expect back.
-        return number in _ENDING_SIGNALS or sender != self.pid
+    def _is_our_own(self, received: signal.struct_siginfo) -> bool:
+        if received.si_signo == signal.SIGCONT:
+            self.resumed = time.monotonic()
+        # Our own failed writes raise signals too.
+        ours = (os.getpid(), self._companion.pid)
+        return received.si_signo == signal.SIGCHLD or received.si_pid in ours
 
     def _on_signal(self, received: signal.struct_siginfo) -> None:
         number = received.si_signo
-        self.is_told_to_end |= number in _ENDING_SIGNALS
-        if self.status is not None or self._witness is None:
+        if self._witness is None:
+            self.is_told_to_end |= number in _ENDING_SIGNALS
             self.is_interrupted |= number in (signal.SIGINT, signal.SIGQUIT)
             return
-        if number in _RECORDED_SIGNALS:
-            self.received.append({"signal": signal_name(number), "time": time.time()})
-            del self.received[:-_MOST_RECORDED]
-        if number == signal.SIGTSTP:
-            self._is_asked_to_pause = True
-        if number == signal.SIGWINCH:
-            for relay in self._relays.values():
-                relay.copy_size()
-        elif number == signal.SIGCONT:
-            self.resumed, self._is_paused = time.monotonic(), False
-        elif self._witness.has_also_had(received) and os.getpgid(self.pid) == os.getpgrp():
+        when = time.time()
+        is_harmless_twice = number in (signal.SIGCONT, signal.SIGWINCH)
+        went_to_all = not is_harmless_twice and self._witness.has_also_had(received)
+        if received.si_pid == self.pid and not went_to_all:
+            # The job means its parent, as a server does that says it is ready.
+            if parent := os.getppid():
+                system.send(parent, number)
             return
-        if self._is_dumping() and number != signal.SIGINT:
+        self.is_told_to_end |= number in _ENDING_SIGNALS
+        if number in _RECORDED_SIGNALS:
+            self.received.append({"signal": signal_name(number), "time": when})
+            del self.received[:-_MOST_RECORDED]
+        if self.status is not None or (went_to_all and os.getpgid(self.pid) == os.getpgrp()):
+            return
+        if self._companion.is_dumping() and number != signal.SIGINT:
             self._held.append(number)
         else:
             system.send(self.pid, number)
 
+    def _follow_the_stop(self) -> None:
+        """Our caller watches us, and so learns that the job has stopped."""
+        number, self._stopped_by = self._stopped_by, None
+        # Its last output, and the terminal's modes as it left them, come before the shell's prompt.
+        self.wait_for_reply(self._companion.ask("catch_up"), _CATCH_UP_SECONDS)
+        if number and system.is_stopped(self.pid) and signal.SIGCONT not in signal.sigpending():
+            self._companion.shared.has_followed_a_stop = True
+            stop_with(number)
+            self._companion.shared.has_followed_a_stop = False
+
     def _reap(self) -> None:
         """Orphans too, which come to us under --hang-after and as a container's first process."""
         while self.status is None:
-            pid, status = os.waitpid(-1, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
+            pid, status = os.waitpid(-1, os.WNOHANG | os.WUNTRACED)
             if not pid:
                 return
             if pid != self.pid:
                 continue
-            self._is_paused = os.WIFSTOPPED(status)
-            if os.WIFEXITED(status) or os.WIFSIGNALED(status):
-                self.ended = time.time()
+            if os.WIFSTOPPED(status):
+                self._stopped_by = os.WSTOPSIG(status)
+            else:
+                self.ended, self._companion.shared.job = time.time(), 0
                 self.status = self._process.returncode = os.waitstatus_to_exitcode(status)
 
 

@@ -1,20 +1,20 @@
 """The files that the job's Python processes write through the start-up hook."""
 
-import json
 import os
+from ast import literal_eval
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from enforce._base.log import best_effort
-from enforce._run.startup import _enforce_recorder as hook
 from enforce._run.system import HOST
 
-STARTUP_FOLDER = str(Path(hook.__file__).parent)
 MOST_WORKING_BYTES = 48 * 2**20
 
 _BLOCK_SIZE = 4096
-_SUFFIXES = ("stacks", "exception", "answer", "flight", "nccl")
+_LIBRARY = b"/enforce_stacks.so"
+_SUFFIXES = ("started", "exception", "answer", "flight", "nccl")
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Process:
     attempt: int | None = None
     started: float = 0.0
     files: dict[str, Path] = field(default_factory=dict)  # by suffix
+    stacks_file: Path | None = None
 
     @property
     def name(self) -> str:
@@ -37,27 +38,21 @@ class Process:
         return self.name, self.started
 
     def is_alive_here(self) -> bool:
-        """It still holds its file, which a stranger with the same number would not."""
-        if self.host != HOST or "stacks" not in self.files:
-            return False
-        for descriptor in range(hook.LOWEST_DESCRIPTOR, hook.LOWEST_DESCRIPTOR + 4):
-            try:
-                if self.files["stacks"].samefile(f"/proc/{self.pid}/fd/{descriptor}"):
-                    return True
-            except OSError:
-                continue
+        """And able to write its stack, which a stranger with the same number would not be."""
+        with suppress(OSError):
+            return self.host == HOST and _LIBRARY in Path(f"/proc/{self.pid}/maps").read_bytes()
         return False
 
     def record(self, suffix: str) -> dict[str, Any]:
         if suffix in self.files:
             with best_effort("reading a process's record"):
-                return dict(json.loads(self.files[suffix].read_bytes()))
+                return dict(literal_eval(self.files[suffix].read_text()))
         return {}
 
     def dump(self) -> tuple[str, float]:
-        """What faulthandler has written, and when."""
-        if "stacks" in self.files:
-            with best_effort("reading a process's stacks"), self.files["stacks"].open("rb") as file:
+        """What its signal handlers have written, and when."""
+        if self.stacks_file:
+            with suppress(OSError), self.stacks_file.open("rb") as file:
                 return file.read().decode(errors="replace"), os.fstat(file.fileno()).st_mtime
         return "", 0.0
 
@@ -69,7 +64,11 @@ def find_processes(folder: Path) -> list[Process]:
         if suffix in _SUFFIXES:
             with best_effort("reading a process's name"):
                 found.setdefault(stem, _named(stem)).files[suffix] = path
-    return sorted(found.values(), key=lambda process: process.started)
+    processes = sorted(found.values(), key=lambda process: process.started)
+    # A handler knows only its host and number, which the last program of that process has.
+    for process in {each.name: each for each in processes}.values():
+        process.stacks_file = folder / f"{process.name}.stacks"
+    return processes
 
 
 def _named(stem: str) -> Process:
@@ -82,18 +81,24 @@ def _named(stem: str) -> Process:
 def prune(folder: Path) -> None:
     """Holds the folder to its cap, however many processes come and go."""
     files = []
-    for process in find_processes(folder):
+    processes = find_processes(folder)
+    for process in processes:
         for suffix, path in process.files.items():
             with best_effort("measuring a process's file"):
                 files.append((process, suffix, path, path.stat().st_size))
+    owners = {process.stacks_file: process for process in processes}
+    for path in folder.glob("*.stacks"):
+        with best_effort("measuring a process's stacks"):
+            files.append((owners.get(path, Process("", 0)), "stacks", path, path.stat().st_size))
     excess = sum(max(size, _BLOCK_SIZE) for *_, size in files) - MOST_WORKING_BYTES
     if excess <= 0:
         return
 
     def worth(file: tuple[Process, str, Path, int]) -> tuple[bool, bool, bool, bool]:
         process, suffix, _, size = file
+        has_words = size > 0 or bool(process.dump()[0])
         is_bulk = suffix in ("flight", "nccl")
-        return not is_bulk, process.is_alive_here(), process.role == "rank", size > 0
+        return not is_bulk, process.is_alive_here(), process.role == "rank", has_words
 
     for *_, path, size in sorted(files, key=worth):  # among equals, the oldest
         if excess > 0:

@@ -4,34 +4,63 @@ import json
 import os
 import threading
 import time
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from enforce._base.log import best_effort
+from enforce._run.attempt import FLIGHT, KERNEL_LOG, OUTPUT, RECORD, RECORD_HEADER
+from enforce._run.disclosure import Disclosure
 from enforce._run.evidence import Evidence
-from enforce._run.folder import RECORD, RECORD_HEADER, Folder, write_whole
+from enforce._run.folder import Folder
 from enforce._run.kernel_log import KernelLog
+from enforce._run.private_files import write_whole
 from enforce._run.process_files import prune
 from enforce._run.roles import Record
 from enforce._run.startup._enforce_recorder import rank_in
 from enforce._run.system import HOST
 
 _HOUSEKEEPING_SECONDS = 10
+_TIMED_OUT = "timed-out"  # a mark that the ranks write
 
 
 class Report:
-    def __init__(self, folder: Folder, facts: Callable[[], dict[str, Any]]) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        facts: Callable[[], dict[str, Any]],
+        disclosure_by: Callable[[Path], Disclosure],
+    ) -> None:
         self.folder = folder
-        self.evidence = Evidence(folder.working)
+        self.output = folder.own / OUTPUT
+        self.evidence = Evidence(folder.working, folder.seal)
         self.peer_last_heard = 0.0
         self._facts = facts
-        self._timed_out = folder.read_mark(".timed-out")
-        self._heard = b""
+        self._disclosure_by = disclosure_by
+        self._timed_out = folder.read_mark(_TIMED_OUT)
+        self._heard: dict[str, bytes] = {}
         self._shared_output = 0.0
-        self.write_record([])
+        self._processes: list[Record] = []
+        self._write_record()
 
-    def write_record(self, processes: list[Record], **more: object) -> None:
-        record = RECORD_HEADER | self._facts() | more | {"processes": processes}
+    @property
+    def heading(self) -> str:
+        """It has the output read as a log, though stdout be an archive or other data."""
+        # A lone wrapper may be around srun or mpirun, whose lines come from any node.
+        is_one_of_many = rank_in(os.environ) or self.folder.peers()
+        return f"[enforce run: the output of {f'node {HOST}' if is_one_of_many else 'the job'}]\n"
+
+    def _write_record(self, facts: dict[str, Any] | None = None) -> None:
+        """Only the last record says that the job has ended, since other nodes wait for that."""
+        unfinished = dict.fromkeys(("ended", "exit_code", "signal", "hang"))
+        disclosure = self._disclosure_by(self.output)
+        processes = [
+            each | {"exception": each["exception"] and disclosure.of(each["exception"])}
+            for each in self._processes
+        ]
+        record = RECORD_HEADER | (facts or self._facts() | unfinished)
+        record |= {"groups": self.folder.groups, "processes": processes}
         write_whole(self.folder.own / RECORD, json.dumps(record).encode() + b"\n")
 
     def keep_up(
@@ -47,6 +76,9 @@ class Report:
         housekept = shared = time.monotonic()
         while not stop.wait(min(period or 1.0, 1.0)):
             now = time.monotonic()
+            with best_effort("learning which job this is"):
+                if self.folder.look_for_groups():
+                    self._write_record()
             if period and now - shared >= period:
                 shared = now
                 with best_effort("telling other nodes of our output"):
@@ -63,23 +95,29 @@ class Report:
     def _share_output(self, last_output: float) -> None:
         """Often only rank 0 prints, so a job is silent only when every node is.
 
-        A change of the mark says that some node has printed. No clocks are compared.
+        A change of a mark says that some node has printed. No clocks are compared. Wrappers that
+        know of no group share one mark, since to end a working job is the worse mistake.
         """
-        mark = self.folder.read_mark(".heard")
-        if mark != self._heard:
-            self._heard, self.peer_last_heard = mark, time.monotonic()
-        elif last_output > self._shared_output:
-            mark = os.urandom(8).hex().encode()
-            write_whole(self.folder.root / ".heard", mark)
-            self._heard = mark
+        for group in self.folder.groups or [""]:
+            name = f"heard-{zlib.crc32(os.fsencode(group)):08x}"
+            mark = self.folder.read_mark(name)
+            if mark != self._heard.get(name, b""):
+                self._heard[name], self.peer_last_heard = mark, time.monotonic()
+            elif last_output > self._shared_output:
+                mark = os.urandom(8).hex().encode()
+                self.folder.write_mark(name, mark)
+                self._heard[name] = mark
         self._shared_output = last_output
 
     def _look_for_timeout(self, stop: threading.Event, period: float | None) -> None:
         """A rank that handles SIGTERM gives no stack as it is ended, nor does one never ended."""
-        mark = self.folder.read_mark(".timed-out")
+        mark = self.folder.read_mark(_TIMED_OUT)
         if mark == self._timed_out:
             return
         self._timed_out = mark
+        when, _, whose = os.fsdecode(mark).partition(" ")
+        if whose not in (self.folder.own.name, *(each.folder.name for each in self.folder.peers())):
+            return
         if period:
             self.evidence.request_answers()
             stop.wait(min(period, 1.0) + 0.2)
@@ -88,25 +126,18 @@ class Report:
             lambda process: (
                 process.role == "rank"
                 and "exception" not in process.files
-                and process.started < float(mark)
+                and process.started < float(when)
             ),
         )
-        self.evidence.copy_flight_records(self.folder.own / "flight")
-        self.write_record(self.evidence.records(float(mark)))
+        self.evidence.copy_flight_records(self.folder.own / FLIGHT)
+        self._processes = self.evidence.records(float(when))
+        self._write_record()
 
-    def finish(
-        self, processes: list[Record], output: bytes, kernel_log: str, **more: object
-    ) -> None:
-        try:
-            # A lone wrapper may be around srun or mpirun, whose lines come from any node.
-            source = f"node {HOST}" if rank_in(os.environ) or self.folder.peers() else "the job"
-            # The heading has it read as a log, though stdout be an archive or other data.
-            heading = f"[enforce run: the output of {source}]\n".encode()
-            write_whole(self.folder.own / "output.log", heading + output)
-            if kernel_log:
-                write_whole(self.folder.own / "kernel.log", kernel_log.encode())
-            with best_effort("keeping the flight records"):
-                self.evidence.copy_flight_records(self.folder.own / "flight")
-            self.write_record(processes, **more)
-        finally:
-            self.folder.close()
+    def finish(self, processes: list[Record], kernel_log: str, **more: object) -> None:
+        """After the output has been written."""
+        if kernel_log:
+            write_whole(self.folder.own / KERNEL_LOG, kernel_log.encode())
+        with best_effort("keeping the flight records"):
+            self.evidence.copy_flight_records(self.folder.own / FLIGHT)
+        self._processes = processes
+        self._write_record(self._facts() | more)

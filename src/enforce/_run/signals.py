@@ -37,6 +37,10 @@ class Inheritance:
         self._on_child = signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
     def restore(self) -> None:
+        # Python has overwritten these two. The `enforce` command noted them before it did.
+        for number in (signal.SIGPIPE, signal.SIGXFSZ):
+            was_ignored = f"ENFORCE_RUN_IGNORES_{number.name}" in os.environ
+            signal.signal(number, signal.SIG_IGN if was_ignored else signal.SIG_DFL)
         signal.signal(signal.SIGCHLD, self._on_child)
         signal.pthread_sigmask(signal.SIG_SETMASK, self._mask)
 
@@ -94,10 +98,15 @@ class Witness:
 
 def become(command: Sequence[str], inheritance: Inheritance) -> NoReturn:
     """For when we cannot even pass output on: the job runs without us."""
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # which Python ignores
-        signal.signal(number, signal.SIG_DFL)
     inheritance.restore()
     os.execvp(command[0], list(command))
+
+
+def stop_with(number: int) -> None:
+    """Stops this process as the job was stopped. It returns once we are continued."""
+    os.kill(os.getpid(), number)
+    mask = signal.pthread_sigmask(signal.SIG_UNBLOCK, [number])
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def die_of(number: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from typing import TypedDict
 
+from enforce._run.signals import signal_name
 from enforce._run.system import ask_debugger
 
 
@@ -14,18 +15,9 @@ class Frame(TypedDict):
 
 Stack = list[Frame]  # the innermost frame first
 
-_FATAL_SIGNALS = {
-    "Segmentation fault": "SIGSEGV",
-    "Aborted": "SIGABRT",
-    "Bus error": "SIGBUS",
-    "Floating point exception": "SIGFPE",
-    "Floating-point exception": "SIGFPE",
-    "Illegal instruction": "SIGILL",
-}
-FATAL_SIGNALS = frozenset(_FATAL_SIGNALS.values())
+FATAL_SIGNALS = frozenset({"SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL"})
 
-_FATAL = re.compile(r"^Fatal Python error: (.*)", re.MULTILINE)
-_THREAD = re.compile(r"^.*\(most recent call first\):$", re.MULTILINE)
+_HEADING = re.compile(r"^signal (\d+)$", re.MULTILINE)  # of each stack that stacks.c writes
 _PYTHON_FRAME = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)', re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})")
 _GDB_FRAME = re.compile(
@@ -43,19 +35,18 @@ _COLLECTIVE_FUNCTION = re.compile(r"P?MPI_[A-Z]|p?[nr]ccl[A-Z]")
 
 
 def fatal_signal_in(dump: str) -> str | None:
-    found = _FATAL.search(dump)
-    return _FATAL_SIGNALS.get(found[1]) if found else None
+    names = (signal_name(int(number)) for number in _HEADING.findall(dump))
+    return next((name for name in names if name in FATAL_SIGNALS), None)
 
 
 def last_stack_in(dump: str) -> Stack:
-    """faulthandler prints the main thread last, and for a fatal signal we ask for one thread."""
     return [
         Frame(
             file=_unescaped(file),
             line=int(line) if line.isdecimal() else None,
             function=_unescaped(function),
         )
-        for file, line, function in _PYTHON_FRAME.findall(_THREAD.split(dump)[-1])
+        for file, line, function in _PYTHON_FRAME.findall(_HEADING.split(dump)[-1])
     ]
 
 

@@ -6,10 +6,12 @@ import shutil
 import signal
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
+_LONGEST_FIRST_LINE = 256  # that the kernel reads of a script
 
 _prctl = ctypes.CDLL(None).prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
@@ -29,17 +31,51 @@ def leave_no_core_file() -> None:
     _prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
 
 
+class Status(NamedTuple):
+    state: bytes
+    parent: int
+    group: int
+    foreground_group: int  # of its terminal, or -1
+
+
+def status_of(pid: int) -> Status | None:
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+        return Status(fields[0], int(fields[1]), int(fields[2]), int(fields[5]))
+    except (OSError, IndexError):
+        return None
+
+
+def is_stopped(pid: int) -> bool:
+    status = status_of(pid)
+    return status is not None and status.state == b"T"
+
+
+def is_below(pid: int, ancestor: int) -> bool:
+    while pid != ancestor and (status := status_of(pid)):
+        pid = status.parent
+    return pid == ancestor
+
+
+def descriptors() -> set[int]:
+    # The listing's own descriptor is among them, and has been closed.
+    return {int(each.name) for each in Path("/proc/self/fd").iterdir() if each.is_symlink()}
+
+
+def retire(*numbers: int) -> None:
+    """Closes files but keeps their numbers taken, so that a late use reaches no other file."""
+    null = os.open(os.devnull, os.O_RDWR)
+    for number in numbers:
+        os.dup2(null, number, inheritable=number <= 2)
+    os.close(null)
+
+
 def descendants() -> dict[int, int]:
     """The parent of each live process below this one."""
     children: dict[int, list[int]] = {}
-    for path in Path("/proc").iterdir():
-        if path.name.isdecimal():
-            try:
-                state, parent, *_ = (path / "stat").read_bytes().rpartition(b")")[2].split()
-            except (OSError, ValueError):
-                continue
-            if state != b"Z":
-                children.setdefault(int(parent), []).append(int(path.name))
+    for pid in (int(each.name) for each in Path("/proc").iterdir() if each.name.isdecimal()):
+        if (status := status_of(pid)) and status.state != b"Z":
+            children.setdefault(status.parent, []).append(pid)
     found, waiting = {}, [os.getpid()]
     while waiting:
         pid = waiting.pop()
@@ -56,6 +92,18 @@ def environment_of(pid: int) -> dict[str, str]:
     except OSError:
         return {}
     return dict(entry.split("=", 1) for entry in entries if "=" in entry)
+
+
+def has_ended(child: int) -> bool:
+    try:
+        return os.waitpid(child, os.WNOHANG)[0] == child
+    except ChildProcessError:
+        return True
+
+
+def first_line_of(program: str) -> bytes:
+    with Path(program).open("rb") as file:
+        return file.readline(_LONGEST_FIRST_LINE)
 
 
 def send(pid: int, number: int) -> None:

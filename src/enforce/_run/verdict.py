@@ -1,6 +1,7 @@
 """Asking triage in a process of its own, so that no fault in it can change how we end."""
 
 import json
+import mmap
 import os
 import signal
 from collections.abc import Callable, Sequence
@@ -9,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from enforce._base.log import best_effort
 from enforce._run import system
-from enforce._run.folder import VERDICT, Folder, write_whole
+from enforce._run.folder import Folder
 from enforce._run.job import Job
 
 if TYPE_CHECKING:
     from enforce._triage import Verdict
+
+Show = Callable[["Verdict", Path], None]
 
 TERMINATION_LOG = Path("/dev/termination-log")
 VERDICT_SECONDS = 60.0
@@ -21,11 +24,9 @@ VERDICT_SECONDS = 60.0
 _TERMINATION_LOG_SIZE = 4096
 
 
-def reach_verdict(
-    job: Job, folder: Folder, rule_files: Sequence[str], show: Callable[["Verdict"], None]
-) -> str | None:
+def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Show) -> str | None:
     """Writes the verdict and has it shown. Gives its action, or None if there is no verdict."""
-    answer = os.memfd_create("action")
+    answer = mmap.mmap(-1, mmap.PAGESIZE)  # which the child shares
     pid = os.fork()
     if pid == 0:
         try:
@@ -34,30 +35,22 @@ def reach_verdict(
                 _reach(folder, rule_files, show, answer)
         finally:
             os._exit(0)
-    if not job.wait_until(lambda: _has_ended(pid), VERDICT_SECONDS):
+    if not job.wait_until(lambda: system.has_ended(pid), VERDICT_SECONDS):
         system.send(pid, signal.SIGKILL)
-    return os.pread(answer, 100, 0).decode() or None
+    return answer.read().rstrip(b"\0").decode() or None
 
 
-def _has_ended(pid: int) -> bool:
-    try:
-        return os.waitpid(pid, os.WNOHANG)[0] == pid
-    except ChildProcessError:
-        return True
-
-
-def _reach(
-    folder: Folder, rule_files: Sequence[str], show: Callable[["Verdict"], None], answer: int
-) -> None:
+def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap) -> None:
     from enforce._triage import triage
     from enforce._triage.report import as_text
 
     verdict = triage(folder.inputs(), rule_files=rule_files)
-    os.write(answer, str(verdict.action or "unknown").encode())
+    answer.write(str(verdict.action or "unknown").encode())
+    place = folder.own
     with best_effort("writing the verdict"):
-        write_whole(folder.root / VERDICT, json.dumps(verdict.to_dict(), indent=2).encode() + b"\n")
+        place = folder.write_verdict(json.dumps(verdict.to_dict(), indent=2).encode() + b"\n")
     with best_effort("writing the termination log"):
         if TERMINATION_LOG.is_file():
             start = as_text(verdict).encode(errors="replace")[:_TERMINATION_LOG_SIZE]
             TERMINATION_LOG.write_bytes(start.decode(errors="ignore").encode())
-    show(verdict)
+    show(verdict, place)

@@ -4,59 +4,53 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import inf
 from pathlib import Path
 from typing import Any
 
-from enforce._run import system
-from enforce._run.core_dumps import CoreDumps
+from enforce._base.secrets import Masker
+from enforce._run import core_dumps, system
+from enforce._run.companion import Companion
+from enforce._run.disclosure import Disclosure
 from enforce._run.environment import job_environment
 from enforce._run.evidence import death_record, native_process
-from enforce._run.folder import Folder, launch_name
+from enforce._run.folder import Folder
 from enforce._run.hangs import HangWatch, period_for
 from enforce._run.job import Job, in_background, wait_for
 from enforce._run.kernel_log import KernelLog
-from enforce._run.relay import open_relays
+from enforce._run.membership import launch_name
+from enforce._run.options import Options
+from enforce._run.output.channels import has_a_reader, open_channels
 from enforce._run.report import Report
+from enforce._run.roles import Record
 from enforce._run.signals import Inheritance, signal_name
 from enforce._run.stacks import FATAL_SIGNALS
 from enforce._run.startup._enforce_recorder import rank_in
-from enforce._run.transcript import Transcript
 
 HUNG = 124  # as timeout(1) exits
 
 FOLDER_SECONDS = 10.0
 _FINISH_SECONDS = 90.0
-# For a `tee` that ends just after the job. A daemon never closes the output.
-_STRAGGLER_SECONDS = 1.0
+# For a `tee` that prints a failed job's last words just after it has ended.
+_LEAST_STRAGGLER_SECONDS, _MOST_STRAGGLER_SECONDS = 0.1, 1.0
 _LAST_OUTPUT_SECONDS = 3.0
 _PEER_SECONDS = 5.0
 
 
 class Wrapper:
-    def __init__(
-        self,
-        inheritance: Inheritance,
-        command: Sequence[str],
-        root: Path | None,
-        hang_after: float | None,
-        name_kernel: bool,
-    ) -> None:
-        self._command = command
-        self._root = root
-        self._hang_after = hang_after
-        self._name_kernel = name_kernel
+    def __init__(self, inheritance: Inheritance, options: Options) -> None:
+        self._options = options
         self._started = time.time()
-        self._dumps = CoreDumps()
-        self._transcript = Transcript(self._dumps.read)
-        by_stream = open_relays(self._transcript.add)
-        self._relays = set(by_stream.values())
-        self._stderr = by_stream.get(2)
+        self._masker = Masker(options.command)
+        channels = open_channels(options.command, must_hear_all=bool(options.hang_after))
+        self._had_no_reader = not all(map(has_a_reader, (1, 2)))
+        self._companion = Companion(channels, self._masker)
         self._kernel_log = KernelLog()
         self._hang_watch: HangWatch | None = None
         self._report: Report | None = None
-        self.job = Job(inheritance, by_stream, self._dumps.is_dumping)
+        self._reports: list[Report] = []
+        self.job = Job(inheritance, self._companion)
         self.problems: list[str] = []  # ours, which are told only if the job fails
 
     @property
@@ -68,17 +62,15 @@ class Wrapper:
     def has_failed(self) -> bool:
         """A job that ends because `head` has seen enough has not."""
         is_cut_off = self.status in (-signal.SIGPIPE, 128 + signal.SIGPIPE)
-        return self.status != 0 and not (
-            is_cut_off and any(r.has_lost_reader for r in self._relays)
-        )
+        return self.status != 0 and not (is_cut_off and self._has_lost_a_reader)
 
     @property
-    def write_errors(self) -> list[OSError]:
-        return [relay.write_error for relay in self._relays if relay.write_error]
+    def _has_lost_a_reader(self) -> bool:
+        return self._had_no_reader or self._companion.shared.has_lost_reader
 
     @property
     def is_stderr_mid_line(self) -> bool:
-        return bool(self._stderr and self._stderr.is_mid_line)
+        return bool(self._companion.shared.is_stderr_mid_line)
 
     @property
     def _hang(self) -> dict[str, float] | None:
@@ -86,44 +78,55 @@ class Wrapper:
 
     def run(self) -> Folder | None:
         """Gives the report's folder, if the job failed and a report could be written."""
-        report = self._report = self._open_report(self._root)
-        period = self._hang_after and period_for(self._hang_after)
-        if self._hang_after:
+        options, companion = self._options, self._companion
+        report = self._report = self._open_report(options.root)
+        period = options.hang_after and period_for(options.hang_after)
+        if options.hang_after:
             system.adopt_orphans()
         folder = report.folder if report else None
-        self.job.start(self._command, job_environment(folder, period, self._name_kernel))
+        self.job.start(
+            options.command, job_environment(options.command, folder, period, options.name_kernel)
+        )
 
         stop = threading.Event()
-        keeper = in_background(
-            "keeping the report",
-            lambda: (
-                report.keep_up(stop, period, self._last_output, self._kernel_log)
-                if report
-                else None
-            ),
-        )
+
+        def keep_the_report() -> None:
+            if report:
+                companion.ask("keep_log", str(report.output), report.heading)
+                report.keep_up(stop, period, companion.last_output, self._kernel_log)
+
+        keeper = in_background("keeping the report", keep_the_report)
         self._wait_for_job()
         self._wait_for_output()
         stop.set()
         self.job.wait_until(lambda: not keeper.is_alive(), FOLDER_SECONDS)
         if self.has_failed:
             return self._finish_report()
-        if report:
-            self._within(FOLDER_SECONDS, "removing the report", report.folder.remove)
+        self.job.wait_for_reply(companion.ask("stop_log"), FOLDER_SECONDS)
         return None
 
+    def close(self) -> None:
+        """After the verdict, until which no other wrapper may take our folder for an old one."""
+        for folder in (each.folder for each in self._reports):
+            work = folder.close if self.has_failed else folder.remove
+            self._within(FOLDER_SECONDS, "tidying the report", work)
+        companion = self._companion
+        companion.dismiss()
+        if not companion.shared.is_relaying:
+            self.job.wait_until(lambda: system.has_ended(companion.pid), _LAST_OUTPUT_SECONDS)
+
     def _wait_for_job(self) -> None:
-        if not self._hang_after:
+        if not self._options.hang_after:
             self.job.wait(lambda: False)
             return
-        report = self._report
+        report, companion = self._report, self._companion
         watch = self._hang_watch = HangWatch(
             self.job,
-            self._hang_after,
+            self._options.hang_after,
             report.evidence if report else None,
-            lambda: max(self._last_output(), report.peer_last_heard if report else 0),
-            self._dumps.is_dumping,
-            on_hang=self._transcript.close,
+            lambda: max(companion.last_output(), report.peer_last_heard if report else 0),
+            companion.is_dumping,
+            on_hang=companion.close_transcript,
         )
         in_background("watching for a hang", watch.run)
         # A process that is stuck in a driver may outlast SIGKILL.
@@ -131,20 +134,15 @@ class Wrapper:
         self.job.wait_until(lambda: not watch.hang or watch.is_over.is_set())
 
     def _wait_for_output(self) -> None:
-        def is_passed_on() -> bool:
-            return not any(relay.thread.is_alive() for relay in self._relays)
-
-        job = self.job
-        job.wait_until(is_passed_on, _STRAGGLER_SECONDS)
-        job.wait_until(lambda: is_passed_on() or not self._dumps.is_dumping())
-        for relay in self._relays:
-            relay.stop()
+        job, companion = self.job, self._companion
+        if self.has_failed:
+            job.wait_until(lambda: False, _LEAST_STRAGGLER_SECONDS)
+            job.wait_until(lambda: not companion.shared.is_relaying, _MOST_STRAGGLER_SECONDS)
+            job.wait_until(lambda: not companion.is_dumping())
+        reply = companion.ask("catch_up")
         # A slow reader may take as long as it likes, unless we have been told to end.
-        job.wait_until(lambda: is_passed_on() or job.is_told_to_end)
-        job.wait_until(is_passed_on, _LAST_OUTPUT_SECONDS)
-
-    def _last_output(self) -> float:
-        return max((relay.last_output for relay in self._relays), default=0.0)
+        job.wait_until(lambda: companion.has_answered(reply) or job.is_told_to_end)
+        job.wait_for_reply(reply, _LAST_OUTPUT_SECONDS)
 
     def _facts(self) -> dict[str, Any]:
         status = self.job.status
@@ -152,12 +150,12 @@ class Wrapper:
             "host": system.HOST,
             "pid": os.getpid(),
             "launch": launch_name(),
-            "command": list(self._command),
+            "command": [self._masker.in_text(self._options.command[0])],  # arguments hold secrets
             "started": self._started,
             "ended": self.job.ended or (time.time() if self._hang else None),
             "exit_code": status if status is not None and status >= 0 else None,
             "signal": signal_name(-status) if status is not None and status < 0 else None,
-            "start_error": self.job.start_error,
+            "start_error": self.job.start_error and self._masker.in_text(self.job.start_error),
             "received": list(self.job.received),
             "hang": self._hang,
             "kernels": [],
@@ -169,7 +167,9 @@ class Wrapper:
 
         def open_it() -> None:
             try:
-                opened.append(Report(Folder(root), self._facts))
+                report = Report(Folder(root, self._options.job_id), self._facts, self._disclosure)
+                self._reports.append(report)
+                opened.append(report)
             except OSError as failure:
                 opened.append(failure)
 
@@ -181,26 +181,30 @@ class Wrapper:
         self._note_unwritable(root, outcome)
         return self._open_report(None) if root else None
 
+    def _disclosure(self, output: Path) -> Disclosure:
+        return Disclosure(output, self._masker, self._options.rule_files)
+
     def _note_unwritable(self, root: Path | None, failure: OSError | None) -> None:
         reason = failure.strerror if failure else "it does not answer"
         self.problems.append(f"cannot write to {root or 'a temporary folder'}: {reason}")
 
     def _finish_report(self) -> Folder | None:
-        if self._report is None:
+        report = self._report
+        if report is None:
             return None
-        gathered: dict[str, Any] = {"processes": [], "kernels": []}
-        self._within(_FINISH_SECONDS, "gathering the evidence", lambda: self._gather(gathered))
-        report: Report | None = self._report
-        if report and not self._write(report, gathered):
+        processes: list[Record] = []
+        self._within(
+            _FINISH_SECONDS, "gathering the evidence", lambda: processes.extend(self._processes())
+        )
+        if not self._write(report, processes):
             report = self._open_report(None)
-            if report and not self._write(report, gathered):
+            if report is None or not self._write(report, processes):
                 return None
-        if report:
-            folder = report.folder
-            self._within(_PEER_SECONDS, "waiting for other nodes", lambda: _wait_for_peers(folder))
-        return report.folder if report else None
+        folder = report.folder
+        self._within(_PEER_SECONDS, "waiting for other nodes", lambda: _wait_for_peers(folder))
+        return folder
 
-    def _gather(self, gathered: dict[str, Any]) -> None:
+    def _processes(self) -> list[Record]:
         assert self._report
         facts = self._facts()
         deaths = []
@@ -210,25 +214,22 @@ class Wrapper:
         end, until = facts["ended"], inf
         if hang := self._hang:
             end, until = hang["time"] - hang["silent_for"], hang["time"]
-        gathered["processes"] = self._report.evidence.records(
-            end, deaths, until, has_exited=0 < self.status < HUNG
-        )
-        gathered["kernels"] = self._dumps.ask_for_names(self._report.folder.own)
+        return self._report.evidence.records(end, deaths, until, has_exited=0 < self.status < HUNG)
 
-    def _write(self, report: Report, gathered: dict[str, Any]) -> bool:
+    def _write(self, report: Report, processes: list[Record]) -> bool:
         outcome: list[OSError | None] = []
 
         def write() -> None:
             try:
-                output, kernel_log = self._transcript.text(), self._kernel_log.text()
-                report.finish(
-                    gathered["processes"], output, kernel_log, kernels=gathered["kernels"]
-                )
+                report.folder.look_for_groups()
+                output = self._companion.write_log(report.output, report.heading)
+                kernels = core_dumps.ask_for_kernels(output, report.folder.own)
+                report.finish(processes, self._kernel_log.text(), kernels=kernels)
                 outcome.append(None)
             except OSError as failure:
                 outcome.append(failure)
 
-        self._within(3 * FOLDER_SECONDS, "writing the report", write)
+        self._within(_FINISH_SECONDS, "writing the report", write)
         if outcome != [None]:
             self._note_unwritable(report.folder.root, outcome[0] if outcome else None)
         return outcome == [None]

@@ -23,4 +23,6 @@ def triage(
     inputs = find_inputs(paths, unread.__setitem__)
     total = sum(map(size_of, inputs))
     evidence = gathering.gather(inputs, lambda size: on_read(size, total))
-    return decide(evidence, unread, gathering.inputs_read)
+    verdict = decide(evidence, unread, gathering.inputs_read)
+    verdict.settle_outcome(gathering.recorded_outcome, gathering.report_files)
+    return verdict

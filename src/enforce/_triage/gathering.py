@@ -10,6 +10,7 @@ from enforce._triage.inputs import documents
 from enforce._triage.inputs.paths import Input
 from enforce._triage.inputs.text import decoded, text_blocks
 from enforce._triage.inputs.unpacking import Chunks, Unpacker, peek
+from enforce._triage.outcome import Outcome
 from enforce._triage.readers import last_words
 from enforce._triage.readers.flight_records import read_flight_record
 from enforce._triage.readers.logs import LogReader
@@ -31,7 +32,8 @@ class Gathering:
         self._evidence = Evidence()
         self._last_attempts: dict[str, tuple[int, Evidence]] = {}
         self._verdicts: list[Input] = []
-        self._successes: list[bool] = []
+        self._outcomes: set[Outcome] = set()
+        self.report_files: set[str] = set()
         self._rules = rules
         self._last_lines: list[Line] = []
         self.inputs_read = 0
@@ -47,10 +49,16 @@ class Gathering:
             self._evidence.absorb(evidence)
         if all(finding.was_recovered for finding in self._evidence.tally):
             self._heed_last_words()
-        if self._successes and all(self._successes):
+        if self.recorded_outcome is Outcome.finished:
             outlived, self._evidence = self._evidence, Evidence()
             self._evidence.absorb_earlier_attempt(outlived)
         return self._evidence
+
+    @property
+    def recorded_outcome(self) -> Outcome:
+        """By the records of `enforce run`. One node that failed has failed the job."""
+        by_weight = (Outcome.failed, Outcome.cut_off, Outcome.finished)
+        return next((each for each in by_weight if each in self._outcomes), Outcome.unknown)
 
     def _heed_last_words(self) -> None:
         event = last_words.read_last_words(self._last_lines, self._rules)
@@ -68,9 +76,10 @@ class Gathering:
             self._verdicts.append(source)
             return
         elif RUN_RECORD.match(head):
-            evidence, succeeded = read_run_record(documents.whole(chunks), source.path, self._logs)
+            evidence, outcome = read_run_record(documents.whole(chunks), source.path, self._logs)
             self._keep(source, evidence)
-            self._successes.append(succeeded)
+            self._outcomes.add(outcome)
+            self.report_files.add(source.path)
         else:
             head, chunks = peek(decoded(chunks, self._encoding))
             if documents.NOTEBOOK.match(head):
@@ -80,6 +89,8 @@ class Gathering:
 
     def _read_log(self, source: Input, chunks: Chunks, head: bytes) -> None:
         host, is_a_log = host_of_output(head), OUTPUT_HEADING.match(head) is not None
+        if is_a_log:
+            self.report_files.add(source.path)
         self._logs.begin(source.path, writer_of_file(source.path)._replace(host=host))
         try:
             self._logs.read(text_blocks(chunks, may_hold_data=is_a_log))

@@ -8,6 +8,7 @@ from enforce._base.printable import counted, inert
 from enforce._classify.causes import Action, Cause
 from enforce._triage.conclusions import Conclusion
 from enforce._triage.inputs.paths import STANDARD_INPUT
+from enforce._triage.outcome import Outcome
 from enforce._triage.ranks import name_ranks, spell_ranks
 from enforce._triage.verdict import Verdict
 
@@ -33,6 +34,8 @@ def lead(verdict: Verdict) -> str:
     root, unread, read = verdict.root, len(verdict.unread), verdict.inputs_read
     if root:
         return f"Root cause: {_what_happened(root)}\nWhat to do: {_what_to_do(root)}"
+    if verdict.outcome is Outcome.cut_off:
+        return "Cut off: the report has no ending, so enforce run was killed or is still running."
     if unread:
         return f"Not conclusive: {unread:,} of {counted(read + unread, 'input')} could not be read."
     which = "that the job did not go on from " if verdict.conclusions else ""
@@ -95,11 +98,12 @@ def blocks(verdict: Verdict) -> Iterator[Block]:
         )
         yield Block(lead(verdict), rows, "red")
     else:
-        yield Block(lead(verdict), style="" if verdict.unread else "green")
+        is_in_doubt = verdict.unread or verdict.outcome is Outcome.cut_off
+        yield Block(lead(verdict), style="" if is_in_doubt else "green")
     # A launcher's word that the job failed adds nothing to a cause.
     others = [each for each in others if each.cause is not Cause.unknown]
     for each in others[:_MOST_SHOWN]:
-        label = "Recovered from" if each.finding.was_recovered else "Also"
+        label = "Recovered from" if each.finding.was_recovered else "Also" if root else "Printed"
         where = (
             ("first", _place(each)),
             ("host", each.hosts and each.host),

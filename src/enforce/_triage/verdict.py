@@ -11,6 +11,7 @@ from enforce._triage.events import Footing
 from enforce._triage.evidence import Evidence
 from enforce._triage.inputs.paths import Input
 from enforce._triage.levels import Level, level_of
+from enforce._triage.outcome import Outcome
 from enforce._triage.ranking import rank
 from enforce._triage.ranks import ranks_in
 
@@ -24,6 +25,7 @@ class Verdict:
     unread: dict[Input, str]
     inputs_read: int
     stacks: list[tuple[list[int], str]] = Factory(list)  # of a hang: the ranks, and where they were
+    outcome: Outcome = Outcome.unknown
 
     @property
     def root(self) -> Conclusion | None:
@@ -33,11 +35,20 @@ class Verdict:
     def action(self) -> Action | None:
         return self.root.action if self.root else None
 
+    def settle_outcome(self, recorded: Outcome, report_files: set[str]) -> None:
+        """What a job printed before it was cut off did not end it. Another log may say what did."""
+        self.outcome = Outcome.failed if self.root else recorded
+        if recorded is Outcome.cut_off and self.root:
+            live = [each.finding for each in self.conclusions if not each.finding.was_recovered]
+            if all(each.first.line.file in report_files for each in live):
+                self.outcome, self.reason, self.stacks = recorded, None, []
+
     def to_dict(self) -> dict[str, Any]:
         findings = [each.to_dict() for each in self.conclusions]
         return {
             "format": FORMAT,
             "root_cause": findings[0] if self.root else None,
+            "outcome": str(self.outcome),
             "reason": self.reason,
             "findings": findings,
             "unread": [{"file": each.path, "reason": why} for each, why in self.unread.items()],

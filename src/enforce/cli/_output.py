@@ -21,6 +21,7 @@ class Exit(IntEnum):
     FINE = 0
     FOUND = 1  # a failure, or no match
     BAD_INPUT = 2
+    CUT_OFF = 3
 
 
 class UsageError(Exception):

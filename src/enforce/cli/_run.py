@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from enforce._base.log import best_effort
 from enforce._run.folder import Folder
 from enforce._run.job import code_for, in_background
+from enforce._run.options import Options
 from enforce._run.signals import Inheritance, become, die_of
 from enforce._run.system import leave_no_core_file
 from enforce._run.verdict import reach_verdict
@@ -28,14 +29,19 @@ def run(arguments: Namespace) -> int:
         raise UsageError("name a command to run, as in: enforce run -- python train.py")
     if arguments.report == "":
         raise UsageError("--report needs a folder, and was given an empty name")
+    if arguments.job_id == "":
+        raise UsageError("--job-id needs a name, and was given an empty one")
     codes = dict(map(_exit_code, arguments.exit))
     hang_after = None if arguments.hang_after is None else _seconds(arguments.hang_after)
     _check_rules(arguments.rules)
 
     root = Path(arguments.report).expanduser() if arguments.report else None
+    options = Options(
+        command, root, arguments.job_id, hang_after, arguments.name_kernel, arguments.rules
+    )
     inheritance = Inheritance()
     try:
-        wrapper = Wrapper(inheritance, command, root, hang_after, arguments.name_kernel)
+        wrapper = Wrapper(inheritance, options)
     except Exception as failure:
         complain(f"the job runs unwatched, since its output cannot be passed on: {failure}")
         try:
@@ -45,12 +51,10 @@ def run(arguments: Namespace) -> int:
             return code_for(problem)
     folder = wrapper.run()
     status = wrapper.status
-    lost = [f"some output was lost: {failure.strerror}" for failure in wrapper.write_errors]
     if wrapper.has_failed:
-        _say(wrapper, [*filter(None, [wrapper.job.start_error]), *lost, *wrapper.problems])
+        _say(wrapper, [*filter(None, [wrapper.job.start_error]), *wrapper.problems])
         status = codes.get(_action(wrapper, folder, arguments.rules), status)
-    elif lost:
-        _say(wrapper, lost)
+    wrapper.close()
     if status < 0:
         leave_no_core_file()  # it would replace the job's
         return die_of(-status)
@@ -107,11 +111,11 @@ def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> s
     if folder is None or wrapper.job.is_interrupted:
         return "unknown"
 
-    def show(verdict: "Verdict") -> None:
+    def show(verdict: "Verdict", place: Path) -> None:
         from enforce.cli import _triage
 
         if sys.stderr:
-            complain(f"the job failed, and its report is in {folder.root}")
+            complain(f"the job failed, and its report is in {place}")
             _triage.show(verdict, file=sys.stderr)
             sys.stderr.flush()
 

@@ -10,6 +10,7 @@ from typing import TextIO
 from enforce._classify.rule_files import RuleError
 from enforce._triage import Verdict, triage
 from enforce._triage.inputs.paths import STANDARD_INPUT
+from enforce._triage.outcome import Outcome
 from enforce._triage.report import blocks
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
@@ -40,6 +41,8 @@ def run(arguments: Namespace) -> Exit:
         show(verdict)
     if any(unread.is_named or not verdict.root for unread in verdict.unread):
         return Exit.BAD_INPUT
+    if verdict.outcome is Outcome.cut_off:
+        return Exit.CUT_OFF
     return Exit.FOUND if verdict.root else Exit.FINE
 
 

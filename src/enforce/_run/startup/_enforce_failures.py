@@ -1,5 +1,5 @@
 """What a process of the job writes once something is wrong. It is loaded only when needed."""
-# ruff: noqa: PTH105, PTH118, PTH123 (pathlib is slow to import)
+# ruff: noqa: PTH105, PTH118, PTH120, PTH123 (pathlib is slow to import)
 
 import os
 import sys
@@ -9,9 +9,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType, TracebackType
 
-    from enforce._run.startup._enforce_recorder import Recorder, rank_in_torch
+    from enforce._run.startup._enforce_recorder import Recorder, rank_in_torch, sealed
 else:
-    from _enforce_recorder import Recorder, rank_in_torch
+    from _enforce_recorder import Recorder, rank_in_torch, sealed
 
 _LONGEST_MESSAGE = 4000
 _LONGEST_TRACEBACK = 32000
@@ -28,7 +28,7 @@ def record_exception(
     cls = type(exception)
     module = "" if cls.__module__ in ("builtins", "__main__") else cls.__module__ + "."
     try:
-        message = str(exception)
+        message = str.__str__(str(exception))  # a subclass has a repr of its own
     except Exception:
         message = "<unprintable>"
     text = "".join(traceback.format_exception(cls, exception, trace))
@@ -38,10 +38,13 @@ def record_exception(
         "traceback": _without_middle(text, _LONGEST_TRACEBACK),
     }
     frames = list(traceback.walk_tb(trace))[::-1]
-    _write_record(recorder, ".exception", now, frames, exception=facts)
+    # Only the wrapper can tell which of these words the job has printed, and may be kept.
+    secret = sealed(ascii(facts).encode(), recorder.seal, now)
+    _write_record(recorder, ".exception", now, frames, sealed=secret.hex())
     if rank_in_torch() is not None and any(word in message.lower() for word in _TIMEOUT_WORDS):
         # Some other rank is stuck. Every wrapper of the job watches this file.
-        _write(os.path.join(recorder.folder, "..", "..", ".timed-out"), repr(now).encode())
+        root, name = os.path.split(os.path.dirname(recorder.folder))
+        _write(os.path.join(root, ".enforce-mark-timed-out"), os.fsencode(f"{now!r} {name}"))
         _write_flight_records(recorder)
 
 
@@ -89,21 +92,17 @@ def _write_record(
     frames: "list[tuple[FrameType, int]]",
     **facts: object,
 ) -> None:
-    import json
-
     stack = [
         {"file": frame.f_code.co_filename, "line": line, "function": frame.f_code.co_name}
         for frame, line in frames[:_MOST_FRAMES]
     ]
     rank = None if recorder.is_copy_of_rank else rank_in_torch()
-    _write(
-        recorder.stem + suffix, json.dumps(dict(facts, time=now, rank=rank, stack=stack)).encode()
-    )
+    _write(recorder.stem + suffix, ascii(dict(facts, time=now, rank=rank, stack=stack)).encode())
 
 
 def _write(path: str, data: bytes) -> None:
     draft = f"{path}.{os.getpid()}.draft"
-    with open(draft, "wb") as file:
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
 

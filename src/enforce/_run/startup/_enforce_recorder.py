@@ -1,15 +1,15 @@
 """What each Python process of the job sets up as it starts. Every import here costs them all.
 
-A process has files in the wrapper's working folder, whose names say who it is. `.stacks` is opened
-at once, since faulthandler cannot open a file, and stays empty until a signal comes.
+It sets no hook that the program could find, and keeps no file open. A process has files in the
+wrapper's working folder, whose names say who it is.
 """
-# ruff: noqa: PTH108, PTH116, PTH118, PTH120, PTH202 (pathlib is slow to import)
+# ruff: noqa: PTH108, PTH110, PTH118, PTH120 (pathlib is slow to import)
 
+import _imp
 import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`
 import _thread
 import atexit
 import faulthandler
-import fcntl
 import os
 import sys
 import time
@@ -19,15 +19,21 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
 
-FOLDER_VARIABLE = "ENFORCE_RUN_FOLDER"
-PERIOD_VARIABLE = "ENFORCE_RUN_PERIOD"  # set under --hang-after: how often to look for a request
-PARENT_VARIABLE = "ENFORCE_RUN_PARENT"
+PREFIX = "ENFORCE_RUN_"
+STARTUP_VARIABLE = PREFIX + "STARTUP"  # this file's folder
+FOLDER_VARIABLE = PREFIX + "FOLDER"
+LIBRARY_VARIABLE = PREFIX + "LIBRARY"  # cpp/run/stacks.c
+SEAL_VARIABLE = PREFIX + "SEAL"
+PERIOD_VARIABLE = PREFIX + "PERIOD"  # set under --hang-after: how often to look for a request
+PARENT_VARIABLE = PREFIX + "PARENT"
+OUR_UNBUFFERING = "enforce"  # as the value of PYTHONUNBUFFERED
 # Ignored by default, so it cannot hurt a process that has become another program.
 STACK_SIGNAL = _signal.SIGURG
-# A program that closes every descriptor must not get ours back for a file of its own.
-LOWEST_DESCRIPTOR = 512
 
+_BORROWED_SIGNAL = _signal.SIGRTMAX - 3  # as in stacks.c
 _RANK_VARIABLES = ("RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")
+
+_started: "list[bool]" = []  # noqa: UP037 (3.6 evaluates it)
 
 
 def rank_in(environment: "Mapping[str, str]") -> str:
@@ -48,6 +54,21 @@ def rank_in_torch() -> "int | None":
         return None
 
 
+def meeting_place_in(environment: "Mapping[str, str]") -> str:
+    """Where the ranks of a PyTorch job find each other, or ""."""
+    address, port = environment.get("MASTER_ADDR"), environment.get("MASTER_PORT")
+    return f"{address}:{port}" if address and port and rank_in(environment) else ""
+
+
+def sealed(data: bytes, seal: str, when: float) -> bytes:
+    """Enciphers, or deciphers. The seal is never stored, so a killed job's files tell nothing."""
+    from hashlib import shake_256
+
+    stream = shake_256(f"{seal} {when!r}".encode()).digest(len(data))
+    mixed = int.from_bytes(data, "little") ^ int.from_bytes(stream, "little")
+    return mixed.to_bytes(len(data), "little")
+
+
 def _quietly(step: "Callable[..., object]", *arguments: object) -> None:
     try:
         step(*arguments)
@@ -55,38 +76,56 @@ def _quietly(step: "Callable[..., object]", *arguments: object) -> None:
         return
 
 
+def _touch(path: str) -> None:
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+
+
+def _have_signals_write_stacks(library: str) -> None:
+    if _signal.getsignal(_BORROWED_SIGNAL) != _signal.SIG_DFL:
+        return
+    # The thread that gets the signal is the one that matters, and the only one that holds still.
+    faulthandler.register(_BORROWED_SIGNAL, 2, all_threads=False)
+    try:
+        # As an extension, since ctypes would add several modules and milliseconds to each start.
+        _imp.create_dynamic(type(__spec__)("enforce_stacks", None, origin=library))
+    except SystemError:  # it has run, and made no module
+        return
+    except Exception:  # as on another kind of processor
+        faulthandler.unregister(_BORROWED_SIGNAL)
+
+
 class Recorder:
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self.seal = os.environ[SEAL_VARIABLE]
         self.period = float(os.environ.get(PERIOD_VARIABLE, 0))
         self.main_thread = _thread.get_ident()
         self.is_copy_of_rank = False
         self._rank = rank_in(os.environ)
         self._attempt = os.environ.get("TORCHELASTIC_RESTART_COUNT", "")
-        self._has_failed = False
+        self._first_path = list(sys.path)
         self._is_answering = False
         self._failures: "dict[str, Any]" = {}  # noqa: UP037 (3.6 evaluates it)
 
     def start(self) -> None:
+        if os.environ.get("PYTHONUNBUFFERED") == OUR_UNBUFFERING:
+            # Whole lines, so that one process's line is not cut by another's.
+            for stream in (sys.stdout, sys.stderr):
+                if hasattr(stream, "reconfigure"):
+                    stream.reconfigure(line_buffering=True, write_through=False)
         self._find_role()
-        self._open()
-        if not faulthandler.is_enabled():
-            # The thread that crashed is the one that matters, and the only one that holds still.
-            faulthandler.enable(self._descriptor, all_threads=False)
-        for number, chain in ((STACK_SIGNAL, False), (_signal.SIGTERM, True)):
-            if _signal.getsignal(number) == _signal.SIG_DFL:
-                faulthandler.register(number, self._descriptor, chain=chain)
-        self._next_hook, sys.excepthook = sys.excepthook, self._on_exception
+        self._announce()
         atexit.register(_quietly, self._on_exit)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: _quietly(self._on_fork))
+        _quietly(_have_signals_write_stacks, os.environ[LIBRARY_VARIABLE])
         if self.period:
             sys.meta_path.insert(0, self)
             if self._role == "rank":
                 self._start_answering()
-            if hasattr(sys.stdout, "reconfigure"):
-                # A job whose lines wait in a buffer would seem to be silent.
-                sys.stdout.reconfigure(line_buffering=True)
+        place = meeting_place_in(os.environ)
+        if place and self._role == "rank":
+            _touch(os.path.join(self.folder, f"{os.fsencode(place).hex()},{self._rank}.meeting"))
 
     def _find_role(self) -> None:
         """A child inherits its parent's rank, so only a change of rank makes a new one."""
@@ -101,53 +140,33 @@ class Recorder:
                 self._parent, self._role = them, "helper" if their_place == place else "rank"
         os.environ[PARENT_VARIABLE] = ",".join((me, self._parent, self._role, place))
 
-    def _open(self) -> None:
+    def _announce(self) -> None:
         self._pid = os.getpid()
         self._me = f"{os.uname().nodename}:{self._pid}"
         attempt = self._attempt if self._attempt.isdecimal() else ""
         facts = (self._me, self._parent, self._role, self._rank, attempt, f"{time.time():.3f}")
         self.stem = os.path.join(self.folder, ",".join(facts))
-        opened = os.open(self.stem + ".stacks", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
-        try:
-            self._descriptor = fcntl.fcntl(opened, fcntl.F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR)
-        finally:
-            os.close(opened)
+        _touch(self.stem + ".started")
 
     def _on_fork(self) -> None:
-        inherited, inherited_file = self._descriptor, self.stem + ".stacks"
-        if not os.path.samestat(os.fstat(inherited), os.stat(inherited_file)):
-            return
         self._parent, self._role = self._me, "helper"
         self.is_copy_of_rank = rank_in_torch() is not None
         self.main_thread = _thread.get_ident()
-        self._open()
-        # faulthandler keeps its descriptor, which now leads to the child's own file.
-        os.dup2(self._descriptor, inherited, inheritable=False)
-        os.close(self._descriptor)
-        self._descriptor = inherited
-
-    def _on_exception(self, *exception: "Any") -> None:
-        _quietly(self._record, exception[1], exception[2])
-        self._next_hook(*exception)
+        self._announce()
 
     def _on_exit(self) -> None:
+        now = time.time()
         if os.getpid() != self._pid:
             return
-        # The program may have replaced our hook. Test runners leave an exception here too, but
-        # only an uncaught one has come up through the main module.
-        trace = getattr(sys, "last_traceback", None)
-        if trace and trace.tb_frame.f_globals.get("__name__") in ("__main__", "runpy"):
-            self._record(sys.last_value, trace)
-        if not self._has_failed and not os.path.getsize(self.stem + ".stacks"):
-            os.unlink(self.stem + ".stacks")
-
-    def _record(self, exception: object, trace: object) -> None:
-        now = time.time()
-        # After Ctrl-C, the imports that a record needs make Python exit 1 and not by SIGINT.
-        is_failure = not isinstance(exception, KeyboardInterrupt) and not hasattr(sys, "ps1")
-        if is_failure and not self._has_failed:
-            self._has_failed = True
-            self._load("record_exception")(self, exception, trace, now)
+        if _has_died_of_an_exception():
+            # The program's own folder may have a module with the name of one that we need.
+            path, sys.path = sys.path, self._first_path
+            try:
+                self._load("record_exception")(self, sys.last_value, sys.last_traceback, now)
+            finally:
+                sys.path = path
+        elif not os.path.exists(os.path.join(self.folder, self._me + ".stacks")):
+            os.unlink(self.stem + ".started")
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         """Finds nothing. It learns that this process may become a rank, as under `mp.spawn`."""
@@ -177,6 +196,20 @@ class Recorder:
         return self._failures[name]
 
 
+def _has_died_of_an_exception() -> bool:
+    trace = getattr(sys, "last_traceback", None)
+    # Test runners leave an exception here too, but only an uncaught one came through __main__.
+    is_uncaught = trace and trace.tb_frame.f_globals.get("__name__") in ("__main__", "runpy")
+    # After Ctrl-C, the imports that a record needs make Python exit 1 and not by SIGINT.
+    return bool(
+        is_uncaught
+        and not isinstance(sys.last_value, KeyboardInterrupt)
+        and not hasattr(sys, "ps1")
+    )
+
+
 def start() -> None:
-    if os.environ.get(FOLDER_VARIABLE):
+    """Both enforce_run.pth and sitecustomize may call it."""
+    if os.environ.get(FOLDER_VARIABLE) and not _started:
+        _started.append(True)
         _quietly(lambda: Recorder(os.environ[FOLDER_VARIABLE]).start())

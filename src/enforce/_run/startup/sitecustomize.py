@@ -1,21 +1,45 @@
-"""Python imports this at start-up, because `enforce run` puts its folder on PYTHONPATH.
+"""Starts the recorder in a Python that has no enforce installed, by a loan of PYTHONPATH.
 
 The folder runs in whichever Python the job uses. So it needs only the standard library of 3.6,
 and this file must also be harmless in Python 2.
 """
-# ruff: noqa: PTH120 (pathlib is slow to import)
+# ruff: noqa: PTH119, PTH120, PTH123, UP036 (pathlib is slow to import, and Python 2 has none)
 # mypy: ignore-errors
 
 import os
 import sys
 
+_LOAN = "ENFORCE_RUN_LOAN"  # what we added to the front of PYTHONPATH
+
+
+def _is_torchrun_of_python_ranks():
+    with open("/proc/self/cmdline", "rb") as file:
+        words = [os.path.basename(each) for each in file.read().split(b"\0")]
+    names = (b"torchrun", b"torch.distributed.run", b"torch.distributed.launch")
+    is_torchrun = any(name in words[1:4] for name in names)
+    return is_torchrun and b"--no-python" not in words and b"--no_python" not in words
+
+
+def _end_the_loan(folder):
+    """The program, and what it starts, find PYTHONPATH as the user set it."""
+    loan, path = os.environ.get(_LOAN), os.environ.get("PYTHONPATH", "")
+    if not loan or not path.startswith(loan) or _is_torchrun_of_python_ranks():
+        return
+    del os.environ[_LOAN]
+    if loan == folder:
+        del os.environ["PYTHONPATH"]
+    else:
+        os.environ["PYTHONPATH"] = path[len(loan) :]
+
 
 def _start():
     folder = os.path.dirname(__file__)
-    recorder = None
     try:
-        if sys.version_info >= (3, 6) and "_enforce_recorder" not in sys.modules:
-            import _enforce_recorder as recorder
+        _end_the_loan(folder)
+        if sys.version_info >= (3, 6):
+            import _enforce_recorder
+
+            _enforce_recorder.start()
     except Exception:
         pass
     sys.path[:] = [each for each in sys.path if each != folder]
@@ -24,9 +48,6 @@ def _start():
         # The one that we hide. If there is none, `site` expects this very ImportError.
         import sitecustomize  # noqa: F401
     finally:
-        # Last, so that the user's hooks and handlers are there to be kept.
-        if recorder:
-            recorder.start()
         del this  # Python 2 empties a module that nothing holds
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from enforce._base.secrets import Masker
 from enforce._base.taxonomy import Kind
 from enforce._classify import own_messages
 from enforce._classify.causes import Cause, Standing
@@ -87,6 +88,7 @@ class LogReader:
         self._tracebacks = tracebacks.Tracebacks(self._add, self._withdraw, self._note_waiting)
         self._summary = torchrun.Summary()
         self._kernels = kernels.KernelNames()
+        self.masker = Masker()
         self.position = 0
 
     def begin(self, path: str, writer: Writer) -> None:
@@ -123,6 +125,7 @@ class LogReader:
         pieces = self._block[-_LONGEST_ENDING:].split(b"\n")
         for back, piece in enumerate(reversed(pieces)):
             text = piece.rstrip().rpartition(b"\r")[2].decode(errors="replace")
+            text = self.masker.in_text(text)
             writer = self._shape_of(text).marks.read(text, self._file_writer)
             if text:
                 lines.append(
@@ -180,6 +183,10 @@ class LogReader:
             likeness = shape.key, writer, is_warning, report.meaning, told
             if self._counts_as_a_repeat(likeness, line):
                 return
+        # Here, before any part of the line is cut out to be quoted.
+        if (masked := self.masker.in_text(text)) != text:
+            line = line._replace(text=masked)
+            text, report = masked, report and self._rules.read(masked)
         if writer != line.writer:
             line = Line(text, writer, *line[2:])
         if self._tracebacks.read_structure(line, self._text_before):

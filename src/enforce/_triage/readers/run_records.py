@@ -12,8 +12,10 @@ from enforce._triage.clock import from_epoch
 from enforce._triage.events import Attribution, Event, Failure, Footing, Line, Writer
 from enforce._triage.evidence import Collective, Evidence, Kernel, Stack
 from enforce._triage.inputs.paths import UnreadableError
+from enforce._triage.outcome import Outcome
 from enforce._triage.ranks import as_rank
 from enforce._triage.readers.logs import LogReader
+from enforce._triage.readers.recorded_exceptions import ExceptionReader
 
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
 OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S{1,255})|the job)\]\r?\n")
@@ -31,22 +33,28 @@ def host_of_output(head: bytes) -> str | None:
     return found[1].decode(errors="replace") if found and found[1] else None
 
 
-def read_run_record(content: bytes, path: str, logs: LogReader) -> tuple[Evidence, bool]:
-    """The evidence, and whether the command succeeded."""
+def read_run_record(content: bytes, path: str, logs: LogReader) -> tuple[Evidence, Outcome]:
+    """The evidence, and how the command ended."""
     try:
         record = json.loads(content)
         if record["format"] > _FORMAT:
             raise UnreadableError("a newer release of enforce wrote this record")
-        succeeded = record.get("exit_code") == 0 and not record.get("hang")
-        return _Run(record, path, logs).evidence(), succeeded
+        return _Run(record, path, logs).evidence(), _outcome_of(record)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UnreadableError("this record of enforce run is damaged or cut short") from None
+
+
+def _outcome_of(record: dict[str, Any]) -> Outcome:
+    if record.get("hang") or record.get("signal") or record.get("exit_code"):
+        return Outcome.failed
+    return Outcome.finished if record.get("exit_code") == 0 else Outcome.cut_off
 
 
 class _Run:
     def __init__(self, record: dict[str, Any], path: str, logs: LogReader) -> None:
         self._record, self._path, self._logs = record, path, logs
         self._evidence = Evidence()
+        self._exceptions = ExceptionReader(logs, path)
 
     def evidence(self) -> Evidence:
         evidence, record = self._evidence, self._record
@@ -59,7 +67,7 @@ class _Run:
             if not process.get("outlived"):
                 self._read_process(process)
             elif process.get("role") == "main" and (exception := process.get("exception")):
-                found = self._found_in(exception, Writer(), None)
+                found = self._exceptions.read(exception, Writer(), None)
                 evidence.outlived |= {each.failure.identity for each in found.tally}
         for failure, text, time in self._wrappers_failures():
             line = self._line(text, Writer(host=_text(record.get("host"))), time)
@@ -131,21 +139,6 @@ class _Run:
             if waits and calls:
                 evidence.note_waiting(Collective(str(calls[-1]["function"])), 1 << writer.rank)
 
-    def _found_in(self, exception: dict[str, Any], writer: Writer, time: object) -> Evidence:
-        """Its traceback is read as a log is, so that both give the same failure."""
-        name, message = str(exception["type"]), str(exception.get("message") or "")
-        text = _text(exception.get("traceback")) or f"{name}: {message}"
-        self._logs.begin(self._path, writer)
-        self._logs.read([text.encode(errors="replace") + b"\n"])
-        found = self._logs.finish()
-        if not any(finding.first.footing > Footing.PRINTED for finding in found.tally):
-            line = self._line(f"{name}: {message}", writer, time)
-            found = Evidence()
-            found.tally.add(
-                Event.of_writer(failures.of_exception(name, message), line, Footing.RAISED)
-            )
-        return found
-
     def _read_exception(
         self,
         exception: dict[str, Any],
@@ -155,7 +148,7 @@ class _Run:
         *,
         is_launchers: bool,
     ) -> None:
-        found = self._found_in(exception, writer, time)
+        found = self._exceptions.read(exception, writer, time)
         for finding in found.tally:
             event = finding.first
             event.line = event.line._replace(number=0, time=from_epoch(time))

@@ -22,6 +22,12 @@ def add_to(parser: ArgumentParser) -> None:
         "(default: a new temporary folder)",
     )
     parser.add_argument(
+        "--job-id",
+        metavar="NAME",
+        help="give every node the same name, so that they reach one verdict; "
+        "not needed under srun, mpirun or torchrun",
+    )
+    parser.add_argument(
         "--hang-after",
         metavar="SECONDS",
         help="when the job has printed nothing for this long, take its stacks and end it",

@@ -1,0 +1,38 @@
+"""Telling the other nodes of our own job from the other jobs that use the same report folder."""
+
+import os
+from pathlib import Path
+
+from enforce._run.startup._enforce_recorder import meeting_place_in, rank_in
+
+# By the name of each group that a wrapper belongs to, the ranks that it has in that group.
+Groups = dict[str, list[str]]
+
+
+def launch_name() -> str | None:
+    """What the wrappers that one `srun` or `mpirun` started have in common."""
+    if "SLURM_STEP_ID" not in os.environ:
+        return os.environ.get("PMIX_NAMESPACE")
+    names = ("SLURM_JOB_ID", "SLURM_RESTART_COUNT", "SLURM_STEP_ID")
+    return ".".join(os.environ.get(name, "0") for name in names)
+
+
+def groups_of(job_id: str | None, working_folder: Path) -> Groups:
+    if job_id:
+        return {f"job {job_id}": []}
+    groups: Groups = {}
+    if launch := launch_name():
+        # RANK may be a node's number, or the same on all, but the launcher's own count is neither.
+        groups[f"launch {launch}"] = [rank_in({**os.environ, "RANK": ""})]
+    if place := meeting_place_in(os.environ):
+        groups[f"meeting {place}"] = [rank_in(os.environ)]
+    met: Groups = {}
+    for path in sorted(working_folder.glob("*.meeting")):
+        place, _, rank = path.stem.partition(",")
+        met.setdefault(f"meeting {os.fsdecode(bytes.fromhex(place))}", []).append(rank)
+    return groups | met
+
+
+def are_one_job(ours: Groups, theirs: Groups) -> bool:
+    """Two jobs that one shell started may share a group's name, but then each has a rank 0."""
+    return any(set(ours[name]).isdisjoint(theirs[name]) for name in ours.keys() & theirs.keys())

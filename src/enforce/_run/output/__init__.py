@@ -1,0 +1,1 @@
+"""Learning what the job prints, without changing where it goes."""
