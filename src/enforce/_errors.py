@@ -315,6 +315,10 @@ def labellings(error: Error) -> tuple[Labelling, ...]:
     return error._enforce_state.labellings
 
 
+def set_labellings(error: Error, records: tuple[Labelling, ...]) -> None:
+    _own_state(error).labellings = records
+
+
 def add_label(error: Error, label: str, inner: tuple[str, ...], labelling: Labelling) -> None:
     """`inner` is what is to stay of the labels that it has."""
     kept = error._enforce_state.labellings if inner == error.labels else ()
@@ -401,7 +405,7 @@ def restore(cls: type[Any], args: tuple[object, ...]) -> Any:
     while layout.__module__ != "builtins" or issubclass(layout, Error):
         layout = layout.__base__ or BaseException
     error = layout.__new__(cls)  # type: ignore[call-overload]
-    error.args = args
+    object.__setattr__(error, "args", args)  # which a frozen class would refuse
     return error
 
 

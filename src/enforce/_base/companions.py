@@ -1,6 +1,7 @@
 """The error that an exception carries when it does not take our class."""
 
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from enforce._base.text import text_of
@@ -33,6 +34,15 @@ def set_wrapped_error(wrapper: BaseException, error: object) -> None:
     if id(wrapper) not in _of_wrappers:
         weakref.finalize(wrapper, _of_wrappers.pop, id(wrapper), None)
     _of_wrappers[id(wrapper)] = entry
+
+
+def copy_companion(
+    original: BaseException, twin: BaseException, copy: Callable[[Any], object]
+) -> None:
+    """Give a copy of an exception its own copy of the error."""
+    if (error := companion_of(original)) is not None:
+        is_wrapped = error is not vars(original).get(_ATTRIBUTE)
+        (set_wrapped_error if is_wrapped else set_companion)(twin, copy(error))
 
 
 def _mark_of_cause(exception: BaseException) -> object:

@@ -11,6 +11,7 @@ class Labelling(NamedTuple):
     runner: Callable[[], object]  # a weak reference to the task or thread
     depth: int  # how long the traceback was
     place: tuple[str, int] | None  # and its outermost function and instruction
+    is_common: bool = False  # whether it had the label before a future handed it out
 
 
 class Basis(Enum):

@@ -16,7 +16,6 @@ from enforce._errors import (
     Fields,
     add_label,
     amend,
-    copy_of,
     is_announced,
     keep_original_text,
     mark_announced,
@@ -29,8 +28,9 @@ from enforce._errors import (
 from enforce._frameworks.pools import came_from_another_process
 from enforce._frameworks.registry import package_of
 from enforce._raising import labels
-from enforce._raising.announcing import announce
+from enforce._raising.announcing import announce_found
 from enforce._raising.call_site import raised_at
+from enforce._raising.copies import own_copy, with_links_of, with_members
 from enforce._raising.finding import can_take_our_class, carried_error, error_behind
 
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
@@ -59,7 +59,8 @@ def raise_instead(replacement: BaseException) -> NoReturn:
         raise replacement
     except BaseException:
         # A bare raise leaves these as they are set here.
-        replacement.__context__, replacement.__traceback__ = context, traceback
+        object.__setattr__(replacement, "__context__", context)
+        replacement.with_traceback(traceback)
         raise
 
 
@@ -72,10 +73,10 @@ def adopt(
 ) -> BaseException:
     """The exception to raise in this one's place: itself, unless it can take our class."""
     with best_effort("adopting an exception"):
-        for member in _group_members(exception):
-            _adopt_one(member, label if _is_group(exception) else None, pinned, {}, in_place=True)
-        if not _is_group(exception):
-            return _adopt_one(exception, label, pinned, fields, in_place=False)
+        if isinstance(exception, BaseExceptionGroup):
+            return _adopt_group(exception, label, pinned, [], {})
+        _adopt_groups_behind(exception, pinned)
+        return _adopt_one(exception, label, pinned, fields, None)
     return exception
 
 
@@ -90,42 +91,70 @@ def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
     return True
 
 
-def _is_group(exception: BaseException) -> bool:
-    return isinstance(exception, BaseExceptionGroup)
+def _adopt_group(
+    group: BaseExceptionGroup[BaseException],
+    label: str | None,
+    pinned: bool,
+    outer_way: labels.Way,
+    done: dict[int, BaseException],
+) -> BaseException:
+    """The group itself, or a copy if this task has needed its own copy of a member."""
+    way = labels.way_of(group) + outer_way
+    for each in group.exceptions:
+        if id(each) in done:
+            continue
+        if isinstance(each, BaseExceptionGroup):
+            done[id(each)] = _adopt_group(each, label, pinned, way, done)
+        else:
+            _adopt_groups_behind(each, pinned)
+            done[id(each)] = _adopt_one(each, label, pinned, {}, way)
+    _adopt_groups_behind(group.__cause__, pinned)
+    if all(done[id(each)] is each for each in group.exceptions):
+        return group
+    return with_members(group, [done[id(each)] for each in group.exceptions])
 
 
-def _group_members(exception: BaseException) -> list[BaseException]:
+def _adopt_groups_behind(exception: BaseException | None, pinned: bool) -> None:
     groups = (link for link in walk(exception) if isinstance(link, BaseExceptionGroup))
-    members = {id(each): each for group in groups for each in group.exceptions}
-    return [each for each in members.values() if not _is_group(each)]
+    for member in [each for group in groups for each in group.exceptions]:
+        if not isinstance(member, BaseExceptionGroup):
+            _adopt_one(member, None, pinned, {}, [])
 
 
 def _adopt_one(
-    exception: BaseException, label: str | None, pinned: bool, fields: Fields, *, in_place: bool
+    exception: BaseException,
+    label: str | None,
+    pinned: bool,
+    fields: Fields,
+    groups_way: labels.Way | None,
 ) -> BaseException:
+    """`groups_way` is given for a member of a group, which keeps its class."""
     found = error_behind(exception)
     if found is None:
         return exception
-    stale: str | None = str(found)
-    traceback = exception.__traceback__
+    way = [] if label is None else labels.way_of(exception) + (groups_way or [])
+    is_shared = label is not None and labels.may_be_shared(found, way)
+    stale: str | None = None
     if found is not carried_error(exception):
-        stale, result = None, _take_in(found, exception, in_place)
-    elif label is not None and found is exception and not in_place and _is_shared(found):
-        result = _with_links_of(exception, copy_of(announce(found)))
+        result = _take_in(found, exception, may_combine=groups_way is None, is_shared=is_shared)
     else:
-        result = exception
+        stale, result = str(found), exception
+        if is_shared:
+            _announce(found, exception, pinned)
+            labels.keep_for_later_waiters(found, way)
+            result = _copy_or_keep(exception)
+    if is_shared and result is exception:
+        label = None  # better none than one that the others would see
     error = carried_error(result)
     assert error is not None
     if label is not None:
-        inner = labels.own_labels(found, traceback) if stale is not None else error.labels
-        add_label(error, text_of(label), inner, labels.labelling_here(traceback))
+        inner = labels.own_labels(found, way) if stale is not None else error.labels
+        add_label(error, text_of(label), inner, labels.labelling_here(way))
     if pinned and error.hint and error.hint.endswith(ASYNCHRONOUS_HINT):
         fields = fields | Fields(hint=error.hint.removesuffix(ASYNCHRONOUS_HINT).rstrip() or None)
     if fields:
         amend(error, **fields)
-    if not is_announced(error) and came_from_another_process(exception):
-        mark_announced(error)
-    announce(error, is_pinned=pinned)
+    _announce(error, exception, pinned)
     # A wrapper's traceback already shows its cause.
     _refresh_note(result, stale, may_add=can_take_our_class(result))
     if stale is None:
@@ -133,13 +162,21 @@ def _adopt_one(
     return result
 
 
-def _is_shared(error: Error) -> bool:
-    if labels.is_fresh_from_a_thread_future(error, error.__traceback__):
-        return True
-    return labels.own_labels(error, error.__traceback__) != error.labels
+def _announce(error: Error, exception: BaseException, pinned: bool) -> None:
+    if not is_announced(error) and came_from_another_process(exception):
+        mark_announced(error)
+    announce_found(error, is_pinned=pinned)
 
 
-def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseException:
+def _copy_or_keep(exception: BaseException) -> BaseException:
+    with best_effort("copying an exception"):
+        return own_copy(exception)
+    return exception
+
+
+def _take_in(
+    found: Error, exception: BaseException, *, may_combine: bool, is_shared: bool
+) -> BaseException:
     """The exception with our class or, failing that, with our error as its companion."""
     links = list(walk(exception))
     # If it is one of the exception's causes, that must stay as it is.
@@ -150,17 +187,14 @@ def _take_in(found: Error, exception: BaseException, in_place: bool) -> BaseExce
     if error.location is None:
         origin = next((each for each in links if can_take_our_class(each)), exception)
         amend(error, location=raised_at(origin.__traceback__, package_of(type(origin))))
-    result = None
-    if can_take_our_class(exception) and not in_place:
+    if can_take_our_class(exception) and may_combine:
         with best_effort("giving an exception our class"):
-            result = _combine(error, exception)
-    if result is not None:
-        labels.note_maker(result)
-    elif can_take_our_class(exception):
-        set_companion(exception, error)
-    else:
-        set_wrapped_error(exception, error)
-    return result or exception
+            combined = _combine(error, exception)
+            labels.note_maker(combined)
+            return combined
+    holder = _copy_or_keep(exception) if is_shared else exception
+    (set_companion if can_take_our_class(exception) else set_wrapped_error)(holder, error)
+    return holder
 
 
 def _leave_announcement(error: Error, exception: BaseException) -> None:
@@ -187,7 +221,7 @@ def _recall_announcement(error: Error, links: list[BaseException]) -> None:
 def _stand_in_for(cause: Error, source: BaseException) -> Error:
     if came_from_another_process(source):
         mark_announced(cause)
-    stand_in = from_record(announce(cause).to_dict() | {"message": None})
+    stand_in = from_record(announce_found(cause).to_dict() | {"message": None})
     share_history(stand_in, cause)
     return stand_in
 
@@ -216,11 +250,4 @@ def _combine(error: Error, original: BaseException) -> Error:
     for name, value in slot_values(original).items():
         setattr(adopted, name, value)
     keep_original_text(adopted, str(original))
-    return _with_links_of(original, adopted)
-
-
-def _with_links_of(original: BaseException, new: Error) -> Error:
-    new.__cause__ = original.__cause__
-    new.__suppress_context__ = original.__suppress_context__
-    new.__context__, new.__traceback__ = original.__context__, original.__traceback__
-    return new
+    return with_links_of(original, adopted)

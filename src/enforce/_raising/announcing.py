@@ -33,7 +33,14 @@ from enforce._raising.labels import note_maker
 _E = TypeVar("_E", bound=Error)
 
 
-def announce(error: _E, *, is_pinned: bool = False) -> _E:
+def announce(error: _E) -> _E:
+    """`announce_found`, for an error that this task or thread is about to raise."""
+    if not is_announced(error) and error.__traceback__ is None:
+        note_maker(error)
+    return announce_found(error)
+
+
+def announce_found(error: _E, *, is_pinned: bool = False) -> _E:
     """Say where and when it happened, weigh it against the first fatal error, and tell the hooks.
 
     One that is marked as announced, as another process's is, only goes to the hooks. `is_pinned`
@@ -41,8 +48,6 @@ def announce(error: _E, *, is_pinned: bool = False) -> _E:
     """
     if not is_announced(error):
         mark_announced(error)
-        if error.__traceback__ is None:
-            note_maker(error)
         amend(error, **circumstances(error, is_pinned or environment.SYNC))
         if isinstance(error, GpuError):
             _weigh(error)

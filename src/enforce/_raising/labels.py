@@ -4,9 +4,13 @@ import sys
 import weakref
 from _thread import _local
 from types import TracebackType
+from typing import NamedTuple
 
 from enforce._base.state import Labelling
-from enforce._errors import Error, labellings, maker, set_maker
+from enforce._errors import Error, labellings, maker, set_labellings, set_maker
+
+_OF_A_THREADS_FUTURE = "Future.__get_result"
+_COROUTINE_FLAGS = 0x80 | 0x200  # as in `inspect`, which is slow to import
 
 
 class _Token: ...
@@ -22,48 +26,80 @@ class _Thread(_local):
 _this_thread = _Thread()
 
 
+class Step(NamedTuple):
+    """One entry of a traceback. It holds no frame, which would keep its buffers alive."""
+
+    place: tuple[str, int]  # the function and the instruction
+    may_be_from_a_future: bool
+
+
+# From the `raise` outward. A member of a group goes on along its group's.
+Way = list[Step]
+
+
+def way_of(exception: BaseException) -> Way:
+    way, traceback = [], exception.__traceback__
+    while traceback is not None:
+        place = traceback.tb_frame.f_code.co_qualname, traceback.tb_lasti
+        way.append(Step(place, _may_be_from_a_future(traceback)))
+        traceback = traceback.tb_next
+    return way[::-1]
+
+
+def _may_be_from_a_future(entry: TracebackType) -> bool:
+    """asyncio's futures leave no frame of their own, so any `await` may have been of one."""
+    code, inner = entry.tb_frame.f_code, entry.tb_next
+    if code.co_qualname == _OF_A_THREADS_FUTURE:
+        return True
+    if inner is not None and inner.tb_frame.f_code.co_flags & _COROUTINE_FLAGS:
+        # The decorator of an `async def` awaits that function itself.
+        return not code.co_qualname.startswith("_wrap_coroutine.")
+    if not code.co_flags & _COROUTINE_FLAGS:
+        return False
+    from opcode import opname
+
+    return opname[code.co_code[entry.tb_lasti]] in ("SEND", "YIELD_VALUE", "CLEANUP_THROW")
+
+
 def note_maker(error: Error) -> None:
-    """The labels that it gets in this task or thread hold for all who wait on it."""
     set_maker(error, weakref.ref(_runner()))
 
 
-def labelling_here(traceback: TracebackType | None) -> Labelling:
-    """A record of the guard that this traceback has just reached."""
-    places = _places(traceback)
-    return Labelling(weakref.ref(_runner()), len(places), places[-1] if places else None)
+def labelling_here(way: Way) -> Labelling:
+    """A record of the guard that this way has just reached."""
+    return Labelling(weakref.ref(_runner()), len(way), way[-1].place if way else None)
 
 
-def own_labels(error: Error, traceback: TracebackType | None) -> tuple[str, ...]:
+def own_labels(error: Error, way: Way) -> tuple[str, ...]:
     """Its labels, less those that it got on another task's or thread's way out."""
-    records = labellings(error)
-    if not records:
-        return error.labels
-    runner, places = _runner(), _places(traceback)
-
-    def is_on_this_way(record: Labelling) -> bool:
-        was_passed = 0 < record.depth < len(places) and places[record.depth - 1] == record.place
-        return record.runner() in (runner, maker(error) or runner) or was_passed
-
+    records, runner = labellings(error), _runner()
     kept = [
-        label for label, each in zip(error.labels, records, strict=False) if is_on_this_way(each)
+        label
+        for label, each in zip(error.labels, records, strict=False)
+        if each.runner() is runner or _was_passed(each, way)
     ]
     return (*kept, *error.labels[len(records) :])
 
 
-def is_fresh_from_a_thread_future(error: Error, traceback: TracebackType | None) -> bool:
-    """Such a future never resets the traceback, so only its first waiter could be told apart."""
+def keep_for_later_waiters(error: Error, way: Way) -> None:
+    """Only the first waiter on an asyncio future gets the traceback that vouches for a label."""
+    records = (each._replace(is_common=_was_passed(each, way)) for each in labellings(error))
+    set_labellings(error, tuple(records))
+
+
+def _was_passed(record: Labelling, way: Way) -> bool:
+    is_on_the_way = 0 < record.depth < len(way) and way[record.depth - 1].place == record.place
+    return record.is_common or is_on_the_way
+
+
+def may_be_shared(error: Error, way: Way) -> bool:
+    """Whether another task or thread may hold the exception, and would see a label given here."""
     records = labellings(error)
-    since_last_label = _places(traceback)[records[0].depth if records else 0 :]
-    return any(function == "Future.__get_result" for function, _ in since_last_label)
-
-
-def _places(traceback: TracebackType | None) -> list[tuple[str, int]]:
-    """From the `raise` outward. They hold no frame, which would keep its buffers alive."""
-    places = []
-    while traceback is not None:
-        places.append((traceback.tb_frame.f_code.co_qualname, traceback.tb_lasti))
-        traceback = traceback.tb_next
-    return places[::-1]
+    if (records[0].runner() if records else maker(error)) is _runner():
+        # A pool's thread may wait on work that it did itself.
+        since_last_label = way[records[0].depth if records else 0 :]
+        return any(each.place[0] == _OF_A_THREADS_FUTURE for each in since_last_label)
+    return own_labels(error, way) != error.labels or any(each.may_be_from_a_future for each in way)
 
 
 def _runner() -> object:

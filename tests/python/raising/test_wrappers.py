@@ -103,10 +103,6 @@ def test_a_real_task_group_is_retried():
 
 
 def test_a_wrapper_that_refuses_attributes_still_comes_out():
-    @dataclasses.dataclass(frozen=True)
-    class Frozen(Exception):
-        reason: str
-
     with pytest.raises(Frozen), enforce.guard("step"):
         raise Frozen("full") from XlaRuntimeError(FAULT_TEXT)
     assert enforce.first_fatal().code == 700
@@ -284,3 +280,203 @@ def test_an_error_keeps_its_labels_when_its_traceback_is_dropped():
         raise first.value.with_traceback(None)
     assert second.value is first.value
     assert second.value.labels == ("outer", "work")
+
+
+class HasOwnCode(RuntimeError):
+    code = "E42"
+
+
+@dataclasses.dataclass(frozen=True)
+class Frozen(Exception):
+    reason: str
+
+
+class Batch(ExceptionGroup):
+    def __new__(cls, members, size):
+        return super().__new__(cls, "batch", members)
+
+    def __init__(self, members, size):
+        self.size = size
+
+
+def caused_by(cause, wrapper):
+    object.__setattr__(wrapper, "__cause__", cause)
+    return wrapper
+
+
+SHARED = WAYS | {
+    "bare": lambda error: error,
+    "wrapped in a RuntimeError": lambda cause: wrapped(cause, RuntimeError),
+    "wrapped in a class that will not combine": lambda cause: wrapped(cause, HasOwnCode),
+    "wrapped in a frozen class": lambda cause: caused_by(cause, Frozen("full")),
+    "wrapped in an OSError": lambda cause: caused_by(cause, OSError(28, "full")),
+    "grouped in a subclass": lambda cause: Batch([KeyError(1), wrapped(cause)], 8),
+    "grouped twice": lambda cause: grouped(grouped(cause)),
+}
+MAKERS = {"ours": lambda: error_of(2), "foreign": lambda: RuntimeError(OOM_TEXT)}
+
+
+def check_that_each_has_its_own(original, caught, unguarded, seen):
+    for name, exception in zip("ab", caught, strict=True):
+        assert enforce.classify(exception).labels == ("request", f"user={name}")
+        assert isinstance(exception, type(original))
+        assert getattr(exception, "size", None) == getattr(original, "size", None)
+        assert isinstance(original, enforce.Error) or str(exception) == str(original)
+        other = "user=b" if name == "a" else "user=a"
+        assert other not in "".join(traceback.format_exception(exception))
+    assert unguarded is original
+    assert enforce.classify(original).labels == ()
+    assert len(seen) == 1
+
+
+@pytest.mark.parametrize("way", SHARED.values(), ids=SHARED)
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+@pytest.mark.parametrize("is_a_task", [False, True])
+def test_tasks_that_await_one_wrapped_or_grouped_failure_keep_their_labels_apart(
+    way, make, is_a_task
+):
+    made, seen = [], []
+
+    async def produce(future):
+        made.append(way(make()))
+        if future is None:
+            raise made[0]
+        future.set_exception(made[0])
+
+    async def consume(future, name):
+        with enforce.guard("request"), enforce.guard(f"user={name}"):
+            await future
+
+    async def main():
+        future = None if is_a_task else asyncio.Future()
+        producer = asyncio.create_task(produce(future))
+        future = future or producer
+        waiting = [consume(future, "a"), consume(future, "b"), future]
+        return await asyncio.gather(*waiting, return_exceptions=True)
+
+    with enforce.on_error(seen.append):
+        *caught, unguarded = asyncio.run(main())
+    check_that_each_has_its_own(made[0], caught, unguarded, seen)
+
+
+@pytest.mark.parametrize("way", SHARED.values(), ids=SHARED)
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_so_do_those_that_wait_on_a_threads_future(way, make):
+    made, seen = [], []
+
+    def produce():
+        made.append(way(make()))
+        raise made[0]
+
+    def consume(name):
+        try:
+            with enforce.guard("request"), enforce.guard(f"user={name}"):
+                future.result()
+        except Exception as exception:
+            return exception
+
+    with enforce.on_error(seen.append), ThreadPoolExecutor(1) as pool:
+        future = pool.submit(produce)
+        caught = [consume("a"), pool.submit(consume, "b").result()]
+    check_that_each_has_its_own(made[0], caught, future.exception(), seen)
+
+
+@pytest.mark.parametrize("way", [SHARED["bare"], wrapped, grouped])
+def test_a_request_that_shares_its_own_failure_does_not_share_its_label(way):
+    async def compute(future):
+        try:
+            raise way(error_of(2))
+        except Exception as exception:
+            future.set_exception(exception)
+            raise
+
+    async def request(name, work):
+        with enforce.guard(name):
+            await work
+
+    async def main():
+        future = asyncio.Future()
+        requests = [request("a", compute(future)), request("b", future)]
+        return await asyncio.gather(*requests, return_exceptions=True)
+
+    assert [enforce.classify(each).labels for each in asyncio.run(main())] == [("a",), ("b",)]
+
+
+def test_a_member_keeps_the_labels_of_the_task_that_it_failed_in():
+    async def work():
+        with enforce.guard("work"):
+            raise wrapped(RuntimeError(OOM_TEXT))
+
+    async def main():
+        with enforce.guard("outer"), enforce.guard("inner"):
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(work())
+
+    with pytest.raises(ExceptionGroup) as caught:
+        asyncio.run(main())
+    assert enforce.classify(caught.value).labels == ("outer", "inner", "work")
+
+
+def test_a_wrapper_that_came_through_no_future_is_not_copied():
+    wrapper = wrapped(RuntimeError(OOM_TEXT))
+
+    @enforce.enforce_gpu_success("step")
+    async def step():
+        raise wrapper
+
+    async def main():
+        with pytest.raises(AppError) as caught, enforce.guard("request"):
+            await step()
+        return caught.value
+
+    assert asyncio.run(main()) is wrapper
+    assert enforce.classify(wrapper).labels == ("request", "step")
+
+
+@pytest.mark.parametrize("way", [wrapped, grouped])
+def test_a_guard_with_no_label_does_not_make_a_shared_failure_a_tasks_own(way):
+    async def consume(future, name):
+        with enforce.guard("request"), enforce.guard(f"user={name}"), enforce.guard():
+            await future
+
+    async def main():
+        future = asyncio.Future()
+        future.set_exception(original)
+        waiting = [consume(future, "a"), consume(future, "b"), future]
+        return await asyncio.gather(*waiting, return_exceptions=True)
+
+    original, seen = way(RuntimeError(OOM_TEXT)), []
+    with enforce.on_error(seen.append):
+        *caught, unguarded = asyncio.run(main())
+    check_that_each_has_its_own(original, caught, unguarded, seen)
+
+
+def test_a_request_that_waits_on_its_own_shared_failure_does_not_share_its_label():
+    async def fetch(future, is_first):
+        await asyncio.sleep(0)
+        if is_first:
+            future.set_exception(error_of(2))
+        await future
+
+    async def request(name, future):
+        with enforce.guard(name):
+            await fetch(future, name == "a")
+
+    async def main():
+        future = asyncio.Future()
+        requests = [request(name, future) for name in "abc"]
+        return await asyncio.gather(*requests, return_exceptions=True)
+
+    assert [each.labels for each in asyncio.run(main())] == [("a",), ("b",), ("c",)]
+
+
+def test_a_wrapper_that_refuses_attributes_is_retried():
+    outcomes = [None, caused_by(error_of(2), Frozen("full"))]
+
+    @enforce.retry(wait=0)
+    def step():
+        if outcome := outcomes.pop():
+            raise outcome
+        return "done"
+
+    assert step() == "done"
