@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from types import ModuleType
+from types import CoroutineType, ModuleType
 from typing import Any
 
 from enforce import _native
@@ -24,12 +24,14 @@ class Checkpoint:
         library: str | None = None,
         api: object = None,
         is_call: bool = True,
+        on_coroutine: Callable[[Any], object] | None = None,
     ) -> None:
         self.names = names
         self.library = library
         self.plain_success = None if library is None else LIBRARIES[library].usual_success
         self.api = api
         self.is_call = is_call
+        self.on_coroutine = on_coroutine
 
     def enter(self, *, name_the_call: bool = True) -> None:
         """Fail in place of the call, if a test has asked for that."""
@@ -43,8 +45,10 @@ class Checkpoint:
                 del error  # or this frame would tie the error to its own traceback
 
     def settle(self, result: object) -> Any:
-        """Check and unwrap a result that starts with a number, if that number is a status."""
+        """Check and unwrap a result that starts with a status, and hand a coroutine on."""
         __tracebackhide__ = True
+        if type(result) is CoroutineType and self.on_coroutine is not None:
+            return self.on_coroutine(result)
         is_plain = type(result) is tuple or not isinstance(result, tuple)
         if not is_plain and not hasattr(result, "_fields"):  # a shape, such as torch.Size
             return result
@@ -95,11 +99,14 @@ def _attempt_traceably(
 ) -> Any:
     if injection.injector:
         site.enter()
-    return settle(function(*args, **kwargs), site)
+    result = function(*args, **kwargs)
+    return site.settle(result) if type(result) is CoroutineType else settle(result, site)
 
 
 # Calls a function, unless a test fails it first, and settles its result.
 attempt = _native.make_attempt(_attempt_traceably, lambda: "attempt")
+# So that a coroutine reaches `Checkpoint.settle`, with no test of its own on the success path.
+_native.remember_status_type(CoroutineType)
 
 
 def checked_function(owner: object, name: str, library: str | None) -> Any:

@@ -1,7 +1,7 @@
 """`@enforce_gpu_success`: check what a function returns, and guard its body."""
 
 import sys
-from collections.abc import AsyncGenerator, Callable, Generator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
@@ -10,6 +10,7 @@ from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._catalog.lookup import find_library
 from enforce._checks import synchronize
 from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
+from enforce._checks.coroutines import take_over
 from enforce._checks.guard import check_label
 from enforce._raising.adoption import pass_on
 
@@ -77,7 +78,12 @@ def _wrapper_for(function: Callable[..., Any]) -> Callable[..., Callable[..., An
 
 
 def _wrap_function(function: Callable[..., Any], body: _Body) -> Callable[..., Any]:
+    async def finish(returned: Awaitable[Any]) -> Any:
+        with body:
+            return body.settle(await returned)
+
     site, plain_success = body.site, body.site.plain_success
+    site.on_coroutine = partial(take_over, finish=finish)
 
     def synchronizing(*args: Any, **kwargs: Any) -> Any:
         with body:

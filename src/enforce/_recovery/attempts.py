@@ -1,6 +1,7 @@
 """What `retry`, `shrink_on_oom` and `map_batches` share: when to go on, and how to clean up."""
 
 import gc
+import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -16,11 +17,17 @@ from enforce._frameworks.registry import started
 from enforce._raising.adoption import adopt, annotate, raise_instead
 from enforce._raising.finding import error_behind, holds_for_every_failure
 from enforce._raising.reporting import log_error
+from enforce._recovery.streams import stream_in
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
 BeforeRetry = Callable[[Any, int], object]
 
 _LONGEST_LOGGED_ERROR = 300
+_NOTHING_AWAITS_THE_HOOK = "an async before_retry needs an async function to await it"
+_NOT_REPEATED = (
+    "{} was not called again, since the failed attempt may have used up part of the {} that it "
+    "was given. Pass the data itself, such as a list or a path, or rewind it in before_retry."
+)
 
 
 def is_retryable(exception: BaseException) -> bool:
@@ -57,7 +64,7 @@ class Rules:
 
     def refuse_async_hook(self) -> None:
         if is_async(self.before_retry):
-            raise TypeError("an async before_retry needs an async function to await it")
+            raise TypeError(_NOTHING_AWAITS_THE_HOOK)
 
 
 class Attempts(ABC):
@@ -77,14 +84,17 @@ class Attempts(ABC):
     def plan_next(self) -> str | None:
         """Get ready for another attempt and say what it will be, or give None if there is none."""
 
-    def goes_on(self, exception: Exception) -> bool:
-        """Whether to try again. If not, the caller re-raises, or this raises the adopted form."""
+    def goes_on(self, exception: Exception, function: Callable[..., Any], *given: object) -> bool:
+        """Whether to try again. If not, the caller re-raises, or this raises the adopted form.
+
+        `given` holds the arguments with which `function` has failed.
+        """
         __tracebackhide__ = True
         self.made += 1
         failure = adopt(exception)
         assert isinstance(failure, Exception)
         wanted = not _is_beyond_retrying(failure) and self._rules.accepts(failure)
-        if wanted and (plan := self.plan_next()):
+        if wanted and (plan := self.plan_next()) and self._can_repeat(failure, function, given):
             self._plan, self._failures = plan, [exception, failure]
             return True
         if wanted or self.made > 1:
@@ -94,6 +104,18 @@ class Attempts(ABC):
                 raise_instead(failure)
             finally:
                 del failure  # or this frame would tie it to its own traceback
+        return False
+
+    def _can_repeat(self, failure: Exception, function: Callable[..., Any], given: object) -> bool:
+        if self._rules.before_retry is not None:
+            return True
+        with best_effort("looking at a call's arguments"):
+            stream = stream_in(given, function, inspect.unwrap(function))
+            if stream is None:
+                return True
+            note = _NOT_REPEATED.format(self._name, stream.__name__)
+            notes = vars(failure).setdefault("__notes__", [])  # a frozen class refuses `add_note`
+            notes += [] if note in notes else [note]
         return False
 
     def is_out_of_time(self, after: float = 0.0) -> bool:
@@ -112,6 +134,13 @@ class Attempts(ABC):
         if not annotate(failure, attempts=self.made):
             with best_effort("adding a note"):
                 failure.add_note(f"attempts: {self.made}")
+
+    def prepare_at_once(self) -> None:
+        """`prepare`, where nothing can be awaited."""
+        __tracebackhide__ = True
+        if inspect.iscoroutine(outcome := self.prepare()):
+            outcome.close()
+            raise TypeError(_NOTHING_AWAITS_THE_HOOK) from self._failures.pop()
 
     def prepare(self) -> object:
         """Free what the failed attempt held. Gives what `before_retry` returned."""
@@ -164,7 +193,8 @@ def _drop_frames(failures: list[BaseException]) -> None:
     for failure in failures:
         for each in walk(failure, contexts=True, stop_at=lambda each: id(each) in outer):
             if id(each) not in outer:
-                each.__traceback__ = each.__cause__ = each.__context__ = None
+                for link in ("__traceback__", "__cause__", "__context__"):
+                    object.__setattr__(each, link, None)  # a frozen class refuses `=`
 
 
 def _free_memory(*, collect: bool) -> None:

@@ -15,6 +15,8 @@ from enforce._recovery.wrapping import Arguments, CallAttempts, check_repeatable
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
 
+_NOT_AT_ONCE = "map_batches needs a function that does its work at once: {!r}"
+
 
 def _needs_less_memory(exception: Exception) -> bool:
     return holds_for_every_failure(exception, lambda error: error.recovery is Recovery.free_memory)
@@ -120,7 +122,7 @@ def map_batches(
     """
     deferred = (is_async, is_generator, is_async_generator)
     if not callable(function) or any(test(function) for test in deferred):
-        raise TypeError(f"map_batches needs a function that does its work at once: {function!r}")
+        raise TypeError(_NOT_AT_ONCE.format(function))
     size = arguments.count("size", size)
     rules = Rules(on, before_retry, _needs_less_memory)
     rules.refuse_async_hook()
@@ -138,14 +140,19 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
         attempts = _Halving(rules, site.names[1], "the batch", min(size, total - start), 1)
         results: list[_R] = []
         while not results:
+            batch = None
             try:
                 site.enter()
-                results.append(function(items[start : start + attempts.size]))
+                results.append(function(batch := items[start : start + attempts.size]))
             except Exception as exception:
-                if not attempts.goes_on(exception):
+                if not attempts.goes_on(exception, function, batch):
                     raise
+            del batch
             if not results:
-                attempts.prepare()
+                attempts.prepare_at_once()
+        if inspect.iscoroutine(results[0]):
+            results[0].close()
+            raise TypeError(_NOT_AT_ONCE.format(function))
         size = attempts.size
         start += size
         # Popped, so that this frame holds no result while the next one is made.

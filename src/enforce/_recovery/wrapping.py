@@ -2,12 +2,13 @@
 
 import inspect
 import time
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from collections.abc import Awaitable, Callable
+from functools import partial, wraps
+from typing import Any, NoReturn, TypeVar, cast
 
 from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
+from enforce._checks.coroutines import take_over
 from enforce._recovery.attempts import Attempts, Rules
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -35,13 +36,21 @@ def check_repeatable(function: Callable[..., Any], decorator: str) -> None:
 
 def wrap(function: _F, rules: Rules, begin: Begin, *, begin_first: bool) -> _F:
     """Unless `begin_first`, `begin` may be put off until an attempt has failed."""
-    site = Checkpoint(*names_of(function), is_call=False)
+    site = Checkpoint(*names_of(function), is_call=False, on_coroutine=_leave_the_plain_loop)
     if is_async(function):
         wrapper = _wrap_coroutine(function, site, begin)
     else:
         rules.refuse_async_hook()
         wrapper = _wrap_function(function, site, begin, begin_first)
     return cast(_F, wraps(function)(wrapper))
+
+
+class _ReturnedCoroutine(BaseException):
+    """An exception, since a handler costs other calls nothing, and testing the result would."""
+
+
+def _leave_the_plain_loop(coroutine: object) -> NoReturn:
+    raise _ReturnedCoroutine(coroutine)
 
 
 def _wrap_function(
@@ -52,11 +61,17 @@ def _wrap_function(
         while True:
             try:
                 return attempt(function, args, kwargs, site, None)
+            except _ReturnedCoroutine as exception:
+                attempts = attempts or begin(args, kwargs)
+                return take_over(
+                    exception.args[0],
+                    partial(_await_attempts, function, site, attempts, args, kwargs),
+                )
             except Exception as exception:
                 attempts = attempts or begin(args, kwargs)
-                if not attempts.goes_on(exception):
+                if not attempts.goes_on(exception, function, args, kwargs):
                     raise
-            attempts.prepare()
+            attempts.prepare_at_once()
             attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
                 time.sleep(attempts.delay)
@@ -69,23 +84,50 @@ def _wrap_function(
 def _wrap_coroutine(
     function: Callable[..., Any], site: Checkpoint, begin: Begin
 ) -> Callable[..., Any]:
-    import asyncio
-
     async def wrapper(*args: Any, **kwargs: Any) -> Any:
         attempts = begin(args, kwargs)
-        while True:
-            try:
-                site.enter()
-                return settle(await function(*args, **kwargs), site)
-            except Exception as exception:
-                if not attempts.goes_on(exception):
-                    raise
-            if inspect.isawaitable(outcome := attempts.prepare()):
-                await outcome
-            attempts.give_up_if_late(attempts.delay)
-            if attempts.delay:
-                await asyncio.sleep(attempts.delay)
-                attempts.give_up_if_late()
-            args, kwargs = attempts.arguments(args, kwargs)
+        try:
+            site.enter()
+            return settle(await function(*args, **kwargs), site)
+        except Exception as exception:
+            if not attempts.goes_on(exception, function, args, kwargs):
+                raise
+        return await _await_attempts(function, site, attempts, args, kwargs, None)
 
     return wrapper
+
+
+async def _await_attempts(
+    function: Callable[..., Any],
+    site: Checkpoint,
+    attempts: CallAttempts,
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    pending: Awaitable[Any] | None,
+) -> Any:
+    """Go on from an attempt that is `pending` or, with none, from one that has failed."""
+    while True:
+        if pending is None:
+            await _pause(attempts)
+            args, kwargs = attempts.arguments(args, kwargs)
+        try:
+            if pending is None:
+                site.enter()
+                pending = function(*args, **kwargs)
+            # A plain function need not give a coroutine each time.
+            return settle(await pending if inspect.isawaitable(pending) else pending, site)
+        except Exception as exception:
+            if not attempts.goes_on(exception, function, args, kwargs):
+                raise
+        pending = None
+
+
+async def _pause(attempts: CallAttempts) -> None:
+    import asyncio
+
+    if inspect.isawaitable(outcome := attempts.prepare()):
+        await outcome
+    attempts.give_up_if_late(attempts.delay)
+    if attempts.delay:
+        await asyncio.sleep(attempts.delay)
+        attempts.give_up_if_late()
