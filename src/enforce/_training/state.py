@@ -83,8 +83,8 @@ class State:
             for name in each.overwritten() + each.saved(each.replaced()) + each.added()
         ]
 
-    @torch.no_grad()
     def restore(self) -> None:
-        for buffers in self._buffers.values():
-            buffers.restore()
+        with torch.no_grad():
+            for buffers in self._buffers.values():
+                buffers.restore()
         self._random.restore()
