@@ -47,18 +47,18 @@ def way_of(exception: BaseException) -> Way:
 
 
 def _may_be_from_a_future(entry: TracebackType) -> bool:
-    """asyncio's futures leave no frame of their own, so any `await` may have been of one."""
+    """asyncio's futures leave no frame of their own, so any coroutine may have asked one."""
     code, inner = entry.tb_frame.f_code, entry.tb_next
-    if code.co_qualname == _OF_A_THREADS_FUTURE:
-        return True
-    if inner is not None and inner.tb_frame.f_code.co_flags & _COROUTINE_FLAGS:
-        # The decorator of an `async def` awaits that function itself.
-        return not code.co_qualname.startswith("_wrap_coroutine.")
     if not code.co_flags & _COROUTINE_FLAGS:
-        return False
-    from opcode import opname
+        # As in `task.result()`, where the next frame is the task's.
+        is_of_a_task = inner is not None and inner.tb_frame.f_code.co_flags & _COROUTINE_FLAGS
+        return code.co_qualname == _OF_A_THREADS_FUTURE or bool(is_of_a_task)
+    if inner is None:
+        from opcode import opname
 
-    return opname[code.co_code[entry.tb_lasti]] in ("SEND", "YIELD_VALUE", "CLEANUP_THROW")
+        return opname[code.co_code[entry.tb_lasti]] != "RAISE_VARARGS"
+    # The decorator of an `async def` awaits that function itself.
+    return not code.co_qualname.startswith("_wrap_coroutine.")
 
 
 def note_maker(error: Error) -> None:

@@ -480,3 +480,37 @@ def test_a_wrapper_that_refuses_attributes_is_retried():
         return "done"
 
     assert step() == "done"
+
+
+async def by_await(future):
+    await future
+
+
+async def by_result(future):
+    await asyncio.wait([future])
+    future.result()
+
+
+async def by_raise(future):
+    await asyncio.wait([future])
+    raise future.exception()
+
+
+@pytest.mark.parametrize("wait", [by_await, by_result, by_raise])
+@pytest.mark.parametrize("way", [wrapped, grouped])
+def test_so_it_is_for_tasks_that_wait_already_however_they_take_the_failure(way, wait):
+    def produce():
+        raise original
+
+    async def main():
+        future = asyncio.get_running_loop().run_in_executor(None, produce)
+        waiting = [
+            enforce.enforce_gpu_success("request")(enforce.enforce_gpu_success(user)(wait))(future)
+            for user in ("user=a", "user=b")
+        ]
+        return await asyncio.gather(*waiting, future, return_exceptions=True)
+
+    original, seen = way(RuntimeError(OOM_TEXT)), []
+    with enforce.on_error(seen.append):
+        *caught, unguarded = asyncio.run(main())
+    check_that_each_has_its_own(original, caught, unguarded, seen)
