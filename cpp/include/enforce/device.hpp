@@ -20,8 +20,8 @@
 /// Throws PreconditionError unless the condition holds. In a kernel, prints and stops it.
 ///
 ///   ENFORCE(rows % 4 == 0, "rows is ", rows);
-#define ENFORCE(...)                                                                   \
-  ENFORCE_DETAIL_UNLESS(is_false, precondition, "", ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
+#define ENFORCE(...)                                                                           \
+  ENFORCE_DETAIL_UNLESS(is_false, tested, precondition, "", ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
                         __VA_ARGS__, )
 
 /// Throw InvalidArgumentError, with both values, unless the comparison holds. Integers compare by
@@ -38,8 +38,8 @@
 /// Throws NotFoundError if a raw or smart pointer is null. In a kernel, prints and stops it.
 ///
 ///   ENFORCE_NOT_NULL(weights, "call load() first");
-#define ENFORCE_NOT_NULL(...)                                             \
-  ENFORCE_DETAIL_UNLESS(is_null, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, \
+#define ENFORCE_NOT_NULL(...)                                                      \
+  ENFORCE_DETAIL_UNLESS(is_null, operand, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, \
                         ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
 
 /// A reference to what a pointer or std::optional holds. Throws NotFoundError if it holds nothing.
@@ -63,12 +63,12 @@
 
 #define ENFORCE_DETAIL_PARTS(...) ::enforce::detail::parts_of({__VA_ARGS__})
 
-#define ENFORCE_DETAIL_UNLESS(test, kind, ending, site, value, ...)   \
-  do {                                                                \
-    if (::enforce::detail::test(::enforce::detail::operand(value))) { \
-      ::enforce::detail::fail(site, ::enforce::Kind::kind, ending,    \
-                              ENFORCE_DETAIL_PARTS(__VA_ARGS__));     \
-    }                                                                 \
+#define ENFORCE_DETAIL_UNLESS(test, pass, kind, ending, site, value, ...) \
+  do {                                                                    \
+    if (::enforce::detail::test(::enforce::detail::pass(value))) {        \
+      ::enforce::detail::fail(site, ::enforce::Kind::kind, ending,        \
+                              ENFORCE_DETAIL_PARTS(__VA_ARGS__));         \
+    }                                                                     \
   } while (false)
 
 #define ENFORCE_DETAIL_COMPARE(Relation, text, ...) \
@@ -84,11 +84,11 @@
   } while (false)
 
 #ifdef __CUDACC_RTC__  // it has no `a ?: b`
-#define ENFORCE_DETAIL_DEREF(site, pointer, ...)                                                 \
-  ::enforce::detail::referent([&](auto* enforce_detail_target, auto enforce_detail_site) {       \
-    ENFORCE_DETAIL_UNLESS(is_null, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, enforce_detail_site, \
-                          enforce_detail_target, __VA_ARGS__);                                   \
-    return enforce_detail_target;                                                                \
+#define ENFORCE_DETAIL_DEREF(site, pointer, ...)                                           \
+  ::enforce::detail::referent([&](auto* enforce_detail_target, auto enforce_detail_site) { \
+    ENFORCE_DETAIL_UNLESS(is_null, operand, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT,       \
+                          enforce_detail_site, enforce_detail_target, __VA_ARGS__);        \
+    return enforce_detail_target;                                                          \
   }(::enforce::detail::target_of(pointer), site))
 #else
 // `a ?: b` evaluates the pointer once and the parts lazily, and keeps a temporary alive.
@@ -101,10 +101,10 @@
 #define ENFORCE_DETAIL_THROW(site, kind, ...) \
   ::enforce::detail::fail(site, kind, nullptr, ENFORCE_DETAIL_PARTS(__VA_ARGS__))
 
-#define ENFORCE_DETAIL_SOFT(site, condition, ...)                            \
-  ::enforce::detail::as_result(                                              \
-      !::enforce::detail::is_false(::enforce::detail::operand(condition)) || \
-      ::enforce::detail::fail_softly<ENFORCE_DETAIL_THIS_UNIT>(site,         \
+#define ENFORCE_DETAIL_SOFT(site, condition, ...)                           \
+  ::enforce::detail::as_result(                                             \
+      !::enforce::detail::is_false(::enforce::detail::tested(condition)) || \
+      ::enforce::detail::fail_softly<ENFORCE_DETAIL_THIS_UNIT>(site,        \
                                                                ENFORCE_DETAIL_PARTS(__VA_ARGS__)))
 
 #endif

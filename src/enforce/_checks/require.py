@@ -2,6 +2,8 @@
 
 import math
 import operator
+from collections.abc import Sequence
+from types import CoroutineType, FunctionType, GeneratorType
 from typing import Any, Protocol, TypeVar, overload
 
 from enforce._base.message import join_present
@@ -12,6 +14,7 @@ from enforce._catalog.kinds import (
     NotFoundError,
     PreconditionError,
 )
+from enforce._catalog.status_types import library_of_type
 from enforce._checks.outcome import is_typed_status
 from enforce._errors import Error, compose
 from enforce._raising.announcing import announce
@@ -20,6 +23,14 @@ from enforce._raising.call_site import CallSite, caller
 _T = TypeVar("_T")
 _Message = object
 _Class = type[Exception] | None
+
+_A_STATUS = "a GPU status is false on success: check it with enforce.check"
+_SEQUENCES = frozenset({tuple, list})
+_MESSAGES = frozenset({str, FunctionType})
+_LAZY: dict[type, str] = {
+    **dict.fromkeys((GeneratorType, map), "reduce it first, as in require(all(...))"),
+    CoroutineType: "await it",
+}
 
 
 def require(condition: object, message: _Message = None, *, error: _Class = None) -> None:
@@ -32,12 +43,45 @@ def require(condition: object, message: _Message = None, *, error: _Class = None
         _check_class(error)
     if condition is True:
         return
-    if is_typed_status(condition):
-        raise TypeError("a GPU status is false on success: check it with enforce.check")
-    if not _truth(condition):
+    if not _holds(condition, message):
         site = caller()
         expected = _written(site, 0, "the condition to hold")
         raise _failure(error or PreconditionError, f"Expected {expected}", message, site)
+
+
+def _holds(condition: Any, message: _Message) -> bool:
+    """Raises TypeError if its truth is not that of the condition that was meant."""
+    __tracebackhide__ = True
+    cls: type = type(condition)
+    if cls is str:
+        if type(message) is bool:
+            raise TypeError("the condition comes first, and then the message")
+        return bool(condition)
+    if cls in _SEQUENCES:
+        if condition and _starts_with_a_condition(condition):
+            raise TypeError(
+                f"a {cls.__name__} that is not empty is always true: "
+                "write require(condition, message), or require(all(...))"
+            )
+        return bool(condition)
+    if library_of_type(cls) or (isinstance(condition, tuple) and is_typed_status(condition)):
+        raise TypeError(_A_STATUS)
+    if cls in _LAZY:
+        raise TypeError(f"a {cls.__name__} is always true: {_LAZY[cls]}")
+    return _truth(condition)
+
+
+def _starts_with_a_condition(items: Sequence[Any]) -> bool:
+    """Other data is no mistake: it holds unless it is empty."""
+    first = items[0]
+    cls: type = type(first)
+    if library_of_type(cls):
+        raise TypeError(_A_STATUS)
+    if cls is bool or (hasattr(first, "dtype") and str(first.dtype).endswith("bool")):
+        return True
+    has_message = len(items) > 1 and type(items[1]) in _MESSAGES
+    # An array is data, and to read one may wait for the GPU.
+    return has_message and not getattr(first, "shape", ()) and not first
 
 
 class _Comparison(Protocol):

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 import enforce
@@ -86,3 +88,49 @@ def test_a_status_is_refused_with_the_name_of_the_right_check(status):
 def test_preconditions_stay_on_under_dash_o():
     done = run_python("import enforce; enforce.require(0)", env={"PYTHONOPTIMIZE": 1}, returncode=1)
     assert "enforce.PreconditionError" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        (False, "message"),
+        (True, "message"),
+        (0, "message"),
+        (None, lambda: "message"),
+        ("", "a name is needed", 3),
+        (False,),
+        (True, False),
+        [size > 1 for size in (1, 2)],
+        (size > 1 for size in (1, 2)),
+        map(bool, [0]),
+    ],
+)
+def test_what_is_true_whatever_the_condition_is_refused(condition):
+    with pytest.raises(TypeError, match="is always true"):
+        enforce.require(condition)
+
+
+@pytest.mark.parametrize("package", ["numpy", "torch"])
+def test_so_is_an_arrays_truth_in_a_tuple(package):
+    values = pytest.importorskip(package).zeros(3)
+    enforce.require((values, "a label"))
+    for condition in (values.all() == 1, values > 0, values.sum()):
+        with pytest.raises(TypeError, match="is always true"):
+            enforce.require((condition, "message"))
+
+
+def test_so_are_a_coroutine_and_a_message_that_comes_first():
+    async def is_ready():
+        return False
+
+    with closing(is_ready()) as coroutine, pytest.raises(TypeError, match="await it"):
+        enforce.require(coroutine)
+    with pytest.raises(TypeError, match="the condition comes first"):
+        enforce.require("message", False)
+
+
+def test_data_holds_unless_it_is_empty():
+    for data in [(0, 3), ("a", "b"), [None], "text", {False}]:
+        enforce.require(data, "message")
+        with pytest.raises(enforce.PreconditionError):
+            enforce.require(type(data)())

@@ -23,6 +23,25 @@ ENFORCE_DETAIL_ANYWHERE constexpr T&& operand(T&& object) {
   return static_cast<T&&>(object);
 }
 
+// As `operand`, but it refuses a string literal, which is what `(condition, "message")` comes to.
+template <class T, If<kByValue<T>> = 0>
+ENFORCE_DETAIL_ANYWHERE constexpr T tested(T value) {
+  return value;
+}
+
+template <class T, If<!kByValue<Plain<T>>> = 0>
+ENFORCE_DETAIL_ANYWHERE constexpr T&& tested(T&& object) {
+  return static_cast<T&&>(object);
+}
+
+template <Size kCount>
+ENFORCE_DETAIL_ANYWHERE constexpr bool tested(const char (& /*text*/)[kCount]) {
+  static_assert(kCount == 0,
+                "a string is always true: write ENFORCE(condition, message), with the condition "
+                "first and no parentheses round the two");
+  return true;
+}
+
 #if ENFORCE_DETAIL_HAS_HOST
 template <class T>
 inline constexpr bool kIsString = __is_class(T) && kConverts<T, std::string_view>;
