@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from types import CoroutineType
 from typing import Any, TypeVar
 
 from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._base.taxonomy import Recovery
 from enforce._checks.checkpoint import Checkpoint, names_of
+from enforce._raising import injection
 from enforce._raising.finding import holds_for_every_failure
 from enforce._recovery import arguments
 from enforce._recovery.attempts import BeforeRetry, On, Rules
@@ -142,7 +144,8 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
         while not results:
             batch = None
             try:
-                site.enter()
+                if injection.injector:
+                    site.enter()
                 results.append(function(batch := items[start : start + attempts.size]))
             except Exception as exception:
                 if not attempts.goes_on(exception, function, batch):
@@ -150,7 +153,7 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
             del batch
             if not results:
                 attempts.prepare_at_once()
-        if inspect.iscoroutine(results[0]):
+        if isinstance(results[0], CoroutineType):
             results[0].close()
             raise TypeError(_NOT_AT_ONCE.format(function))
         size = attempts.size
