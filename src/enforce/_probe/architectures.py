@@ -42,7 +42,14 @@ def gfx_name(major: int, minor: int, step: int) -> str:
 
 def reaches(device: Arch, least: Arch) -> bool:
     """Whether the device has every feature that `least` stands for."""
+    if _is_cdna(least) and not _is_cdna(device):
+        return False
     return _runs_binary(device, least) if least.suffix else device.version >= least.version
+
+
+def _is_cdna(arch: Arch) -> bool:
+    """AMD's Instinct line, whose matrix instructions its higher-numbered Radeons lack."""
+    return arch.name in ("gfx908", "gfx90a") or arch.name.startswith(("gfx94", "gfx95"))
 
 
 def lacks_code(targets: list[str], device: Arch) -> bool:

@@ -10,7 +10,7 @@ import pytest
 
 import enforce
 from enforce._probe import diagnosis, isolation, kfd
-from enforce._probe.architectures import lacks_code, parse_arch
+from enforce._probe.architectures import lacks_code, parse_arch, reaches
 from enforce._probe.facts import Facts
 from enforce._probe.survey import survey
 from support.processes import run, run_python
@@ -350,3 +350,9 @@ class TestSysfs:
             patch.setattr(os, "open", deny)
             facts = Facts(loaded=True, status=100, kfd=kfd.access(machine), step=None)
         assert "no permission to open /dev/kfd" in diagnosis.obstacle("hip", facts).summary
+
+
+def test_no_radeon_stands_for_an_instinct():
+    names = ("gfx908", "gfx90a", "gfx90c", "gfx942", "gfx1030")
+    suiting = [name for name in names if reaches(parse_arch(name), parse_arch("gfx90a"))]
+    assert suiting == ["gfx90a", "gfx942"]
