@@ -6,14 +6,17 @@
 #SBATCH --open-mode=append
 
 most_restarts=3
-report=$PWD/report-$SLURM_JOB_ID # every node must see this folder
+# One task of an array has the array's own number, by which Slurm would requeue them all.
+job=${SLURM_ARRAY_JOB_ID:+${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID}
+job=${job:-$SLURM_JOB_ID}
+report=$PWD/report-$job # every node must see this folder
 
 srun --kill-on-bad-exit enforce run --report "$report" --hang-after 1800 -- "$@" && exit
 status=$?
 
 read -r action hosts < <(enforce triage --json "$report" | python3 -c '
 import json, sys
-root = json.load(sys.stdin)["root_cause"]
+root = json.load(sys.stdin)["root_cause"] or {"action": "unknown", "hosts": []}
 print(root["action"], ",".join(host.split(".")[0] for host in root["hosts"] or []))')
 
 if [[ $action != requeue && $action != replace_node ]] ||
@@ -23,8 +26,8 @@ fi
 
 # Slurm changes the nodes only of a job that waits, and requeueing signals this script.
 trap '' TERM
-scontrol requeue "$SLURM_JOB_ID" || exit $status
+scontrol requeue "$job" || exit $status
 if [[ $action == replace_node && $hosts ]]; then
-  avoided=$(squeue --noheader --jobs "$SLURM_JOB_ID" --format %x)
-  scontrol update JobId="$SLURM_JOB_ID" ExcNodeList="${avoided:+$avoided,}$hosts"
+  avoided=$(squeue --noheader --jobs "$job" --format %x)
+  scontrol update JobId="$job" ExcNodeList="${avoided:+$avoided,}$hosts"
 fi

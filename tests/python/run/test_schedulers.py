@@ -16,7 +16,8 @@ pytestmark = pytest.mark.slow
 RECIPES = ROOT / "examples/schedulers"
 BAD_CARD = shell("echo 'NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus.'; exit 1")
 BUG = python("{}['learning_rate']")
-PREEMPTED = "kill -TERM $PPID; exec sleep 60"
+# From another process, since the job's own signal to its parent is meant for the wrapper's caller.
+PREEMPTED = "/bin/kill -TERM $PPID; exec sleep 60"
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,27 @@ def test_slurm_keeps_a_job_off_a_bad_node(slurm, tmp_path):
 
     assert (job["JobState"], job["Restarts"], job["ExcNodeList"]) == ("PENDING", "1", NODE)
     slurm("scancel", number)
+
+
+@pytest.mark.parametrize("job", [shell(PREEMPTED), BAD_CARD], ids=["requeue", "replace_node"])
+def test_slurm_requeues_one_task_of_an_array_and_not_the_others(slurm, tmp_path, job):
+    # The last task takes the array's own number, and fails once the first has finished.
+    script = """
+        [ "$SLURM_JOB_ID" = "$SLURM_ARRAY_JOB_ID" ] || exit 0
+        until [ -e go ]; do sleep 0.1; done
+        exec "$@"
+    """
+    array = submit(slurm, tmp_path, *shell(script), "sh", *job, options=["--array=0-1"])
+    wait_until(lambda: slurm("squeue", "-h", "-t", "CD", "-j", f"{array}_0", returncode=None))
+    (tmp_path / "go").touch()
+
+    wanted = {"ExcNodeList": NODE} if job is BAD_CARD else {}
+    assert (
+        settled(slurm, f"{array}_1", JobState="PENDING", Restarts="1", **wanted)["Restarts"] == "1"
+    )
+    first = slurm.job(f"{array}_0")
+    assert (first["JobState"], first["Restarts"]) == ("COMPLETED", "0")
+    slurm("scancel", array)
 
 
 def test_slurms_usr1_reaches_the_job_once(slurm, tmp_path):
