@@ -4,10 +4,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from figures import Figure
 
-WRAPPER = (sys.executable, "-m", "enforce", "run", "--")
+WRAPPER = (str(Path(sys.executable).with_name("enforce")), "run", "--")
 GIGABYTES = 10
 
 # Each step computes for a millisecond by the clock, so all else that it takes is the printing.
@@ -49,21 +51,28 @@ def with_and_without(job: str, rounds: int) -> tuple[float, float]:
     return ours, alone
 
 
+def peak_memory(pid: int) -> int:
+    """In kB. Not the peak that `wait4` gives, which counts what we held when we forked."""
+    with suppress(OSError):
+        status = Path(f"/proc/{pid}/status").read_text().splitlines()
+        return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    return 0
+
+
 def flood(*through: str) -> tuple[float, float]:
-    """Seconds for each 100 MB of lines, and the most memory in MB."""
+    """Seconds for each 100 MB of lines into a pipe, and the most memory in MB."""
     line = "step 12345 loss 2.3456 lr 3e-4 tokens/s 123456 mem 71.2GB"
     job = f"yes '{line}' | head -c {GIGABYTES}000000000"
     start = time.perf_counter()
-    command = [*through, "sh", "-c", job if through else f"{job} | cat"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([*through, "sh", "-c", job], stdout=subprocess.PIPE)
+    reader = subprocess.Popen(["cat"], stdin=process.stdout, stdout=subprocess.DEVNULL)
     peak = 0
-    # Not the peak that `wait4` gives, which counts what this process held when it forked.
     while process.poll() is None:
-        with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
-            peak = max([peak, *(int(each.split()[1]) for each in status if "VmHWM" in each)])
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        peak = max(peak, sum(map(peak_memory, [process.pid, *map(int, children)])))
         time.sleep(0.05)
-    if process.returncode:
-        raise RuntimeError(f"{command} failed")
+    if process.returncode or reader.wait():
+        raise RuntimeError(f"{process.args!r} failed")
     return (time.perf_counter() - start) / (10 * GIGABYTES), peak / 1000
 
 
@@ -76,5 +85,5 @@ def measure() -> Iterator[Figure]:
     once = min(taken(*WRAPPER, "true") for _ in range(5))
     yield Figure("run: its own start and end, once a job", 1000 * once, "ms")
     seconds, memory = flood(*WRAPPER)
-    yield Figure("run: 100 MB of output", seconds, "s", "cat", flood()[0], most=1)
+    yield Figure("run: 100 MB of output", seconds, "s", "alone", flood()[0], most=1)
     yield Figure(f"run: memory over {GIGABYTES} GB of output", memory, "MB", most=80)

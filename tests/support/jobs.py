@@ -11,7 +11,7 @@ from pathlib import Path
 
 from support.processes import run
 
-ENFORCE = (sys.executable, "-m", "enforce")
+ENFORCE = (str(Path(sys.executable).with_name("enforce")),)
 PATIENCE = 120
 # A patch for the wrapper: silence counts from the start, and a busy machine is slow to start.
 ONCE_READY = """
@@ -47,6 +47,13 @@ def state_of(pid):
 
 def is_alive(pid):
     return state_of(pid) not in (None, "Z")
+
+
+def program_of(pid):
+    try:
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+    except (FileNotFoundError, ProcessLookupError):
+        return None
 
 
 def children_of(pid):
@@ -113,6 +120,12 @@ class Jobs:
     @property
     def processes(self):
         return [process for record in self.records for process in record["processes"]]
+
+    @property
+    def stored(self):
+        """All the text in the report."""
+        files = (path for path in self.report.rglob("*") if path.is_file())
+        return "".join(path.read_text(errors="replace") for path in files)
 
     @property
     def verdict(self):

@@ -2,12 +2,14 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase
 
 MASK = "***"
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 Span = tuple[int, int]
 
@@ -76,7 +78,7 @@ class Masker:
 
     def in_text(self, text: str) -> str:
         parts, place = [], 0
-        for start, end in sorted(self._spans(text)):
+        for start, end in sorted(self._spans_past_colours(text)):
             if start >= place:
                 parts += [text[place:start], MASK]
             place = max(place, end)
@@ -85,12 +87,23 @@ class Masker:
     def in_bytes(self, data: bytes) -> bytes:
         return os.fsencode(self.in_text(os.fsdecode(data)))
 
+    def _spans_past_colours(self, text: str) -> Iterator[Span]:
+        """A colour may begin or end anywhere, such as between a name and its value."""
+        places, removed = [0], [0]
+        for code in COLOUR_CODE.finditer(text):
+            places.append(code.start() - removed[-1])
+            removed.append(removed[-1] + len(code[0]))
+        for start, end in self._spans(COLOUR_CODE.sub("", text)):
+            first, last = (removed[bisect_right(places, each) - 1] for each in (start, end - 1))
+            yield start + first, end + last
+
     def _spans(self, text: str) -> Iterator[Span]:
         for pattern in self._known:
             yield from (found.span() for found in pattern.finditer(text))
         for pattern in _TOKENS:
             for found in pattern.finditer(text):
-                is_in_a_word = text[found.start() - 1 : found.start()].isalpha()
+                before = text[max(found.start() - 2, 0) : found.start()]
+                is_in_a_word = before[-1:].isalpha() and before not in (r"\n", r"\t")
                 if not is_in_a_word and not _WORDS.fullmatch(found[1]):
                     yield found.span(1)
         lower = text.lower() if text.isascii() else text.translate(_LOWER)

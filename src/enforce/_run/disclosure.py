@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from enforce._base.log import best_effort
-from enforce._base.secrets import Masker
+from enforce._base.secrets import COLOUR_CODE, Masker
 
 if TYPE_CHECKING:
     from enforce._triage.readers.recorded_exceptions import ExceptionReader
 
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _FRAME = re.compile(r'  File "[^"]*", line \d+, in \S+')
 
 
@@ -30,7 +29,7 @@ class Disclosure:
     @cached_property
     def _output(self) -> str:
         with best_effort("reading the job's output"):
-            return _COLOURS.sub("", self._log.read_text(errors="replace"))
+            return COLOUR_CODE.sub("", self._log.read_text(errors="replace"))
         return ""
 
     def of(self, exception: dict[str, str]) -> dict[str, Any]:
@@ -53,7 +52,7 @@ class Disclosure:
         }
 
     def _was_printed(self, line: str) -> bool:
-        line = _COLOURS.sub("", line).strip()
+        line = COLOUR_CODE.sub("", line).strip()
         if line not in self._printed:
             # A long text has lost its middle, which three dots stand for.
             self._printed[line] = line == "..." or self._output.rfind(line) >= 0

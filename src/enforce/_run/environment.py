@@ -45,9 +45,9 @@ def job_environment(
         if period:
             environment[hook.PERIOD_VARIABLE] = str(period)
         if _starts_python(command):
-            loan = STARTUP_FOLDER + os.pathsep * ("PYTHONPATH" in environment)
-            environment[_LOAN_VARIABLE] = loan
-            environment["PYTHONPATH"] = loan + environment.get("PYTHONPATH", "")
+            path = environment.get("PYTHONPATH")
+            environment[_LOAN_VARIABLE] = "unset" if path is None else "set"
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP_FOLDER, path]))
     if name_kernel:
         environment = core_dumps.settings(folder.own if folder else None) | environment
     return environment

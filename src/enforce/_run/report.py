@@ -43,6 +43,7 @@ class Report:
         self._shared_output = 0.0
         self._processes: list[Record] = []
         self._write_record()
+        self.first_heading = self.heading  # for the main thread, which must not wait on a folder
 
     @property
     def heading(self) -> str:

@@ -84,6 +84,8 @@ class Wrapper:
         if options.hang_after:
             system.adopt_orphans()
         folder = report.folder if report else None
+        if report:
+            companion.ask("keep_log", str(report.output), report.first_heading)
         self.job.start(
             options.command, job_environment(options.command, folder, period, options.name_kernel)
         )
@@ -92,7 +94,6 @@ class Wrapper:
 
         def keep_the_report() -> None:
             if report:
-                companion.ask("keep_log", str(report.output), report.heading)
                 report.keep_up(stop, period, companion.last_output, self._kernel_log)
 
         keeper = in_background("keeping the report", keep_the_report)

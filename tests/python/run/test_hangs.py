@@ -1,5 +1,6 @@
 """--hang-after, on jobs that need no launcher."""
 
+import os
 import sys
 import time
 
@@ -80,7 +81,7 @@ def test_a_job_that_waits_for_a_slow_reader_is_not_silent(jobs):
 
 
 def test_a_quiet_node_lives_while_another_prints_and_both_end_when_none_does(jobs):
-    options = ["--hang-after", 2]
+    options = ["--hang-after", 2, "--job-id", "train-7"]
     loud = jobs.start(
         *shell("for i in $(seq 40); do echo $i; touch ready; sleep 0.1; done; sleep 600"),
         options=options,
@@ -96,10 +97,22 @@ def test_a_quiet_node_lives_while_another_prints_and_both_end_when_none_does(job
     assert abs(first - second) < 2
 
 
-def test_the_last_dump_gives_its_main_thread():
+@pytest.mark.parametrize("place", ["log", os.devnull])
+def test_output_that_goes_to_a_file_or_to_nowhere_is_heard(jobs, place):
+    job = shell(
+        "for i in $(seq 40); do echo $i; touch ready; sleep 0.1; done; touch done; sleep 600"
+    )
+    with (jobs.folder / place).open("w") as file:
+        wrapper = jobs.start(*job, options=["--hang-after", 2], patch=ONCE_READY, stdout=file)
+
+    assert wrapper.wait() == 124
+    assert (jobs.folder / "done").exists()
+
+
+def test_of_a_processs_stacks_the_last_is_read():
     dump = (
-        'Current thread 0x01 (most recent call first):\n  File "old.py", line 1 in <module>\n'
-        'Thread 0x02 (most recent call first):\n  File "threading.py", line 9 in run\n\n'
-        'Thread 0x01 (most recent call first):\n  File "a, line 2 in b.py", line ??? in \\u03c0\n'
+        'signal 23\nStack (most recent call first):\n  File "old.py", line 1 in <module>\n'
+        "signal 15\nStack (most recent call first):\n"
+        '  File "a, line 2 in b.py", line ??? in \\u03c0\n'
     )
     assert last_stack_in(dump) == [{"file": "a, line 2 in b.py", "line": None, "function": "π"}]

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from enforce._run import evidence, kernel_log, transcript
+from enforce._run import evidence, kernel_log
+from enforce._run.output import transcript
 from support.processes import ROOT, run
 
 BLOCK = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from enforce._run import pacer
+from enforce._run.output import pacer
 
 LINE = b"step 7 loss 2.3\n"
 

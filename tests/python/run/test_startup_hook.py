@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from enforce._run import evidence, process_files
-from enforce._run.environment import job_environment
+from enforce._run.environment import STARTUP_FOLDER, job_environment
 from enforce._run.evidence import Evidence
 from enforce._run.folder import Folder
-from enforce._run.process_files import STARTUP_FOLDER
 from support.jobs import python, shell
 from support.processes import run
 
@@ -27,15 +26,13 @@ class Hooked:
         self.folder = Folder(root)
 
     def run(self, *command, period=None, env=None, **options):
-        added = job_environment(self.folder, period, name_kernel=False)
-        env = dict(env or {})
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP_FOLDER, env.get("PYTHONPATH")]))
+        added = job_environment(["true"], self.folder, period, name_kernel=False)
         ours = {name: value for name, value in added.items() if name.startswith("ENFORCE_RUN")}
-        return run(*command, env=ours | env, cwd=self.folder.root, **options)
+        return run(*command, env=ours | (env or {}), cwd=self.folder.root, **options)
 
     @property
     def records(self):
-        return Evidence(self.folder.working).records(time.time())
+        return Evidence(self.folder.working, self.folder.seal).records(time.time())
 
     def summary(self, *keys):
         return [tuple(record[key] for key in keys) for record in self.records]
@@ -177,6 +174,29 @@ def test_the_users_handlers_still_run(hooked):
     assert "Fatal Python error: Segmentation fault" in crashed.stderr
 
 
+def test_a_program_that_yields_to_other_handlers_finds_none(hooked):
+    source = """
+        import faulthandler, sys
+        print(sys.excepthook is sys.__excepthook__, faulthandler.is_enabled())
+    """
+    assert hooked.run(*python(source)).stdout == "True False\n"
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGSEGV"])
+def test_a_stack_never_goes_into_a_file_that_took_over_a_descriptor(hooked, name):
+    source = f"""
+        import os, signal
+        os.closerange(0, 4096)
+        os.mkdir("data")
+        shards = [open(f"data/{{number}}", "w") for number in range(600)]
+        signal.raise_signal(signal.{name})
+    """
+    hooked.run(*python(source), returncode=-getattr(signal, name))
+
+    assert {path.stat().st_size for path in hooked.folder.root.glob("data/*")} == {0}
+    assert hooked.summary("where") == [("<string>:6 in <module>",)]
+
+
 def test_sigterm_still_ends_a_process_and_leaves_its_stack(hooked):
     hooked.run(*python("import signal; signal.raise_signal(15)"), returncode=-signal.SIGTERM)
 
@@ -198,7 +218,7 @@ def test_the_hook_loads_almost_nothing_and_starts_no_thread(hooked):
 
     added = set(modules) - set(run(*python(source)).stdout.split())
     assert threads == "1"
-    assert added <= {"_enforce_recorder", "atexit", "faulthandler", "fcntl"}
+    assert added <= {"_enforce_recorder", "atexit", "faulthandler"}
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,26 @@
 """A job under `enforce run` lives as it would without it."""
 
-import fcntl
 import json
 import os
 import random
 import signal
 import subprocess
-import termios
+import time
 from pathlib import Path
 
 import pytest
 
-from support.jobs import ENFORCE, children_of, is_alive, python, shell, state_of, wait_until
+from support.jobs import (
+    ENFORCE,
+    PATIENCE,
+    children_of,
+    is_alive,
+    program_of,
+    python,
+    shell,
+    state_of,
+    wait_until,
+)
 from support.processes import run
 
 # Prints the name of each signal, and ends with its input.
@@ -27,7 +36,11 @@ LISTENER = python(
 
 
 def witness_of(wrapper, job):
-    return wait_until(lambda: set(children_of(wrapper.pid)) - {job}).pop()
+    def find():
+        others = set(children_of(wrapper.pid)) - {job}
+        return [pid for pid in others if program_of(pid) == "cat"]
+
+    return wait_until(find)[0]
 
 
 def test_bytes_pass_unchanged_and_apart_and_success_gets_no_word(jobs):
@@ -76,8 +89,8 @@ def test_with_no_options_nothing_is_left_anywhere(tmp_path):
 
 def test_the_job_inherits_what_it_would_have_without_us(jobs):
     def prepare():
-        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGCHLD):
-            signal.signal(number, signal.SIG_IGN)
+        for name in ("SIGHUP", "SIGINT", "SIGCHLD", "SIGPIPE", "SIGXFSZ"):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2])
         os.close(0)
 
@@ -95,7 +108,7 @@ def test_the_job_inherits_what_it_would_have_without_us(jobs):
     alone, wrapped = seen_by("ls", "/proc/self/fd")
     assert wrapped == alone
     alone, wrapped = seen_by("env")
-    assert {line.split("=")[0] for line in wrapped ^ alone} == {"PYTHONPATH", "ENFORCE_RUN_FOLDER"}
+    assert {line for line in wrapped if not line.startswith("ENFORCE_RUN_")} == alone
 
 
 @pytest.mark.parametrize(
@@ -148,76 +161,38 @@ def test_a_paused_job_pauses_us_and_goes_on_with_us(jobs):
     assert wrapper.returncode == 0
 
 
+@pytest.mark.parametrize("resumed", ["wrapper", "job"])
+def test_sigstop_to_us_stops_the_job_until_either_goes_on(jobs, resumed):
+    wrapper = jobs.start(*LISTENER)
+    job = int(wrapper.stdout.readline())
+
+    wrapper.send_signal(signal.SIGSTOP)
+    wait_until(lambda: state_of(job) == "T")
+    time.sleep(0.5)  # only so that the job is resumed from a stop that has been seen
+    os.kill({"wrapper": wrapper.pid, "job": job}[resumed], signal.SIGCONT)
+
+    assert wrapper.communicate(b"\n", timeout=PATIENCE) == (b"", b"")
+    assert wrapper.returncode == 0
+
+
+def test_the_jobs_signal_to_its_parent_reaches_our_caller(jobs):
+    command = jobs.command(*python("import os; os.kill(os.getppid(), 10)"))
+    caller = """
+        import signal, subprocess, sys
+        signal.signal(signal.SIGUSR1, lambda *_: print("ready"))
+        print(subprocess.call(sys.argv[1:]))
+    """
+    assert run(*python(caller, *command)).stdout == "ready\n0\n"
+
+
 def test_killing_us_leaves_no_process_behind(jobs):
     wrapper = jobs.start(*shell("echo $$; exec sleep 600"))
-    job = int(wrapper.stdout.readline())
-    witness = witness_of(wrapper, job)
+    witness_of(wrapper, int(wrapper.stdout.readline()))
+    children = children_of(wrapper.pid)
 
     wrapper.kill()
 
-    wait_until(lambda: not is_alive(job) and not is_alive(witness))
-
-
-class Terminal:
-    def __init__(self, jobs, *job):
-        self.screen, end = os.openpty()
-        termios.tcsetwinsize(self.screen, (31, 97))
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), end)
-        self.wrapper = jobs.start(*job, preexec_fn=self._take_the_foreground, **streams)
-        os.close(end)
-
-    @staticmethod
-    def _take_the_foreground():
-        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-        # The tests may be a shell's background job, which ignores Ctrl-C.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    def read_until(self, ending):
-        shown = b""
-        while ending not in shown:
-            shown += os.read(self.screen, 1)
-        return shown
-
-
-def test_on_a_terminal_the_job_sees_one_with_its_size_and_its_keys(jobs):
-    source = """
-        import os, signal
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGWINCH])
-        print(*map(os.isatty, (0, 1, 2)), *os.get_terminal_size(1))
-        print(input("name? ").upper(), open("/dev/tty").isatty())
-        while os.get_terminal_size(1).columns == 97:
-            signal.sigwait([signal.SIGWINCH])
-        print(*os.get_terminal_size(1))
-    """
-    terminal = Terminal(jobs, *python(source))
-
-    assert terminal.read_until(b"? ") == b"True True True 97 31\r\nname? "
-    os.write(terminal.screen, b"ada\n")
-    assert terminal.read_until(b"True\r\n") == b"ada\r\nADA True\r\n"
-    termios.tcsetwinsize(terminal.screen, (40, 120))
-    assert terminal.read_until(b"\n") == b"120 40\r\n"
-    assert terminal.wrapper.wait() == 0
-
-
-def test_ctrl_c_reaches_the_job_once_and_ends_us_as_it_ends_the_job(jobs):
-    source = """
-        import time
-        try:
-            print("ready")
-            time.sleep(600)
-        finally:
-            time.sleep(0.5)
-            print("saved")
-    """
-    terminal = Terminal(jobs, *python(source))
-    terminal.read_until(b"ready")
-
-    os.write(terminal.screen, b"\x03")
-
-    assert b"saved" in terminal.read_until(b"KeyboardInterrupt")
-    terminal.read_until(b"Root cause")
-    assert terminal.wrapper.wait() == -signal.SIGINT
-    assert jobs.root_cause("cause", "action") == ("stopped", "unknown")
+    wait_until(lambda: not any(map(is_alive, children)))
 
 
 def test_a_closed_pipe_ends_the_job_and_gets_no_word(jobs):
@@ -241,35 +216,39 @@ def test_a_closed_stderr_does_not_change_the_exit_code(jobs):
 def test_a_slow_reader_loses_nothing_even_through_a_pipe_that_does_not_block(jobs):
     reading, writing = os.pipe()
     os.set_blocking(writing, False)
-    patch = "from enforce._run import wrapper; wrapper._STRAGGLER_SECONDS = 0"
-    job = shell("head -c 100000 /dev/zero; touch done")
-    wrapper = jobs.start(*job, stdout=writing, patch=patch)
+    wrapper = jobs.start(*shell("head -c 100000 /dev/zero; echo $$ > pid"), stdout=writing)
     os.close(writing)
-    wait_until((jobs.folder / "done").exists)
-    wait_until(lambda: not children_of(wrapper.pid))
+    job = jobs.folder / "pid"
+    wait_until(lambda: job.exists() and job.read_text() and not is_alive(int(job.read_text())))
 
     with open(reading, "rb") as pipe:  # noqa: PTH123
         assert pipe.read() == bytes(100000)
     assert wrapper.wait() == 0
 
 
-@pytest.mark.parametrize(
-    "daemon", ["sleep 600", "sh -c 'trap \"\" PIPE; while sleep .01; do echo; done'"]
-)
+@pytest.mark.parametrize("daemon", ["sleep 600", "sh -c 'while sleep .01; do echo; done'"])
 def test_a_daemon_is_neither_waited_for_nor_ended(jobs, daemon):
-    jobs.run(*shell(f"setsid {daemon} & echo $! > pid"))
+    wrapper = jobs.start(*shell(f"setsid {daemon} & echo $! > pid"))
+    assert wrapper.wait() == 0
 
     pid = int((jobs.folder / "pid").read_text())
+    if "echo" in daemon:
+        assert wrapper.stdout.read(150) == b"\n" * 150
     assert is_alive(pid)
     os.kill(pid, signal.SIGKILL)
 
 
-def test_a_full_disk_under_stdout_is_told_and_does_not_stop_the_job(jobs):
+@pytest.mark.parametrize("options", [[], ["--hang-after", 600]])
+def test_a_job_learns_that_its_output_could_not_be_written(jobs, options):
     with Path("/dev/full").open("wb") as full:
-        wrapper = jobs.start(*shell("seq 100000; echo done >&2"), stdout=full)
+        wrapper = jobs.start("seq", 100000, options=options, stdout=full)
 
-    assert (
-        wrapper.communicate()[1]
-        == b"done\nenforce: some output was lost: No space left on device\n"
-    )
-    assert wrapper.returncode == 0
+    assert b"No space left on device" in wrapper.communicate()[1]
+    assert wrapper.returncode == 1
+
+
+def test_a_script_with_no_first_line_runs_as_a_shell_would_run_it(jobs):
+    script = jobs.script("train", 'echo "trained $1"')
+    script.chmod(0o755)
+
+    assert jobs.run(script, "well").stdout == "trained well\n"

@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from enforce._run import folder, kernel_log, transcript
-from enforce._run.folder import Folder
+from enforce._run import kernel_log
+from enforce._run.output import transcript
 from support.jobs import ENFORCE, python, shell
 from support.processes import run
 
@@ -106,6 +106,7 @@ def test_the_users_rules_are_used(jobs):
         (["--hang-after", "nan"], "number of seconds"),
         (["--hang-after", "0"], "above 0"),
         (["--report", ""], "empty name"),
+        (["--job-id", ""], "needs a name"),
         (["--rules", "absent.toml"], "absent.toml"),
     ],
 )
@@ -202,53 +203,38 @@ class TestOurOwnTroubles:
         assert f"no verdict was reached: try `enforce triage {jobs.report}`" in done.stderr
 
 
-class TestASharedFolder:
-    def test_an_earlier_attempt_and_the_users_own_files_play_no_part(self, jobs):
-        jobs.run(*python("import absent"), returncode=1)
-        mine = jobs.script("report/old.log", XID)
-
-        jobs.run(*shell("kill -SEGV $$"), returncode=-signal.SIGSEGV)
-        assert jobs.root_cause("cause") == ("crash",)
-        jobs.run("true")
-
-        assert {path.name for path in jobs.report.iterdir()} == {".earlier", mine.name}
-        assert len(list(jobs.report.glob(".earlier/*/run.json"))) == 2
-
-    def test_a_node_that_starts_late_keeps_the_failure_of_its_own_step(self, jobs):
-        step = {"SLURM_JOB_ID": 7, "SLURM_STEP_ID": 0}
-        jobs.run(*python("import absent"), env=step | {"SLURM_PROCID": 0}, returncode=1)
-        jobs.run("false", env=step | {"SLURM_PROCID": 1}, returncode=1)
-        assert jobs.root_cause("cause", "rank") == ("setup", 0)
-
-        jobs.run("false", env=step | {"SLURM_RESTART_COUNT": 1}, returncode=1)
-        assert jobs.root_cause("cause") == ("unknown",)
-
-    def test_only_the_last_few_attempts_are_kept(self, tmp_path):
-        for _ in range(folder.MOST_EARLIER + 3):
-            Folder(tmp_path)  # as a container's first process, which always has one name
-
-        assert len(list(tmp_path.glob(".earlier/*"))) == folder.MOST_EARLIER
-
-
-def test_long_output_keeps_its_start_and_its_end(jobs):
+@pytest.mark.parametrize("through", ["> log", "| cat > log"])
+def test_long_output_keeps_its_start_and_its_end(jobs, through):
     job = shell("echo first; yes 'a step of training' | head -c 30000000; echo; echo last; exit 1")
-    assert jobs.start(*job, stdout=os.open(os.devnull, os.O_WRONLY)).wait() == 1
+    run("sh", "-c", f'"$@" {through}', "sh", *jobs.command(*job), cwd=jobs.folder, returncode=None)
 
     (log,) = jobs.report.glob("*/output.log")
-    kept = log.read_text()
-    left_out = int(re.search(r"\[([\d,]+) bytes left out\]", kept)[1].replace(",", ""))
-    assert kept.startswith("[enforce run: the output of the job]\nfirst\n")
+    heading, _, kept = log.read_text().partition("\n")
+    gap = re.search(r"\[([\d,]+) bytes left out\]\n", kept)
+    assert heading == "[enforce run: the output of the job]"
+    assert kept.startswith("first\n")
     assert kept.endswith("\nlast\n")
-    assert left_out == 30_000_012 - transcript.HEAD_SIZE - transcript.TAIL_SIZE
+    assert len(kept) - len(gap[0]) + int(gap[1].replace(",", "")) == 30_000_012
     assert len(kept) < transcript.HEAD_SIZE + transcript.TAIL_SIZE + 100
 
 
+@pytest.mark.parametrize("into", [">", ">>"])
+def test_an_error_that_goes_to_a_file_reaches_the_verdict_and_older_text_does_not(jobs, into):
+    jobs.script("log", XID + "\n")
+    command = jobs.command(*shell("echo 'CUDA error: out of memory'; exit 1"))
+    run("sh", "-c", f'"$@" {into} log 2>&1', "sh", *command, cwd=jobs.folder, returncode=1)
+
+    assert jobs.root_cause("cause", "action") == ("gpu_error", "resize")
+    assert "CUDA error: out of memory\nenforce: the job" in (jobs.folder / "log").read_text()
+
+
 def test_one_stream_never_cuts_a_line_of_the_other():
-    kept = transcript.Transcript(lambda lines: None)
+    kept = transcript.Transcript(lambda lines: None, lambda: False)
     for stream, chunk in ((2, b"CUDA err"), (1, b"step 7\nst"), (2, b"or: out of memory\n")):
         kept.add(stream, chunk)
+    kept.end_lines()
 
-    assert kept.text() == b"step 7\nCUDA error: out of memory\nst\n"
+    assert kept.since(0)[0] == b"step 7\nCUDA error: out of memory\nst\n"
 
 
 def test_a_record_and_its_traceback_count_once(jobs):
@@ -286,6 +272,6 @@ def test_an_exception_that_was_caught_and_printed_is_not_blamed_for_a_crash(jobs
 def test_data_on_stdout_does_not_hide_an_error_on_stderr(jobs, data):
     job = shell(f"{data}; echo; sleep 0.2; echo 'CUDA error: out of memory' >&2; exit 1")
     command = [*ENFORCE, "run", "--report", jobs.report, "--", *job]
-    run("sh", "-c", '"$@" >/dev/null', "sh", *command, returncode=1)
+    run("sh", "-c", '"$@" > data', "sh", *command, cwd=jobs.folder, returncode=1)
 
     assert jobs.root_cause("cause", "action") == ("gpu_error", "resize")

@@ -33,7 +33,7 @@ STACK_SIGNAL = _signal.SIGURG
 _BORROWED_SIGNAL = _signal.SIGRTMAX - 3  # as in stacks.c
 _RANK_VARIABLES = ("RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")
 
-_started: "list[bool]" = []  # noqa: UP037 (3.6 evaluates it)
+_started: "list[bool]" = []
 
 
 def rank_in(environment: "Mapping[str, str]") -> str:

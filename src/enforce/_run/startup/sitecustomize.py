@@ -9,7 +9,7 @@ and this file must also be harmless in Python 2.
 import os
 import sys
 
-_LOAN = "ENFORCE_RUN_LOAN"  # what we added to the front of PYTHONPATH
+_LOAN = "ENFORCE_RUN_LOAN"  # whether the user's PYTHONPATH was "set" or "unset"
 
 
 def _is_torchrun_of_python_ranks():
@@ -22,14 +22,13 @@ def _is_torchrun_of_python_ranks():
 
 def _end_the_loan(folder):
     """The program, and what it starts, find PYTHONPATH as the user set it."""
-    loan, path = os.environ.get(_LOAN), os.environ.get("PYTHONPATH", "")
-    if not loan or not path.startswith(loan) or _is_torchrun_of_python_ranks():
+    first, _, rest = os.environ.get("PYTHONPATH", "").partition(os.pathsep)
+    if _LOAN not in os.environ or first != folder or _is_torchrun_of_python_ranks():
         return
-    del os.environ[_LOAN]
-    if loan == folder:
-        del os.environ["PYTHONPATH"]
+    if os.environ.pop(_LOAN) == "set" or rest:
+        os.environ["PYTHONPATH"] = rest
     else:
-        os.environ["PYTHONPATH"] = path[len(loan) :]
+        del os.environ["PYTHONPATH"]
 
 
 def _start():
