@@ -113,10 +113,11 @@ SCRIPTS = {
     ),
     "faulthandler, if it is not on": Script(
         python("""
-            import faulthandler, os, resource
+            import faulthandler, os, resource, sys
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            no_addresses = {"c_stack": False} if sys.version_info >= (3, 14) else {}
             if not faulthandler.is_enabled():
-                faulthandler.enable(open("crash.txt", "w"), all_threads=False)
+                faulthandler.enable(open("crash.txt", "w"), all_threads=False, **no_addresses)
             os.abort()
         """)
     ),
