@@ -1,6 +1,6 @@
 """The pytest plugin. It changes nothing until a test or an option asks for it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from enforce._raising.announcing import announce
 from enforce._raising.finding import error_behind
 from enforce._raising.first_fatal import first_real
 from enforce._recovery import retry
+from enforce._simulator.control import SimulatedGpu, find_simulated_gpu, make_as_new
 
 _STOP_ON_FATAL = "--enforce-stop-on-fatal"
 
@@ -40,6 +41,17 @@ def instant_retries(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(retry, "instant", True)
 
 
+@pytest.fixture
+def simulated_gpu() -> Iterator[SimulatedGpu]:
+    """The GPU of `enforce simulate`, made as new before and after the test. Elsewhere it skips."""
+    gpu = find_simulated_gpu()
+    if gpu is None:
+        pytest.skip("it needs a simulated GPU: run `enforce simulate -- pytest`")
+    make_as_new(gpu)
+    yield gpu
+    make_as_new(gpu)
+
+
 def pytest_runtest_setup(item: pytest.Item) -> None:
     for marker in item.iter_markers("requires_gpu"):
         if reason := _why_no_gpu(*marker.args, **marker.kwargs):
@@ -60,7 +72,9 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if item.config.getoption(_STOP_ON_FATAL) and not item.session.shouldfail:
+    # The fixture undoes a fault, so that it fails no other test.
+    is_undone = "simulated_gpu" in getattr(item, "fixturenames", ())
+    if item.config.getoption(_STOP_ON_FATAL) and not item.session.shouldfail and not is_undone:
         # A framework's fault may never have passed through a guard.
         if call.excinfo:
             _notice(call.excinfo.value)

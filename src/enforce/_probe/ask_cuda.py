@@ -8,7 +8,7 @@ from typing import Any
 from enforce._base.log import best_effort
 from enforce._catalog.registry import LIBRARIES
 from enforce._probe.facts import Facts
-from enforce._probe.system import ask_int, count_cards, installed, load_first
+from enforce._probe.system import ask_int, count_cards, installed, is_simulated, load_first
 
 _PCI_VENDOR = "0x10de"
 _WARP_SIZE, _MAJOR, _MINOR = 10, 75, 76  # CUdevice_attribute
@@ -26,6 +26,7 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
         facts.load_failure = str(failure)
     else:
         facts.loaded = True
+        facts.simulated = is_simulated(driver)
         yield "starting the driver"
         facts.driver_version = _version(*ask_int(driver, "cuDriverGetVersion"))
         facts.status = driver.cuInit(0)

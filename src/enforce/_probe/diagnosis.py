@@ -179,6 +179,11 @@ def other_problems(platform: str, facts: Facts, devices: tuple[Device, ...]) -> 
 
 def notices(platform: str, facts: Facts) -> list[str]:
     """What works as a rule, and is worth knowing when it does not."""
+    if facts.simulated:
+        return [
+            "This GPU is simulated, by `enforce simulate`. Kernels do not run, and computed "
+            "values mean nothing."
+        ]
     if platform != "cuda":
         return []
     too_new = _too_new_for_driver(facts)

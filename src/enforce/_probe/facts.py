@@ -11,6 +11,7 @@ class Facts:
     binding: str | None = None  # its name and version
     interop: bool = False  # whether hip-python-interop is installed over cuda-python
     loaded: bool = False  # whether the driver's library (CUDA) or the runtime's (HIP) loads
+    simulated: bool = False  # whether that library is the one of `enforce simulate`
     load_failure: str | None = None
     status: int | None = None  # of starting it and counting the devices
     driver_version: str | None = None

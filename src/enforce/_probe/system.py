@@ -43,6 +43,10 @@ def load_first(names: Iterable[str]) -> ctypes.CDLL:
     raise OSError(failures[0])
 
 
+def is_simulated(library: ctypes.CDLL) -> bool:
+    return hasattr(library, "enforce_simulator_memory")
+
+
 def ask_int(library: ctypes.CDLL, function: str, *arguments: object) -> tuple[int, int]:
     """The status and the value of a C function whose first parameter receives an int."""
     value = ctypes.c_int()

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module, metadata
+from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
@@ -71,6 +71,8 @@ def _main(argv: Sequence[str] | None) -> int:
     parser = build_parser()
     arguments = parser.parse_args(argv)
     if arguments.version:
+        from importlib import metadata  # it is slow to import
+
         print(f"enforce {metadata.version('gpu-enforce')}")
     if arguments.include_dir:
         print(get_include())

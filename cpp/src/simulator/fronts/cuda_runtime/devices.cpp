@@ -1,0 +1,149 @@
+#include <cstring>
+
+#include "call.hpp"
+#include "fronts/cuda_driver/driver.hpp"
+#include "model/settings.hpp"
+#include "model/stream.hpp"
+
+namespace simulator::cuda_runtime {
+namespace {
+
+Device& current_device() {
+  return peek_context() != nullptr ? *peek_context()->device : device_at(0);
+}
+
+template <class Properties>
+Properties properties_of(const Device& device) {
+  Properties all{};
+  const auto fill = [&](auto& field, int attribute) {
+    field = static_cast<std::remove_reference_t<decltype(field)>>(
+        cuda_driver::device_attribute(attribute, device));
+  };
+  store_text(all.name, sizeof all.name, card_name());
+  std::memcpy(all.uuid, card_uuid(device.card).data(), sizeof all.uuid);
+  all.totalGlobalMem = settings().memory;
+  for (int axis = 0; axis < 3; ++axis) {
+    fill(all.maxThreadsDim[axis], cudaDevAttrMaxBlockDimX + axis);
+    fill(all.maxGridSize[axis], cudaDevAttrMaxGridDimX + axis);
+  }
+  fill(all.major, cudaDevAttrComputeCapabilityMajor);
+  fill(all.minor, cudaDevAttrComputeCapabilityMinor);
+  fill(all.warpSize, cudaDevAttrWarpSize);
+  fill(all.multiProcessorCount, cudaDevAttrMultiProcessorCount);
+  fill(all.maxThreadsPerBlock, cudaDevAttrMaxThreadsPerBlock);
+  fill(all.maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor);
+  fill(all.maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor);
+  fill(all.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock);
+  fill(all.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  fill(all.sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  fill(all.reservedSharedMemPerBlock, cudaDevAttrReservedSharedMemoryPerBlock);
+  fill(all.regsPerBlock, cudaDevAttrMaxRegistersPerBlock);
+  fill(all.regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor);
+  fill(all.totalConstMem, cudaDevAttrTotalConstantMemory);
+  fill(all.memPitch, cudaDevAttrMaxPitch);
+  fill(all.textureAlignment, cudaDevAttrTextureAlignment);
+  fill(all.l2CacheSize, cudaDevAttrL2CacheSize);
+  fill(all.memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth);
+  fill(all.pciBusID, cudaDevAttrPciBusId);
+  fill(all.asyncEngineCount, cudaDevAttrAsyncEngineCount);
+  fill(all.canMapHostMemory, cudaDevAttrCanMapHostMemory);
+  fill(all.canUseHostPointerForRegisteredMem, cudaDevAttrCanUseHostPointerForRegisteredMem);
+  fill(all.concurrentKernels, cudaDevAttrConcurrentKernels);
+  fill(all.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess);
+  fill(all.cooperativeLaunch, cudaDevAttrCooperativeLaunch);
+  fill(all.hostRegisterSupported, cudaDevAttrHostRegisterSupported);
+  fill(all.managedMemory, cudaDevAttrManagedMemory);
+  fill(all.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported);
+  fill(all.unifiedAddressing, cudaDevAttrUnifiedAddressing);
+  return all;
+}
+
+}  // namespace
+
+EXPORTED int cudaGetDeviceCount(int* count) {
+  store_if_asked(count, 0);
+  return answer(count, [] { return devices().size(); });
+}
+
+EXPORTED int cudaGetDevice(int* device) {
+  return answer(device, [] { return current_device().index; });
+}
+
+EXPORTED int cudaSetDevice(int device) {
+  return call([&] { set_current(activate(*device_at(device).primary)); });
+}
+
+EXPORTED int cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) {
+  return call([&] { activate(*device_at(device).primary); });
+}
+
+EXPORTED int cudaSetDeviceFlags(unsigned flags) {
+  return call([&] { current_device().primary->flags = flags; });
+}
+
+EXPORTED int cudaGetDeviceFlags(unsigned* flags) {
+  return answer(flags,
+                [] { return current_device().primary->flags | unsigned{cudaDeviceMapHost}; });
+}
+
+EXPORTED int cudaGetDeviceProperties(v13::cudaDeviceProp* properties, int device) {
+  return answer(properties, [&] { return properties_of<v13::cudaDeviceProp>(device_at(device)); });
+}
+
+// This is the name that CUDA 12's header gives it.
+EXPORTED int cudaGetDeviceProperties_v2(v12::cudaDeviceProp* properties, int device) {
+  return answer(properties, [&] { return properties_of<v12::cudaDeviceProp>(device_at(device)); });
+}
+
+EXPORTED int cudaDeviceGetAttribute(int* value, int attribute, int device) {
+  return answer(value, [&] { return cuda_driver::device_attribute(attribute, device_at(device)); });
+}
+
+EXPORTED int cudaDeviceGetPCIBusId(char* text, int size, int device) {
+  return call([&] { store_text(text, size, card_bus_id(device_at(device).card)); });
+}
+
+EXPORTED int cudaDeviceSynchronize() {
+  return call([] { synchronize_context(current_context()); });
+}
+
+EXPORTED int cudaDeviceReset() {
+  return call([] { deactivate(*current_device().primary); });
+}
+
+EXPORTED int cudaDeviceGetLimit(std::size_t* value, int limit) {
+  return answer(value, [&] { return cuda_driver::limit_of(current_context(), limit); });
+}
+
+EXPORTED int cudaDeviceSetLimit(int limit, std::size_t value) {
+  return call([&] { cuda_driver::limit_of(current_context(), limit) = value; });
+}
+
+EXPORTED int cudaDeviceSetCacheConfig(int /*wish*/) {
+  return call([] { current_context(); });
+}
+
+EXPORTED int cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return call([&] {
+    current_context();
+    store_if_asked(least, kLeastPriority);
+    store_if_asked(greatest, kGreatestPriority);
+  });
+}
+
+EXPORTED int cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return answer(can, [&] { return &device_at(device) != &device_at(peer); });
+}
+
+EXPORTED int cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return call([&] {
+    require(flags == 0);
+    enable_peer(*device_at(peer).primary);
+  });
+}
+
+EXPORTED int cudaDeviceDisablePeerAccess(int peer) {
+  return call([&] { disable_peer(*device_at(peer).primary); });
+}
+
+}  // namespace simulator::cuda_runtime

@@ -1,0 +1,96 @@
+"""`enforce simulate`."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from enforce._simulator.environment import Simulation, environment_for
+from enforce._simulator.folders import choose_folder
+from enforce._simulator.values import (
+    MOST_DEVICES,
+    Fault,
+    check_memory,
+    read_arch,
+    read_fault,
+    read_size,
+)
+from enforce.cli._output import UsageError, complain
+
+_CANNOT_RUN, _NOT_FOUND = 126, 127
+
+
+def run(arguments: Namespace) -> int:
+    simulation = _read_simulation(arguments)
+    command = arguments.job[1:] if arguments.job[:1] == ["--"] else arguments.job
+    if not command or not command[0]:
+        raise UsageError("give a command to run: enforce simulate -- COMMAND...")
+    try:
+        environment = environment_for(simulation, choose_folder(), _callers_environment())
+    except OSError as failure:
+        raise UsageError(f"cannot set up the simulation: {failure}") from None
+    _announce(simulation)
+    # Python has overwritten these two. The `enforce` command noted them before it did.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        was_ignored = environment.pop(f"ENFORCE_RUN_IGNORES_{number.name}", None)
+        signal.signal(number, signal.SIG_IGN if was_ignored else signal.SIG_DFL)
+    try:
+        os.execvpe(command[0], command, environment)
+    except OSError as failure:
+        complain(f"cannot run {command[0]}: {failure.strerror}")
+        return _NOT_FOUND if isinstance(failure, FileNotFoundError) else _CANNOT_RUN
+
+
+@contextmanager
+def _reading(option: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as problem:
+        raise UsageError(f"{option}: {problem}") from None
+
+
+def _read_simulation(arguments: Namespace) -> Simulation:
+    with _reading("--memory"):
+        memory = check_memory(read_size(arguments.memory), arguments.memory)
+    with _reading("--occupied"):
+        occupied = read_size(arguments.occupied)
+        if occupied > memory:
+            raise ValueError(f"{arguments.occupied} is more than the memory, {arguments.memory}")
+    with _reading("--arch"):
+        arch = read_arch(arguments.arch)
+    with _reading("--devices"):
+        devices = int(arguments.devices) if arguments.devices.strip().isdecimal() else 0
+        if not 1 <= devices <= MOST_DEVICES:
+            raise ValueError(f"{arguments.devices!r} is not a number from 1 to {MOST_DEVICES}")
+    with _reading("--fault"):
+        faults = [_read_fault(each, arch.platform) for each in arguments.fault]
+    return Simulation(memory, occupied, arch, devices, faults)
+
+
+def _read_fault(text: str, platform: str) -> Fault:
+    kernel, _, status = text.rpartition("=")
+    if not (kernel and status):
+        raise ValueError(f"{text!r} is not KERNEL=STATUS, such as gather=cudaErrorIllegalAddress")
+    return read_fault(kernel, status, platform)
+
+
+def _callers_environment() -> dict[str, str]:
+    """Python sets LC_CTYPE as it starts, which the command must not inherit."""
+    entries = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    return {name: value for name, _, value in (each.partition("=") for each in entries) if name}
+
+
+def _announce(simulation: Simulation) -> None:
+    cards = f"{simulation.devices} simulated GPUs" if simulation.devices > 1 else "a simulated GPU"
+    size = f"{simulation.memory / 2**30:.4g} GiB"
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+    # The command runs even if no one can be told.
+    with suppress(OSError):
+        if sys.stderr is not None:
+            complain(
+                f"running on {cards} ({simulation.arch.name}, {size}): kernels do not run, and "
+                "computed values mean nothing."
+            )

@@ -1,0 +1,1 @@
+"""What the simulator's fronts need from the vendors' headers."""
