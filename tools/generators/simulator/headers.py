@@ -29,9 +29,8 @@ class Headers:
     def functions(self) -> set[str]:
         texts = [self._text, *(self._compile("-E", "-P", flag) for flag in self._api.variants)]
         texts += [without_comments(self.read(header)) for header in self._api.other_headers]
-        declaration = (
-            rf"\b{self._api.status_type}\s+(?:[A-Z_]+\s+)*({self._api.function_names})\s*\("
-        )
+        returns = rf"(?<!inline )\b{self._api.status_type}\s+(?:[A-Z_]+\s+)*"
+        declaration = rf"{returns}({self._api.function_names})\s*\("
         return {name for text in texts for name in re.findall(declaration, text)}
 
     def read(self, header: str) -> str:

@@ -16,7 +16,7 @@ namespace simulator {
 namespace {
 
 // `enforce simulate` allows no more than 16 cards, of 1 << 47 bytes each.
-constexpr off_t kSeat = off_t{1} << 48;  // NOLINT(bugprone-signed-bitwise)
+constexpr off_t kSeat = std::uint64_t{1} << 48U;
 constexpr off_t kSeatsOfCard = 1024;
 
 struct Share {
@@ -32,15 +32,16 @@ struct Ledger {
 
 Ledger& ledger() {
   auto& ledger = the<Ledger>();
-  if (ledger.file < 0) {
+  // A forked child inherits no lock, and may have closed the file.
+  if (ledger.owner != getpid()) {
     const std::string path = shared_file("ledger");
-    ledger.file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (ledger.file < 0) {
+    const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) {
       say_once("the simulated GPU cannot open " + path);
       refuse(Status::operating_system);
     }
+    ledger = {file, getpid(), {}};
   }
-  if (ledger.owner != getpid()) ledger = {ledger.file, getpid(), {}};  // locks are not inherited
   return ledger;
 }
 

@@ -7,7 +7,7 @@
 namespace simulator {
 
 // The process that holds `Settings::occupied`. Linux never gives out this number.
-constexpr int kOutsider = 1 << 22;
+constexpr int kOutsider = 1U << 22U;
 
 struct Holder {
   int process;

@@ -49,8 +49,8 @@ Outcome enter(const std::function<void()>& action) noexcept {
     const std::lock_guard held(the<Process>().lock);
     action();
     return {};
-  } catch (Outcome& refusal) {
-    return std::move(refusal);
+  } catch (Refusal& refusal) {
+    return std::move(refusal.outcome);
   } catch (const std::exception&) {  // the host has no more memory, or no more threads
     return {Status::out_of_memory, {}};
   }

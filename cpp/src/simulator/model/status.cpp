@@ -8,7 +8,7 @@
 
 namespace simulator {
 
-void refuse(Status status) { throw Outcome{status, {}}; }
+void refuse(Status status) { throw Refusal({status, {}}); }
 
 void refuse(Status status, const char* reason, ...) {
   char text[256];
@@ -16,7 +16,7 @@ void refuse(Status status, const char* reason, ...) {
   va_start(values, reason);
   std::vsnprintf(text, sizeof text, reason, values);
   va_end(values);
-  throw Outcome{status, text};
+  throw Refusal({status, text});
 }
 
 void say_once(const std::string& line) {

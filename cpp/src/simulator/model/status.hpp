@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <string>
+#include <utility>
 
 namespace simulator {
 
@@ -48,10 +50,15 @@ enum class Status : std::int32_t {  // NOLINT(performance-enum-size): a user may
   capture_wrong_thread = 908,
 };
 
-// The model throws it, and `enter` catches it.
 struct Outcome {
   Status status = Status::ok;
   std::string reason;
+};
+
+// The model throws it, and `enter` catches it.
+struct Refusal : std::exception {
+  explicit Refusal(Outcome why) : outcome(std::move(why)) {}
+  Outcome outcome;
 };
 
 [[noreturn]] void refuse(Status status);

@@ -18,6 +18,7 @@ API = Api(
     status_type="cudaError_t",
     function_names=r"cuda[A-Z]\w+",
     structures={
+        "cudaChannelFormatDesc": "x y z w f",
         "cudaDeviceProp": """
             name uuid totalGlobalMem maxThreadsDim maxGridSize major minor warpSize
             multiProcessorCount maxThreadsPerBlock maxThreadsPerMultiProcessor

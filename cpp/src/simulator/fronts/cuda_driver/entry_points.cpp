@@ -80,10 +80,10 @@ EXPORTED int cuGetExportTable(const void** table, const void* /*id*/) {
   return call([&] {
     say_once(std::string("the simulated GPU cannot carry ") +
              (is_known ? caller.dli_fname : "this program") +
-             ", which has its own copy of CUDA's runtime, or needs the driver's private "
-             "interface (cuGetExportTable) for another reason. Link your own code with `nvcc "
-             "-cudart shared`. In Python, use PyTorch or cuda.bindings.driver in place of CuPy or "
-             "cuda.bindings.runtime.");
+             ", which needs the driver's private interface (cuGetExportTable), as every copy of "
+             "CUDA's runtime does. Link your own code with `nvcc -cudart shared`. In Python, use "
+             "PyTorch or cuda.bindings.driver in place of CuPy or cuda.bindings.runtime. A call to "
+             "a library such as cuFFT needs a real GPU.");
     refuse(Status::not_supported);
   });
 }

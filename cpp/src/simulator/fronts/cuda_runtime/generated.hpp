@@ -50,6 +50,13 @@ constexpr auto cudaMemoryTypeHost = 1;
 constexpr auto cudaMemoryTypeManaged = 3;
 constexpr auto cudaMemoryTypeUnregistered = 0;
 constexpr auto cudaSuccess = 0;
+struct alignas(4) cudaChannelFormatDesc {
+  std::int32_t x;
+  std::int32_t y;
+  std::int32_t z;
+  std::int32_t w;
+  std::int32_t f;
+};
 struct alignas(8) cudaFuncAttributes {
   char unused_0[24];
   std::int32_t maxThreadsPerBlock;

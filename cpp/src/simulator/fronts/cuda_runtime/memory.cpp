@@ -107,4 +107,9 @@ EXPORTED int cudaPointerGetAttributes(cudaPointerAttributes* attributes, void* a
   return answer(attributes, [&] { return attributes_of(address); });
 }
 
+// It has no status, so it could not be refused.
+EXPORTED cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, unsigned kind) {
+  return {x, y, z, w, static_cast<decltype(cudaChannelFormatDesc::f)>(kind)};
+}
+
 }  // namespace simulator::cuda_runtime

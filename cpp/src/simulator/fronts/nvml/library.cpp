@@ -7,7 +7,7 @@ namespace simulator::nvml {
 namespace {
 
 // It sets NVML's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1 << 20;
+constexpr int kOwnStatuses = 1U << 20U;
 
 int users = 0;
 

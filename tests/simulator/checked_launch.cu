@@ -1,0 +1,15 @@
+#include <cstdio>
+#include <enforce/enforce.hpp>
+
+__global__ void gather() {}
+
+int main(int count, char**) {
+  try {
+    gather<<<1, count == 1 ? 32 : 4096>>>();
+    ENFORCE_LAUNCH_SUCCESS(gather);
+    ENFORCE_STREAM_SUCCESS(nullptr);
+    std::puts("it ran");
+  } catch (const enforce::GpuError& error) {
+    std::puts(error.what());
+  }
+}
