@@ -140,6 +140,25 @@ __device__ ENFORCE_DETAIL_INLINE void print(const char* format, const Piece& pie
       : "memory");
 }
 
+#elif defined(__AMDGCN__)
+
+// ROCm gives a device's printf to the host's stdout and never flushes it, so the abort that follows
+// a trap would lose the line. This is how HIP's own assert reaches stderr.
+__device__ ENFORCE_DETAIL_INLINE Bits append(Bits message, const char* words, bool is_last) {
+  Bits bytes = 1;
+  while (words[bytes - 1] != '\0') ++bytes;
+  return __ockl_fprintf_append_string_n(message, words, bytes, is_last);
+}
+
+__device__ __attribute__((noinline)) inline void print(const char* format, const Piece& piece) {
+  const Bits message = append(__ockl_fprintf_stderr_begin(), format, false);
+  if (piece.tag == Part::Tag::string) {
+    append(message, reinterpret_cast<const char*>(piece.bits), true);
+  } else {
+    __ockl_fprintf_append_args(message, 1, piece.bits, 0, 0, 0, 0, 0, 0, true);
+  }
+}
+
 #else
 
 // Clang reads a format as it compiles, to learn which arguments are strings.
@@ -177,7 +196,11 @@ __device__ ENFORCE_DETAIL_INLINE void print_report() {
   while (const char* format = next_format()) {
     if (*format != '\0') print(format, report().piece);
   }
+#ifdef __AMDGCN__
+  print("%s", text("\n"));
+#else
   printf("\n");
+#endif
 }
 
 }  // namespace enforce::detail::device
