@@ -51,11 +51,11 @@ def with_and_without(job: str, rounds: int) -> tuple[float, float]:
     return ours, alone
 
 
-def peak_memory(pid: int) -> int:
-    """In kB. Not the peak that `wait4` gives, which counts what we held when we forked."""
+def memory_of(pid: int) -> int:
+    """In kB, with each page that processes share divided among them."""
     with suppress(OSError):
-        status = Path(f"/proc/{pid}/status").read_text().splitlines()
-        return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+        return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
     return 0
 
 
@@ -69,7 +69,7 @@ def flood(*through: str) -> tuple[float, float]:
     peak = 0
     while process.poll() is None:
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        peak = max(peak, sum(map(peak_memory, [process.pid, *map(int, children)])))
+        peak = max(peak, sum(map(memory_of, [process.pid, *map(int, children)])))
         time.sleep(0.05)
     if process.returncode or reader.wait():
         raise RuntimeError(f"{process.args!r} failed")

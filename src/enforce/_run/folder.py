@@ -38,6 +38,7 @@ class Folder:
     def __init__(self, root: Path | None, job_id: str | None = None) -> None:
         self._is_temporary = root is None
         self._job_id = job_id
+        self._made = time.time()
         self._earlier: set[Path] = set()
         self.seal = os.urandom(16).hex()
         self.root = (root or Path(tempfile.mkdtemp(prefix=_TEMPORARY_PREFIX))).absolute()
@@ -128,7 +129,7 @@ class Folder:
         if not any((each.folder / WORKING).exists() for each in self.others()):
             _remove_marks(self.root)
         if self._is_temporary:
-            _remove_old_temporary_folders(self.root.parent)
+            _remove_old_temporary_folders(self.root.parent, self._made)
 
     def remove(self) -> None:
         remove_attempt(self.own)
@@ -142,14 +143,15 @@ def _remove_marks(root: Path) -> None:
         mark.unlink(missing_ok=True)
 
 
-def _remove_old_temporary_folders(parent: Path) -> None:
+def _remove_old_temporary_folders(parent: Path, our_start: float) -> None:
+    """Never that of a job which ran beside ours, since its user has only just been told of it."""
     ended = []
     for root in parent.glob(f"{_TEMPORARY_PREFIX}{'?' * 8}"):  # as mkdtemp names them
         with suppress(OSError):
             if root.lstat().st_uid == os.getuid() and not root.is_symlink():
                 ended += [each for each in attempts_in(root) if not each.is_running(time.time())]
-    ended.sort(key=lambda each: each.record["ended"] or each.record["started"])
-    for folder, _ in ended[:-MOST_TEMPORARY]:
+    in_order = sorted((record["ended"] or record["started"], folder) for folder, record in ended)
+    for folder in (folder for end, folder in in_order[:-MOST_TEMPORARY] if end < our_start):
         with suppress(OSError):
             if has_same_verdict(folder.parent, folder):
                 (folder.parent / VERDICT).unlink()

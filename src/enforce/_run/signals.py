@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from enforce._base import caller
 from enforce._base.log import best_effort
 
 # The terminal stops a background reader's whole group with these, so they need no help.
@@ -37,10 +38,7 @@ class Inheritance:
         self._on_child = signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
     def restore(self) -> None:
-        # Python has overwritten these two. The `enforce` command noted them before it did.
-        for number in (signal.SIGPIPE, signal.SIGXFSZ):
-            was_ignored = f"ENFORCE_RUN_IGNORES_{number.name}" in os.environ
-            signal.signal(number, signal.SIG_IGN if was_ignored else signal.SIG_DFL)
+        caller.restore_write_signals()
         signal.signal(signal.SIGCHLD, self._on_child)
         signal.pthread_sigmask(signal.SIG_SETMASK, self._mask)
 
@@ -99,7 +97,7 @@ class Witness:
 def become(command: Sequence[str], inheritance: Inheritance) -> NoReturn:
     """For when we cannot even pass output on: the job runs without us."""
     inheritance.restore()
-    os.execvp(command[0], list(command))
+    os.execvpe(command[0], list(command), caller.environment_of(os.getpid()) or os.environ)
 
 
 def stop_with(number: int) -> None:

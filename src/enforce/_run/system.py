@@ -8,6 +8,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from enforce._base.caller import environment_of as environment_of
+
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
@@ -83,15 +85,6 @@ def descendants() -> dict[int, int]:
             found[child] = pid
             waiting.append(child)
     return found
-
-
-def environment_of(pid: int) -> dict[str, str]:
-    """As the process was given it. Empty if it cannot be read."""
-    try:
-        entries = os.fsdecode(Path(f"/proc/{pid}/environ").read_bytes()).split("\0")
-    except OSError:
-        return {}
-    return dict(entry.split("=", 1) for entry in entries if "=" in entry)
 
 
 def has_ended(child: int) -> bool:

@@ -1,8 +1,10 @@
 """Running a job, and saying why it failed."""
 
 import os
+import stat
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,6 +99,10 @@ def _say(wrapper: Wrapper, messages: list[str]) -> None:
     """Our stderr may be closed, full, or never read."""
 
     def say() -> None:
+        # The job may have added to this file under its name, and so past our place in it.
+        with suppress(OSError):
+            if stat.S_ISREG(os.fstat(2).st_mode):
+                os.lseek(2, 0, os.SEEK_END)
         if wrapper.is_stderr_mid_line:
             print(file=sys.stderr)
         for message in messages:

@@ -6,8 +6,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
+from enforce._base import caller
 from enforce._simulator.environment import Simulation, environment_for
 from enforce._simulator.folders import choose_folder
 from enforce._simulator.values import (
@@ -28,15 +28,13 @@ def run(arguments: Namespace) -> int:
     command = arguments.job[1:] if arguments.job[:1] == ["--"] else arguments.job
     if not command or not command[0]:
         raise UsageError("give a command to run: enforce simulate -- COMMAND...")
+    given = caller.environment_of(os.getpid()) or os.environ
     try:
-        environment = environment_for(simulation, choose_folder(), _callers_environment())
+        environment = environment_for(simulation, choose_folder(), given)
     except OSError as failure:
         raise UsageError(f"cannot set up the simulation: {failure}") from None
     _announce(simulation)
-    # Python has overwritten these two. The `enforce` command noted them before it did.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        was_ignored = environment.pop(f"ENFORCE_RUN_IGNORES_{number.name}", None)
-        signal.signal(number, signal.SIG_IGN if was_ignored else signal.SIG_DFL)
+    caller.restore_write_signals()
     try:
         os.execvpe(command[0], command, environment)
     except OSError as failure:
@@ -75,12 +73,6 @@ def _read_fault(text: str, platform: str) -> Fault:
     if not (kernel and status):
         raise ValueError(f"{text!r} is not KERNEL=STATUS, such as gather=cudaErrorIllegalAddress")
     return read_fault(kernel, status, platform)
-
-
-def _callers_environment() -> dict[str, str]:
-    """Python sets LC_CTYPE as it starts, which the command must not inherit."""
-    entries = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
-    return {name: value for name, _, value in (each.partition("=") for each in entries) if name}
 
 
 def _announce(simulation: Simulation) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import stat
+import subprocess
 
 import pytest
 
@@ -43,6 +44,8 @@ def test_an_earlier_attempt_and_the_users_own_files_play_no_part(jobs):
 
     assert {path.name for path in jobs.report.iterdir()} == {".earlier", mine.name}
     assert len(list(jobs.report.glob(".earlier/*/run.json"))) == 2
+    mine.write_text("all is well\n")
+    run(*ENFORCE, "triage", jobs.report, returncode=0)
 
 
 def test_the_users_files_stay_though_they_have_our_names(jobs):
@@ -85,6 +88,20 @@ def test_only_the_last_few_temporary_reports_are_kept(tmp_path):
     assert kept == set(range(3, folder.MOST_TEMPORARY + 3))
     assert len(list(tmp_path.iterdir())) == folder.MOST_TEMPORARY + 1
     assert mine.read_text() == "mine"
+
+
+def test_jobs_that_ran_together_all_keep_their_temporary_reports(tmp_path):
+    command = [*ENFORCE, "run", *shell("echo; read line; exit 1")]
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    options["env"] = os.environ | {"TMPDIR": str(tmp_path)}
+    wrappers = [subprocess.Popen(command, **options) for _ in range(folder.MOST_TEMPORARY + 2)]
+    for wrapper in wrappers:
+        wrapper.stdout.readline()
+
+    for wrapper in wrappers:
+        wrapper.communicate(b"\n")
+
+    assert len(list(tmp_path.glob("*/verdict.json"))) == len(wrappers)
 
 
 @pytest.mark.parametrize(

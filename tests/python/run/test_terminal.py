@@ -127,3 +127,16 @@ def test_an_interactive_shell_controls_its_jobs(start, jobs):
 
     terminal.read_all()
     assert terminal.process.wait() == 0
+
+
+@pytest.mark.parametrize(
+    "command", [["./ask"], ["bash", "-e", "ask"], ["bash", "-mc", "head -1 >x"]]
+)
+def test_a_script_that_controls_jobs_gets_its_input(start, jobs, command):
+    jobs.script("ask", "#!/bin/bash\nset -m\nhead -1 > x\n").chmod(0o755)
+    terminal = start(*command)
+
+    terminal.type(b"yes\n")
+
+    terminal.read_all()
+    assert (terminal.process.wait(), (jobs.folder / "x").read_text()) == (0, "yes\n")

@@ -22,6 +22,7 @@ class Script(NamedTuple):
     files: dict[str, str] | None = None  # that are there at the start, and may be run
     last_file: str | None = None  # that a child makes after the script has ended
     prepare: object = None  # in the caller
+    variables: tuple[str, ...] = ()
 
 
 def bash(script):
@@ -57,6 +58,7 @@ SCRIPTS = {
     ),
     "closed output": Script(shell("exec >&- 2>&-; echo lost || touch refused")),
     "output opened by name": Script(shell("echo one >> /dev/stdout; echo two >> /dev/stderr")),
+    "a failure told by name": Script(shell("echo starting; echo FATAL >> /dev/stderr; exit 1")),
     "what its output is": Script(
         python("import os, stat; print([stat.filemode(os.fstat(n).st_mode)[0] for n in (1, 2)])")
     ),
@@ -94,6 +96,11 @@ SCRIPTS = {
     ),
     "Python's environment": Script(
         python("import os, sys; print(os.environ.get('PYTHONPATH'), sys.path, sys.flags)")
+    ),
+    "a module with a standard one's name": Script(
+        shell("echo $PYTHONPATH $PYTHONHOME $PYTHONINSPECT"),
+        {"types.py": "print('loaded')", "sitecustomize.py": "print('customized')"},
+        variables=("PYTHONPATH=.", "PYTHONHOME=/absent", "PYTHONINSPECT=1", "PYTHONDEVMODE=1"),
     ),
     "a default in a Makefile": Script(
         ("make", "-s"),
@@ -183,7 +190,7 @@ def outcome(script, send, folder, wrapper):
         (folder / name).write_text(text + "\n")
         (folder / name).chmod(0o755)
     # `env` starts a program as a shell does, and then is gone.
-    code, read = send(["env", *wrapper, *script.command], folder, script.prepare)
+    code, read = send(["env", *script.variables, *wrapper, *script.command], folder, script.prepare)
     if script.last_file:
         wait_until((folder / script.last_file).exists)
     files = {

@@ -3,9 +3,12 @@
 import os
 import re
 import select
+import shutil
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
 
 from enforce._run.output.file_reader import FileReader
 from enforce._run.output.relay import Relay
@@ -14,6 +17,8 @@ from enforce._run.output.terminal import TerminalRelay
 Channel = FileReader | Relay
 
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|z|k|c|tc|fi)?sh")
+_SETS_JOB_CONTROL = re.compile(r"(?:^|;)\s*set (?:-[a-z]*m|.*-[a-z]*o monitor)", re.MULTILINE)
+_SCRIPT_SIZE = 2**16
 
 
 def open_channels(command: Sequence[str], must_hear_all: bool) -> dict[int, Channel]:
@@ -41,7 +46,7 @@ def _channel_for(stream: int, command: Sequence[str], must_hear_all: bool) -> Ch
     if stat.S_ISREG(mode):
         return FileReader(stream)
     if os.isatty(stream):
-        needs_the_real_one = _starts_an_interactive_shell(command) and not must_hear_all
+        needs_the_real_one = _starts_a_shell_with_job_control(command) and not must_hear_all
         return None if needs_the_real_one else TerminalRelay(stream)
     if stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode):
         return Relay(stream) if has_a_reader(stream) else None
@@ -58,12 +63,28 @@ def has_a_reader(stream: int) -> bool:
     return not poll.poll(0)
 
 
-def _starts_an_interactive_shell(command: Sequence[str]) -> bool:
+def _starts_a_shell_with_job_control(command: Sequence[str]) -> bool:
     """Such a shell controls its jobs through stderr, which must be the controlling terminal."""
-    words = " ".join(command).split()
-    shells = [index for index, word in enumerate(words) if _SHELL.fullmatch(word)]
-    if not shells or not os.isatty(0):
+    if not os.isatty(0):
         return False
-    rest = words[shells[-1] + 1 :]
-    letters = "".join(word for word in rest if re.fullmatch(r"-[a-z]+", word))
-    return "c" not in letters and ("i" in letters or all(word[0] == "-" for word in rest))
+    if any(_SETS_JOB_CONTROL.search(text) for text in (*command, *_scripts_in(command))):
+        return True
+    words = " ".join(command).split()
+    for index in (index for index, word in enumerate(words) if _SHELL.fullmatch(word)):
+        options = list(takewhile(lambda word: word.startswith("-"), words[index + 1 :]))
+        letters = "".join(word for word in options if not word.startswith("--"))
+        if "i" in letters or "m" in letters or index + 1 + len(options) == len(words):
+            return True
+    return False
+
+
+def _scripts_in(command: Sequence[str]) -> Iterator[str]:
+    """The start of the program and, if that is a shell, of its script."""
+    paths = [shutil.which(command[0])]
+    if _SHELL.fullmatch(command[0]):
+        paths += [word for word in command[1:] if not word.startswith("-")][:1]
+    for path in map(Path, filter(None, paths)):
+        with suppress(OSError):
+            if path.is_file():
+                with path.open(errors="replace") as file:
+                    yield file.read(_SCRIPT_SIZE)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 STANDARD_INPUT = "-"
@@ -73,4 +74,6 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
 
 
 def _is_run_record(entry: os.DirEntry[str]) -> bool:
+    if entry.name == ".earlier":  # all that is left after an attempt that succeeded
+        return any(Path(entry).glob("*/run.json"))
     return entry.name == "run.json" or os.path.isfile(f"{entry.path}/run.json")  # noqa: PTH113

@@ -1,0 +1,27 @@
+"""What our caller gave us, for a command that is to start as if the caller had started it.
+
+Python changes some of it as it starts, and cpp/run/command.c keeps that for us.
+"""
+
+import os
+import signal
+from pathlib import Path
+
+_HIDDEN = "ENFORCE_RUN_HIDES_"
+_IGNORED = "ENFORCE_RUN_IGNORES_"
+
+
+def environment_of(pid: int) -> dict[str, str]:
+    """As the process was given it, with no LC_CTYPE of Python's. Empty if it cannot be read."""
+    try:
+        entries = os.fsdecode(Path(f"/proc/{pid}/environ").read_bytes()).split("\0")
+    except OSError:
+        return {}
+    ours = (each for each in entries if "=" in each and not each.startswith(_IGNORED))
+    return dict(each.removeprefix(_HIDDEN).split("=", 1) for each in ours)
+
+
+def restore_write_signals() -> None:
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        was_ignored = _IGNORED + number.name in os.environ
+        signal.signal(number, signal.SIG_IGN if was_ignored else signal.SIG_DFL)
