@@ -11,7 +11,7 @@ from generators.simulator.api import Api
 
 _PROBE = Path(__file__).with_name("probe.hpp")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_ENUM = re.compile(r"\benum\b([^{};]*)\{([^{}]*)\}\s*(\w*)")
+_ENUM = re.compile(r"\benum\b([^{};()]*)\{([^{}]*)\}\s*(\w*)")
 _ENUMERATOR = re.compile(r"(?:^|,)\s*([A-Za-z_]\w*)")
 _NUMBER_MACRO = re.compile(r"^#define (\w+) \(*(?:\(\w+\))?-?\d[\w ()<|+*-]*$", re.MULTILINE)
 
