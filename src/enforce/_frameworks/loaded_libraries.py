@@ -8,7 +8,7 @@ from typing import Any
 from enforce import _native
 from enforce._catalog.registry import LIBRARIES, Platform
 
-_AMD_DEVICE_FILES = ("/dev/kfd", "/dev/dxg")
+_AMD_DEVICE_FILES = ("/dev/kfd", "/dev/dxg", "/memfd:simulated-kfd (deleted)")
 _RELAXED_CAPTURE = 2
 
 _handles: dict[str, Any] = {}
