@@ -53,13 +53,15 @@ def is_for_gpu_failures(module: str, class_name: str) -> bool:
 
 
 def was_raised_by_a_gpu_package(exception: BaseException) -> bool:
-    """By its class, or by the code in which its traceback ends."""
+    """By its class, or by the code in which its traceback ends. PyTorch must have started a GPU."""
     packages = set(map(package_of, type(exception).__mro__))
     traceback = exception.__traceback__
     while traceback is not None and traceback.tb_next is not None:
         traceback = traceback.tb_next
     if traceback is not None:
         packages.add(str(traceback.tb_frame.f_globals.get("__name__")).partition(".")[0])
+    if not pytorch.PyTorch().platform():
+        packages -= {*pytorch.PACKAGES}  # it also raises text that it is given
     return not packages.isdisjoint({*_GPU_PACKAGES, *_READERS})
 
 

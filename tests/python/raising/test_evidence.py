@@ -149,7 +149,7 @@ def test_so_is_what_a_users_rule_matches(tmp_path, monkeypatch):
 
 
 def in_a_gpu_package(exception):
-    types.FunctionType(throw.__code__, {"__name__": "torch.cuda"})(exception)
+    types.FunctionType(throw.__code__, {"__name__": "jax._src.api"})(exception)
 
 
 @pytest.mark.parametrize("text", [FAULT_TEXT, NAME, str(enforce.lookup(NAME)())])
@@ -159,6 +159,27 @@ def test_with_no_runtime_to_ask_only_a_gpu_packages_text_marks_the_process(text)
     assert "follows" not in str(error_of(2))
     enforce.check_health()
     assert through_a_guard(in_a_gpu_package, RuntimeError(text)) is enforce.first_fatal()
+
+
+def by_a_check(torch):
+    torch._check(False, lambda: FAULT_TEXT)
+
+
+def by_a_future(torch):
+    future = torch.futures.Future()
+    future.set_exception(RuntimeError(FAULT_TEXT))
+    future.wait()
+
+
+@pytest.mark.parametrize("fail", [by_a_check, by_a_future])
+def test_pytorchs_text_marks_the_process_only_once_it_has_started_a_gpu(fail, monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: False)
+    assert through_a_guard(fail, torch).kind == "kernel_fault"
+    assert enforce.first_fatal() is None
+    enforce.check_health()
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
+    assert through_a_guard(fail, torch) is enforce.first_fatal()
 
 
 @own_process
