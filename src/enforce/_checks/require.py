@@ -1,8 +1,11 @@
 """Preconditions: the mirror of the C++ ENFORCE macros. They stay on under `python -O`."""
 
+import inspect
 import math
 import operator
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from types import CoroutineType, FunctionType, GeneratorType
 from typing import Any, Protocol, TypeVar, overload
 
@@ -26,9 +29,10 @@ _Class = type[Exception] | None
 
 _A_STATUS = "a GPU status is false on success: check it with enforce.check"
 _SEQUENCES = frozenset({tuple, list})
+_OTHER_COLLECTIONS = frozenset({set, frozenset, type({}.values())})
 _MESSAGES = frozenset({str, FunctionType})
 _LAZY: dict[type, str] = {
-    **dict.fromkeys((GeneratorType, map), "reduce it first, as in require(all(...))"),
+    **dict.fromkeys((GeneratorType, map, filter, zip), "reduce it first, as in require(all(...))"),
     CoroutineType: "await it",
 }
 
@@ -50,7 +54,7 @@ def require(condition: object, message: _Message = None, *, error: _Class = None
 
 
 def _holds(condition: Any, message: _Message) -> bool:
-    """Raises TypeError if its truth is not that of the condition that was meant."""
+    """Raises TypeError for a likely mistake, such as a value that is always true."""
     __tracebackhide__ = True
     cls: type = type(condition)
     if cls is str:
@@ -64,20 +68,34 @@ def _holds(condition: Any, message: _Message) -> bool:
                 "write require(condition, message), or require(all(...))"
             )
         return bool(condition)
+    if cls in _OTHER_COLLECTIONS:
+        # Two, since a set may put a message before its condition.
+        if any(map(_is_truth_value, islice(condition, 2))):
+            raise TypeError(
+                f"a {cls.__name__} that is not empty is always true: write require(all(...))"
+            )
+        return bool(condition)
     if library_of_type(cls) or (isinstance(condition, tuple) and is_typed_status(condition)):
         raise TypeError(_A_STATUS)
     if cls in _LAZY:
         raise TypeError(f"a {cls.__name__} is always true: {_LAZY[cls]}")
+    if callable(condition) and (cls is partial or inspect.isroutine(condition)):
+        raise TypeError(
+            "a function is always true: call it, or use require_not_none to check that there is one"
+        )
     return _truth(condition)
+
+
+def _is_truth_value(value: Any) -> bool:
+    return type(value) is bool or (hasattr(value, "dtype") and str(value.dtype).endswith("bool"))
 
 
 def _starts_with_a_condition(items: Sequence[Any]) -> bool:
     """Other data is no mistake: it holds unless it is empty."""
     first = items[0]
-    cls: type = type(first)
-    if library_of_type(cls):
+    if library_of_type(type(first)):
         raise TypeError(_A_STATUS)
-    if cls is bool or (hasattr(first, "dtype") and str(first.dtype).endswith("bool")):
+    if _is_truth_value(first):
         return True
     has_message = len(items) > 1 and type(items[1]) in _MESSAGES
     # An array is data, and to read one may wait for the GPU.
@@ -169,7 +187,7 @@ def _check_class(error: object) -> None:
 
 def _truth(value: object) -> bool:
     shape = getattr(value, "shape", ())
-    if isinstance(shape, tuple) and math.prod(shape) != 1:
+    if isinstance(shape, tuple) and shape and math.prod(shape) != 1:
         summary = f"Expected one truth value, got an array of shape {tuple(shape)}"
         advice = "reduce it first, as in require((a == b).all())"
         raise _failure(InvalidTypeError, summary, advice, caller())

@@ -1,4 +1,7 @@
+import re
 from contextlib import closing
+from functools import cache, partial
+from pathlib import Path
 
 import pytest
 
@@ -103,6 +106,18 @@ def test_preconditions_stay_on_under_dash_o():
         [size > 1 for size in (1, 2)],
         (size > 1 for size in (1, 2)),
         map(bool, [0]),
+        filter(None, [0]),
+        {False},
+        {False, "message"},
+        frozenset({True, False}),
+        {"fits": False}.values(),
+        lambda: False,
+        Path("absent").exists,
+        "a".isdigit,
+        re.compile("a").match,
+        (0).__bool__,
+        partial(bool, 0),
+        cache(lambda: False),
     ],
 )
 def test_what_is_true_whatever_the_condition_is_refused(condition):
@@ -119,6 +134,20 @@ def test_so_is_an_arrays_truth_in_a_tuple(package):
             enforce.require((condition, "message"))
 
 
+@pytest.mark.parametrize("package", ["numpy", "torch"])
+def test_so_is_a_reduction_that_was_not_called(package):
+    with pytest.raises(TypeError, match="call it"):
+        enforce.require(pytest.importorskip(package).zeros(3).all)
+
+
+def test_a_class_or_a_model_is_no_forgotten_call():
+    nn = pytest.importorskip("torch").nn
+    enforce.require(nn.ReLU)
+    enforce.require(nn.ReLU())
+    with pytest.raises(enforce.PreconditionError):
+        enforce.require(nn.Sequential())
+
+
 def test_so_are_a_coroutine_and_a_message_that_comes_first():
     async def is_ready():
         return False
@@ -130,7 +159,7 @@ def test_so_are_a_coroutine_and_a_message_that_comes_first():
 
 
 def test_data_holds_unless_it_is_empty():
-    for data in [(0, 3), ("a", "b"), [None], "text", {False}]:
+    for data in [(0, 3), ("a", "b"), [None], "text", {0}, {"verbose": False}]:
         enforce.require(data, "message")
         with pytest.raises(enforce.PreconditionError):
             enforce.require(type(data)())
