@@ -4,4 +4,6 @@ PYBIND11_MODULE(_native, module) {
   bind_success_path(module);
   bind_line_filter(module);
   bind_log_text(module);
+  bind_interruption(module);
+  bind_watchdog(module);
 }
