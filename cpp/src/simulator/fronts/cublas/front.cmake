@@ -1,0 +1,7 @@
+simulator_front(cuda)
+foreach(major 12 13)
+  foreach(library cublas cublasLt)
+    set(soname lib${library}.so.${major})
+    simulator_alias(cuda ${library}_${major} ${soname} VERSIONS ${soname})
+  endforeach()
+endforeach()
