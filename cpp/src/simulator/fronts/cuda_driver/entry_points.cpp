@@ -1,6 +1,8 @@
 // Starting the driver, and finding its functions.
 #include <dlfcn.h>
 
+#include <cstring>
+
 #include "call.hpp"
 #include "driver.hpp"
 
@@ -77,7 +79,10 @@ EXPORTED int cuGetExportTable(const void** table, const void* /*id*/) {
   Dl_info caller{};
   const bool is_known = dladdr(__builtin_return_address(0), &caller) != 0;
   store_if_asked(table, nullptr);
+  // NVRTC asks too, and compiles as well without.
+  const bool is_nvrtc = is_known && std::strstr(caller.dli_fname, "libnvrtc") != nullptr;
   return call([&] {
+    require(!is_nvrtc, Status::not_supported);
     say_once(std::string("the simulated GPU cannot carry ") +
              (is_known ? caller.dli_fname : "this program") +
              ", which needs the driver's private interface (cuGetExportTable), as every copy of "
