@@ -8,10 +8,6 @@
 namespace simulator::cuda_runtime {
 namespace {
 
-Device& current_device() {
-  return peek_context() != nullptr ? *peek_context()->device : device_at(0);
-}
-
 template <class Properties>
 Properties properties_of(const Device& device) {
   Properties all{};
@@ -60,25 +56,8 @@ Properties properties_of(const Device& device) {
 
 }  // namespace
 
-EXPORTED int cudaGetDeviceCount(int* count) {
-  store_if_asked(count, 0);
-  return answer(count, [] { return devices().size(); });
-}
-
-EXPORTED int cudaGetDevice(int* device) {
-  return answer(device, [] { return current_device().index; });
-}
-
-EXPORTED int cudaSetDevice(int device) {
-  return call([&] { set_current(activate(*device_at(device).primary)); });
-}
-
 EXPORTED int cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) {
   return call([&] { activate(*device_at(device).primary); });
-}
-
-EXPORTED int cudaSetDeviceFlags(unsigned flags) {
-  return call([&] { current_device().primary->flags = flags; });
 }
 
 EXPORTED int cudaGetDeviceFlags(unsigned* flags) {
@@ -99,16 +78,8 @@ EXPORTED int cudaDeviceGetAttribute(int* value, int attribute, int device) {
   return answer(value, [&] { return cuda_driver::device_attribute(attribute, device_at(device)); });
 }
 
-EXPORTED int cudaDeviceGetPCIBusId(char* text, int size, int device) {
-  return call([&] { store_text(text, size, card_bus_id(device_at(device).card)); });
-}
-
 EXPORTED int cudaDeviceSynchronize() {
   return call([] { synchronize_context(current_context()); });
-}
-
-EXPORTED int cudaDeviceReset() {
-  return call([] { deactivate(*current_device().primary); });
 }
 
 EXPORTED int cudaDeviceGetLimit(std::size_t* value, int limit) {
@@ -119,31 +90,12 @@ EXPORTED int cudaDeviceSetLimit(int limit, std::size_t value) {
   return call([&] { cuda_driver::limit_of(current_context(), limit) = value; });
 }
 
-EXPORTED int cudaDeviceSetCacheConfig(int /*wish*/) {
-  return call([] { current_context(); });
-}
-
 EXPORTED int cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return call([&] {
     current_context();
     store_if_asked(least, kLeastPriority);
     store_if_asked(greatest, kGreatestPriority);
   });
-}
-
-EXPORTED int cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  return answer(can, [&] { return &device_at(device) != &device_at(peer); });
-}
-
-EXPORTED int cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return call([&] {
-    require(flags == 0);
-    enable_peer(*device_at(peer).primary);
-  });
-}
-
-EXPORTED int cudaDeviceDisablePeerAccess(int peer) {
-  return call([&] { disable_peer(*device_at(peer).primary); });
 }
 
 }  // namespace simulator::cuda_runtime

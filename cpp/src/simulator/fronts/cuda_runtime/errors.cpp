@@ -14,12 +14,6 @@ std::string function_of_driver(const std::string& function) {
 
 }  // namespace
 
-int call(const std::function<void()>& action, const char* function) {
-  const Outcome outcome = enter_and_remember(action);
-  if (!outcome.reason.empty()) cuda_driver::report(outcome, function_of_driver(function));
-  return static_cast<int>(outcome.status);
-}
-
 NOT_MODELLED(cuda_runtime) {
   return call([&] { not_modelled(name); }, name);
 }
@@ -38,3 +32,10 @@ EXPORTED const char* cudaGetErrorString(int code) {
 }
 
 }  // namespace simulator::cuda_runtime
+
+int simulator::runtime::call(const std::function<void()>& action, const char* function) {
+  const Outcome outcome = enter_and_remember(action);
+  if (!outcome.reason.empty())
+    cuda_driver::report(outcome, cuda_runtime::function_of_driver(function));
+  return static_cast<int>(outcome.status);
+}

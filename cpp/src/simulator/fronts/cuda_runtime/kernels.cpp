@@ -77,22 +77,6 @@ EXPORTED int cudaKernelSetAttributeForDevice(const void* kernel, int attribute, 
   return cudaFuncSetAttribute(kernel, attribute, value);
 }
 
-EXPORTED int cudaFuncSetCacheConfig(const void* kernel, int /*wish*/) {
-  return call([&] { find_kernel(kernel); });
-}
-
-EXPORTED int cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
-                                                           int threads, std::size_t shared_bytes) {
-  return answer(blocks, [&] { return blocks_per_processor(kernel, threads, shared_bytes); });
-}
-
-EXPORTED int cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
-                                                                    int threads,
-                                                                    std::size_t shared_bytes,
-                                                                    unsigned /*flags*/) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
-}
-
 EXPORTED int cudaLibraryLoadData(Handle* library, const void* image, int* /*jit_options*/,
                                  void** /*jit_values*/, unsigned /*jit_count*/, int* /*options*/,
                                  void** /*values*/, unsigned /*count*/) {

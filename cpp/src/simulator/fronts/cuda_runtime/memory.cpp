@@ -1,9 +1,6 @@
 #include "model/memory.hpp"
 
 #include "call.hpp"
-#include "model/ledger.hpp"
-#include "model/settings.hpp"
-#include "model/stream.hpp"
 
 namespace simulator::cuda_runtime {
 namespace {
@@ -33,13 +30,6 @@ cudaPointerAttributes attributes_of(void* address) {
 
 }  // namespace
 
-EXPORTED int cudaMemGetInfo(std::size_t* free, std::size_t* total) {
-  return call([&] {
-    store_if_asked(free, free_bytes(current_context().device->card));
-    store_if_asked(total, settings().memory);
-  });
-}
-
 EXPORTED int cudaMalloc(void** start, std::size_t bytes) {
   return answer(start, [&] { return allocate(MemoryKind::device, bytes); });
 }
@@ -65,42 +55,8 @@ EXPORTED int cudaFree(void* start) {
   return call([&] { release(MemoryKind::device, start); });
 }
 
-EXPORTED int cudaMallocAsync(void** start, std::size_t bytes, Handle stream) {
-  return answer(start, [&] { return allocate_in_stream(bytes, stream); });
-}
-PER_THREAD(cudaMallocAsync, _ptsz, 3)
-
-EXPORTED int cudaFreeAsync(void* start, Handle stream) {
-  return call([&] { release_in_stream(start, stream); });
-}
-PER_THREAD(cudaFreeAsync, _ptsz, 2)
-
-EXPORTED int cudaHostAlloc(void** start, std::size_t bytes, unsigned /*flags*/) {
-  return answer(start, [&] { return allocate(MemoryKind::pinned, bytes); });
-}
-
-EXPORTED int cudaMallocHost(void** start, std::size_t bytes) {
-  return answer(start, [&] { return allocate(MemoryKind::pinned, bytes); });
-}
-
 EXPORTED int cudaFreeHost(void* start) {
   return call([&] { release(MemoryKind::pinned, start); });
-}
-
-EXPORTED int cudaHostRegister(void* start, std::size_t bytes, unsigned /*flags*/) {
-  return call([&] { register_host(start, bytes); });
-}
-
-EXPORTED int cudaHostUnregister(void* start) {
-  return call([&] { unregister_host(start); });
-}
-
-EXPORTED int cudaHostGetDevicePointer(void** result, void* address, unsigned flags) {
-  return answer(result, [&] {
-    current_context();
-    require(flags == 0 && block_at(address) != nullptr && block_at(address)->is_host());
-    return address;
-  });
 }
 
 EXPORTED int cudaPointerGetAttributes(cudaPointerAttributes* attributes, void* address) {

@@ -6,31 +6,10 @@ namespace simulator::cuda_runtime {
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
 
-EXPORTED Handle __cudaRegisterFatBinary(const void* image) {
-  Handle module = nullptr;
-  enter([&] { module = add_module(image); });
-  return module;
-}
-
 EXPORTED void __cudaRegisterFatBinaryEnd(Handle /*module*/) {}
 EXPORTED char __cudaInitModule(Handle /*module*/) { return 1; }
 
-EXPORTED void __cudaUnregisterFatBinary(Handle module) {
-  enter([&] { remove_module(module); });
-}
-
-// These three are given more arguments, which are of no use here.
-
-EXPORTED void __cudaRegisterFunction(Handle module, const void* twin, char* /*on_device*/,
-                                     const char* name) {
-  enter([&] { add_kernel(module, twin, name); });
-}
-
-EXPORTED void __cudaRegisterVar(Handle module, const void* twin, char* /*on_device*/,
-                                const char* name, int /*is_extern*/, std::size_t bytes) {
-  enter([&] { add_variable(module, twin, name, bytes); });
-}
-
+// It is given more arguments, which are of no use here.
 EXPORTED void __cudaRegisterManagedVar(Handle module, void** address, char* /*on_device*/,
                                        const char* name, int /*is_extern*/, std::size_t bytes) {
   enter([&] { *address = add_managed_variable(module, name, bytes); });
@@ -39,22 +18,6 @@ EXPORTED void __cudaRegisterManagedVar(Handle module, void** address, char* /*on
 // They serve function pointers that are shared with the host, which no kernel here calls.
 EXPORTED void __cudaRegisterHostVar() {}
 EXPORTED void __cudaRegisterUnifiedTable() {}
-
-EXPORTED int __cudaPushCallConfiguration(Dim3 grid, Dim3 block, std::size_t shared_bytes,
-                                         Handle stream) {
-  return call([&] { push_launch({grid, block, shared_bytes, stream}); });
-}
-
-EXPORTED int __cudaPopCallConfiguration(Dim3* grid, Dim3* block, std::size_t* shared_bytes,
-                                        Handle* stream) {
-  return call([&] {
-    const Launch launch = pop_launch();
-    *grid = launch.grid;
-    *block = launch.block;
-    *shared_bytes = launch.shared_bytes;
-    *stream = launch.stream;
-  });
-}
 
 // nvcc asks only once, and ignores a failure.
 EXPORTED int __cudaGetKernel(const void** handle, const void* kernel) {
