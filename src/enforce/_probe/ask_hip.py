@@ -1,6 +1,8 @@
 """Asking AMD's runtime what it sees. It starts the runtime, so only a child may."""
 
+import ctypes
 import os
+import struct
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -9,11 +11,21 @@ from typing import Any
 from enforce._base.log import best_effort
 from enforce._base.text import text_of
 from enforce._catalog.registry import LIBRARIES
+from enforce._frameworks.loaded_libraries import copies
 from enforce._probe import kfd
 from enforce._probe.facts import Facts
-from enforce._probe.system import ask_int, count_cards, installed, load_first, read_text
+from enforce._probe.system import (
+    ask_int,
+    count_cards,
+    installed,
+    is_simulated,
+    load_first,
+    read_text,
+)
 
 _PCI_VENDOR = "0x1002"
+# hipDeviceProp_tR0600, whose name fixes its layout: name, totalGlobalMem, warpSize, gcnArchName.
+_PROPERTIES = struct.Struct("=256s32xQ12xi848x256s56x")
 
 
 def steps(facts: Facts, root: Path) -> Iterator[str]:
@@ -26,40 +38,43 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
     facts.gpu_nodes, facts.devices = len(nodes), kfd.visible_devices(nodes)
     yield "starting the HIP runtime"
     try:
-        version, (status, count), binding = _ask_runtime()
+        runtime = _load_runtime()
+        version_status, version = ask_int(runtime, "hipRuntimeGetVersion")
+        status, count = ask_int(runtime, "hipGetDeviceCount")
     except (OSError, AttributeError) as failure:
         facts.load_failure = str(failure)
         return
-    facts.loaded, facts.status = True, int(status)
-    if version[0] == 0:
-        facts.runtime_version = f"{version[1] // 10_000_000}.{version[1] // 100_000 % 100}"
+    facts.loaded, facts.status, facts.simulated = True, status, is_simulated(runtime)
+    if facts.simulated:
+        facts.devices = []
+    if version_status == 0:
+        facts.runtime_version = f"{version // 10_000_000}.{version // 100_000 % 100}"
     if status == 0:
         yield "listing the devices"
         # The runtime has the last word on how many there are, and the topology fills in.
         known = facts.devices if len(facts.devices) == count else [{}] * count
-        facts.devices = [_describe(binding, index) or known[index] for index in range(count)]
+        facts.devices = [_describe(runtime, index) or known[index] for index in range(count)]
 
 
-def _ask_runtime() -> tuple[tuple[int, int], tuple[int, int], Any]:
+def _load_runtime() -> ctypes.CDLL:
+    # hip-python also looks in ROCm's wheels, and its copy is the one that a program would use.
     with best_effort("asking HIP"):
-        hip: Any = import_module("hip").hip
-        return hip.hipRuntimeGetVersion(), hip.hipGetDeviceCount(), hip
+        import_module("hip").hip.hipRuntimeGetVersion()
     rocm = os.environ.get("ROCM_PATH") or "/opt/rocm"
-    runtime = load_first(
+    return next(copies("hip"), None) or load_first(
         ["libamdhip64.so", *LIBRARIES["hip"].facts.sonames, f"{rocm}/lib/libamdhip64.so"]
     )
-    return ask_int(runtime, "hipRuntimeGetVersion"), ask_int(runtime, "hipGetDeviceCount"), None
 
 
-def _describe(binding: Any, index: int) -> dict[str, Any] | None:
-    # The structure's layout changes between releases, so only a binding can read it.
-    with best_effort("asking HIP"):
-        status, properties = binding.hipGetDeviceProperties(index)
-        if status == 0:
-            return {
-                "name": text_of(properties.name) or None,
-                "arch": text_of(properties.gcnArchName).partition(":")[0] or None,
-                "warp_size": int(properties.warpSize),
-                "memory": int(properties.totalGlobalMem),
-            }
-    return None
+def _describe(runtime: ctypes.CDLL, index: int) -> dict[str, Any] | None:
+    ask = getattr(runtime, "hipGetDevicePropertiesR0600", None)  # ROCm 5 lacks it
+    properties = ctypes.create_string_buffer(_PROPERTIES.size)
+    if ask is None or ask(properties, index) != 0:
+        return None
+    name, memory, warp_size, target = _PROPERTIES.unpack(properties.raw)
+    return {
+        "name": text_of(name.partition(b"\0")[0]) or None,
+        "arch": text_of(target.partition(b"\0")[0]).partition(":")[0] or None,
+        "warp_size": warp_size,
+        "memory": memory,
+    }

@@ -123,7 +123,7 @@ def _hip_obstacle(facts: Facts) -> Error | None:
             "On a machine with such a GPU, install ROCm, or set ROCM_PATH to where it is.",
             facts.load_failure,
         )
-    if facts.gpu_nodes and not facts.devices and kfd.visibility():
+    if (facts.gpu_nodes or facts.simulated) and not facts.devices and kfd.visibility():
         return _hidden(kfd.visibility())
     if facts.kfd == "missing":
         return _error(
