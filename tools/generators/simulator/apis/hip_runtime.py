@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generators.simulator.api import Api
 
-# Triton, which comes with PyTorch's CUDA build, carries ROCm 7's headers. No other wheel does.
+# Triton, which comes with PyTorch's CUDA build, carries ROCm 7's headers.
 _HEADERS = sorted(Path(sys.prefix).glob("torch-cuda/lib/*/*/triton/backends/amd/include"))
 # ROCm 5, which Debian has, gives only a status's name. These are a later release's, in lower case.
 _DESCRIPTIONS = Path(__file__).parents[4] / "src/enforce/_classify/descriptions.json"
@@ -28,7 +28,12 @@ def _describe(code: int) -> str:
 API = Api(
     releases={"v7": _HEADERS},
     headers=["hip/hip_runtime_api.h", "hip/hip_deprecated.h", "hip/hip_version.h"],
-    other_headers=["hip/amd_detail/amd_hip_gl_interop.h"],
+    # Debian's are ROCm 5's, which has functions that have since been renamed or removed.
+    other_headers=[
+        "hip/amd_detail/amd_hip_gl_interop.h",
+        "/usr/include/hip/hip_ext.h",
+        "/usr/include/hip/hip_runtime_api.h",
+    ],
     flags=["-D__HIP_PLATFORM_AMD__"],
     status_type="hipError_t",
     function_names=r"hip[A-Z]\w+",

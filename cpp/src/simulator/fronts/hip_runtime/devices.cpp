@@ -31,7 +31,7 @@ Properties properties_of(const Device& device) {
   all.sharedMemPerBlock = all.maxSharedMemoryPerMultiProcessor = card.shared_bytes;
   all.totalConstMem = all.memPitch = INT32_MAX;
   all.regsPerBlock = 65536;
-  all.l2CacheSize = 8 << 20;
+  all.l2CacheSize = 8 * 1024 * 1024;
   all.clockRate = all.memoryClockRate = 1'600'000;
   all.memoryBusWidth = 4096;
   all.canMapHostMemory = all.concurrentKernels = all.cooperativeLaunch = 1;
@@ -95,7 +95,7 @@ void check_nothing_captures(Status status) {
   for (const auto& device : devices()) {
     try {
       check_nothing_captures_in(*device.primary);
-    } catch (const Outcome&) {
+    } catch (const Refusal&) {
       has_spoilt = true;
     }
   }

@@ -15,7 +15,7 @@ constexpr std::string_view kTriple = "amd-amdhsa-";
 template <class Value>
 Value take(const char*& at) {
   Value value;
-  std::memcpy(&value, at, sizeof value);
+  std::memcpy(static_cast<void*>(&value), at, sizeof value);
   at += sizeof value;
   return value;
 }

@@ -57,6 +57,16 @@ EXPORTED int hipFuncGetAttributes(hipFuncAttributes* attributes, const void* ker
   });
 }
 
+// They have no status, and give null for what is no kernel.
+EXPORTED const char* hipKernelNameRef(const void* kernel) {
+  const char* name = nullptr;
+  enter([&] { name = from_handle<Kernel>(kernel)->name.c_str(); });
+  return name;
+}
+EXPORTED const char* hipKernelNameRefByPtr(const void* kernel, Handle /*stream*/) {
+  return hipKernelNameRef(kernel);
+}
+
 // The other attributes are hints.
 EXPORTED int hipFuncSetAttribute(const void* kernel, int attribute, int value) {
   return call([&] {

@@ -49,7 +49,8 @@ EXPORTED int hipMallocManaged(void** start, std::size_t bytes, unsigned flags) {
 
 EXPORTED int hipHostMalloc(void** start, std::size_t bytes, unsigned flags) {
   return allocated(start, [&] {
-    require((flags & hipHostMallocCoherent) == 0 || (flags & hipHostMallocNonCoherent) == 0);
+    constexpr unsigned kBoth = unsigned{hipHostMallocCoherent} | unsigned{hipHostMallocNonCoherent};
+    require((flags & kBoth) != kBoth);
     return allocate(MemoryKind::pinned, bytes);
   });
 }
