@@ -27,6 +27,8 @@ def steps(facts: Facts, root: Path) -> Iterator[str]:
     else:
         facts.loaded = True
         facts.simulated = is_simulated(driver)
+        if facts.simulated:
+            facts.cards = None  # they are not on the bus
         yield "starting the driver"
         facts.driver_version = _version(*ask_int(driver, "cuDriverGetVersion"))
         facts.status = driver.cuInit(0)
