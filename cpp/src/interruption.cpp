@@ -1,5 +1,6 @@
 // Raising an exception in another thread, though never inside a function that is shielded. Python
 // cannot shield itself: the exception may arrive before a function's first statement.
+#include <functional>
 #include <map>
 #include <mutex>
 
@@ -18,8 +19,7 @@ struct Thread {
 };
 
 // Changes what is known of a thread, and has the exception raised there if it is now due.
-template <class Change>
-void update(ThreadId id, Change change, bool is_raised = false) {
+void update(ThreadId id, const std::function<void(Thread&)>& change, bool is_raised = false) {
   static std::mutex lock;
   static auto& threads = *new std::map<ThreadId, Thread>;
   const std::scoped_lock held(lock);
