@@ -24,8 +24,6 @@ def needs(code):
             *(f"-isystem{each}" for each in headers),
             *run(wrapper, "--showme:link").stdout.split(),
         ]
-    if "<gtest/gtest.h>" in code:
-        return ["-DENFORCE_TESTING", "-lgtest", "-lgtest_main"]
     return ["-fno-exceptions"] * ("-fno-exceptions" in code)
 
 
@@ -33,7 +31,8 @@ def test_every_program_is_run():
     assert len(RECIPES) == PAGE.count("```c++") > 0
 
 
-@pytest.mark.parametrize("title", RECIPES)
+# tests/simulator/test_manual.py runs the one that needs a GPU.
+@pytest.mark.parametrize("title", [title for title in RECIPES if title != "Test a failure"])
 def test_a_recipe_prints_what_the_manual_shows(title, standins, tmp_path):
     code, shown = RECIPES[title]
     (tmp_path / "main.cpp").write_text(code)
@@ -42,7 +41,7 @@ def test_a_recipe_prints_what_the_manual_shows(title, standins, tmp_path):
 
     # One MPI process on its own, with no daemon and no network.
     alone = {"ess_singleton_isolated": 1, "btl": "self", "pml": "ob1"}
-    env = {f"OMPI_MCA_{name}": value for name, value in alone.items()} | {"GTEST_BRIEF": 1}
+    env = {f"OMPI_MCA_{name}": value for name, value in alone.items()}
     exit_code = -signal.SIGABRT if "abort_on_failure" in code else 0
     done = run(tmp_path / "program", env=env, returncode=exit_code)
     assert shown in done.stdout + done.stderr
