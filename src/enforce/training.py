@@ -1,5 +1,6 @@
 """A PyTorch batch's backward pass, in micro-batches that shrink when memory runs out."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
@@ -10,15 +11,21 @@ from enforce._base.log import best_effort
 from enforce._recovery import arguments
 from enforce._recovery.shrink import shrink_on_oom
 from enforce._training import gradients, refusals
+from enforce._training.counters import find_counters
 from enforce._training.state import State
 from enforce._training.trial import LossOf, try_pairs
 from enforce.distributed import guard
 
 __all__ = ["MicroBatches"]
 
+# A weight may never get a gradient, so the trial does not wait for that for ever.
+_MOST_TRIALS = 3
+
 
 class MicroBatches:
-    """Gives `model` the gradients of a whole batch, or raises `ValueError` with the reason why not.
+    """Gives `model` the gradients of a whole batch, for a loss that is a sum over the samples.
+
+    The first step tests that on a few samples, and raises `ValueError` with the reason if it fails.
 
     Args:
         model: A module, or the `DistributedDataParallel` around one.
@@ -38,7 +45,7 @@ class MicroBatches:
         if {*map(id, model.parameters())} != {*map(id, self.module.parameters())}:
             raise ValueError("DistributedDataParallel must hold the whole model, not a part of it.")
         self._split_statistics = split_statistics
-        self._tried_modes: set[tuple[bool, ...]] = set()
+        self._trials: Counter[tuple[bool, ...]] = Counter()
         self._check_model()
 
     def backward(
@@ -68,6 +75,7 @@ class MicroBatches:
         parameters = [each for each in self.module.parameters() if each.requires_grad]
         group = None if self._ddp is None else self._ddp.process_group
         state: State | None = None
+        is_tried = False
 
         def start_again(error: BaseException, attempt: int) -> None:
             gradients.drop(parameters)
@@ -83,12 +91,14 @@ class MicroBatches:
 
         @shrink_on_oom("size", before_retry=start_again)
         def whole_batch(size: int) -> tuple[torch.Tensor, int]:
-            nonlocal state
+            nonlocal state, is_tried
             # No micro-batch makes a collective, so that the last can fail as safely as the first.
             with guard("accumulate", group=group):
                 self._check_model()
                 state = state or State(self.module)
-                self._check_loss(loss_of, count, size, state)
+                if not is_tried:
+                    self._check_loss(loss_of, count, size, state)
+                    is_tried = True
                 slices = (slice(at, min(at + size, count)) for at in range(0, count, size))
                 return sum(map(add_gradients, slices)), size
 
@@ -114,17 +124,19 @@ class MicroBatches:
         refusals.check_modules(self.module, split_statistics=self._split_statistics)
 
     def _check_loss(self, loss_of: LossOf, count: int, size: int, state: State) -> None:
-        """Once, and again if a part of the model is frozen or thawed."""
+        """Until a trial has reached every weight, and again if a module changes its mode."""
         modes = tuple(each.training for each in self.module.modules())
-        if count < 2 or modes in self._tried_modes:
+        if count < 2 or self._trials[modes] >= _MOST_TRIALS:
             return
         try:
+            refusals.check_counters(find_counters(self.module, lambda: loss_of(slice(0, 2)), state))
             trial = try_pairs(self.module, loss_of, count, split_statistics=self._split_statistics)
             if not self._split_statistics:
                 refusals.check_statistics(state)
-            if trial.is_conclusive:
+            if trial.losses.is_conclusive:
                 refusals.check_sum(trial)
-                self._tried_modes.add(modes)
+                is_complete = trial.gradients and trial.gradients.reach_every_weight
+                self._trials[modes] += _MOST_TRIALS if is_complete else 1
         except torch.OutOfMemoryError:
             # A long sample may fit only alone. The next batch is tried in this one's place.
             if size > 1:

@@ -44,6 +44,15 @@ def check_modules(model: nn.Module, *, split_statistics: bool) -> None:
             raise ValueError(f"{which} has no weights yet. Run one forward pass first.")
         if isinstance(module, _BATCH_NORMS) and module.training and not split_statistics:
             raise ValueError(f"{which} takes statistics over the batch, {_STATISTICS}")
+        if getattr(module, "scale_grad_by_freq", False) and _is_trained(module):
+            raise ValueError(
+                f"{which} divides its gradients by counts over the batch, which micro-batches "
+                "would change. Leave scale_grad_by_freq off."
+            )
+
+
+def _is_trained(module: nn.Module) -> bool:
+    return any(each.requires_grad for each in module.parameters())
 
 
 def check_gradients(parameters: list[nn.Parameter]) -> None:
@@ -59,15 +68,29 @@ def check_statistics(state: State) -> None:
         raise ValueError(f"Each forward pass changes {changed[0]}, {_STATISTICS}")
 
 
+def check_counters(counters: list[str]) -> None:
+    if counters:
+        raise ValueError(
+            f"Each forward pass changes the attribute {counters[0]}, so it would change once for "
+            "each micro-batch and each attempt. Update it outside the forward pass, once a step."
+        )
+
+
 def check_sum(trial: Trial) -> None:
-    if trial.adds_up:
+    losses, gradients = trial.losses, trial.gradients
+    if not losses.adds_up:
+        found = f"give {sum(losses.together):.6g} together and {sum(losses.apart):.6g} apart"
+    elif gradients and not gradients.add_up:
+        found = f"give gradients that differ by {gradients.gap:.1%} together and apart"
+    else:
         return
     advice = (
-        "It draws random numbers even in eval mode: draw them first, for the whole batch."
-        if trial.is_random
-        else "A mean, an auxiliary loss or a term that compares samples does that."
+        "It differs from call to call, even in eval mode. If it needs random numbers, draw them "
+        "first, for the whole batch."
+        if losses.is_random
+        else "A mean does that, even when multiplied by the number of samples if it has class "
+        "weights or padding. So does an auxiliary loss, or a layer or term that compares samples."
     )
     raise ValueError(
-        f"The loss must be a sum over the samples, but pairs of them give "
-        f"{sum(trial.together):.6g} together and {sum(trial.apart):.6g} apart. {advice}"
+        f"The loss must be a sum over the samples, but pairs of them {found}. {advice}"
     )

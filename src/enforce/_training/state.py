@@ -1,12 +1,13 @@
 """What a forward pass changes beside the gradients: buffers, and the random generators."""
 
+import pickle
 import random
 import sys
 
 import torch
 
 
-class _RandomState:
+class RandomState:
     """The global generators of Python, NumPy and PyTorch, on the model's devices."""
 
     def __init__(self, model: torch.nn.Module) -> None:
@@ -16,6 +17,13 @@ class _RandomState:
         self._numpy = numpy and numpy.random.get_state(legacy=False)
         self._host = torch.get_rng_state()
         self._cards = {each: torch.get_device_module(each).get_rng_state(each) for each in devices}
+
+    def is_same_as(self, other: "RandomState") -> bool:
+        return self._as_values() == other._as_values()
+
+    def _as_values(self) -> object:
+        tensors = (self._host, *self._cards.values())
+        return self._python, pickle.dumps(self._numpy), [each.tolist() for each in tensors]
 
     def restore(self) -> None:
         random.setstate(self._python)
@@ -36,7 +44,7 @@ class _Buffers:
         self._attributes = dict(vars(module))
 
     def overwritten(self) -> list[str]:
-        return [name for name, value in self._values.items() if _differ(self._tensors[name], value)]
+        return [name for name, value in self._values.items() if differ(self._tensors[name], value)]
 
     def replaced(self) -> list[str]:
         now = dict(self._module.named_buffers(recurse=False))
@@ -62,7 +70,7 @@ class _Buffers:
             vars(self._module).update(self._attributes)
 
 
-def _differ(first: torch.Tensor, second: torch.Tensor) -> bool:
+def differ(first: torch.Tensor, second: torch.Tensor) -> bool:
     if first.shape != second.shape:
         return True
     first, second = first.to_dense(), second.to_dense()
@@ -73,7 +81,7 @@ class State:
     """A model's buffers and the random generators, as they were when this was made."""
 
     def __init__(self, model: torch.nn.Module) -> None:
-        self._random = _RandomState(model)
+        self._random = RandomState(model)
         self._buffers = {name: _Buffers(module) for name, module in model.named_modules()}
 
     def changed_statistics(self) -> list[str]:

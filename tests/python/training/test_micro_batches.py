@@ -11,6 +11,8 @@ import enforce
 torch = pytest.importorskip("torch")
 numpy = pytest.importorskip("numpy")
 nn = torch.nn
+checkpoint = import_module("torch.utils.checkpoint").checkpoint
+cross_entropy = nn.functional.cross_entropy
 MicroBatches = import_module("enforce.training").MicroBatches
 
 COUNT = 16
@@ -245,3 +247,158 @@ def test_an_optimizer_that_steps_in_the_backward_pass_is_refused():
         parameter.register_post_accumulate_grad_hook(lambda each: setattr(each, "grad", None))
     with pytest.raises(ValueError, match="once for each micro-batch"):
         MicroBatches(model).backward(lambda rows: share_of(model, rows), COUNT, 4)
+
+
+def classify(loss, *middle, seed=0, dtype=torch.float32, autocast=None, padded=False):
+    """The error in the gradients of a classifier with 12 tokens to a sample."""
+    torch.manual_seed(seed)
+    model = nn.Sequential(nn.Linear(8, 32), *middle, nn.ReLU(), nn.Linear(32, 20)).to(dtype)
+    inputs, labels = torch.randn(32, 12, 8, dtype=dtype), torch.randint(20, (32, 12))
+    labels = labels.masked_fill(padded & (torch.arange(12) > torch.randint(12, (32, 1))), -100)
+
+    def loss_of(rows):
+        with torch.autocast("cpu", autocast, enabled=bool(autocast)):
+            return loss(model(inputs[rows]).transpose(1, 2), labels[rows]) / 32
+
+    def take_gradients():
+        gradients = torch.cat([each.grad.flatten().float() for each in model.parameters()])
+        model.zero_grad()
+        return gradients
+
+    MicroBatches(model).backward(loss_of, 32, 4)
+    got = take_gradients()
+    loss_of(slice(None)).backward()
+    wanted = take_gradients()
+    return (got - wanted).norm() / wanted.norm()
+
+
+def summed(outputs, labels):
+    return cross_entropy(outputs, labels, reduction="sum")
+
+
+def mean_times_count(outputs, labels):
+    return cross_entropy(outputs, labels) * len(labels)
+
+
+def weighted_mean_times_count(outputs, labels):
+    weight = torch.tensor([1, 9] * 10, dtype=outputs.dtype)
+    return cross_entropy(outputs[..., 0], labels[:, 0], weight) * len(labels)
+
+
+PRECISIONS = {
+    "float32": {},
+    "autocast to bfloat16": {"autocast": torch.bfloat16},
+    "autocast to float16": {"autocast": torch.half},
+    "bfloat16": {"dtype": torch.bfloat16},
+    "float16": {"dtype": torch.half},
+}
+in_each_precision = pytest.mark.parametrize("precision", PRECISIONS.values(), ids=PRECISIONS)
+
+
+@in_each_precision
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mean_times_the_count_is_refused_where_samples_weigh_differently(seed, precision):
+    for loss, padded in [(mean_times_count, True), (weighted_mean_times_count, False)]:
+        with pytest.raises(ValueError, match="must be a sum over the samples"):
+            classify(loss, padded=padded, seed=seed, **precision)
+
+
+@in_each_precision
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_is_no_reason_to_refuse_a_sum(seed, precision):
+    for loss, padded in [(summed, True), (mean_times_count, False)]:
+        assert classify(loss, padded=padded, seed=seed, **precision) < (0.02 if precision else 1e-5)
+
+
+@pytest.mark.parametrize("use_reentrant", [False, True])
+def test_nor_is_a_checkpoint_under_autocast(use_reentrant):
+    def checkpointed(layer, inputs):
+        if not torch.is_grad_enabled():
+            return layer.inner(inputs)
+        return checkpoint(layer.inner, inputs, use_reentrant=use_reentrant)
+
+    layer = Layer(checkpointed)
+    layer.inner = nn.Sequential(nn.Linear(32, 32), nn.ReLU(), nn.Linear(32, 32))
+    assert classify(summed, layer, autocast=torch.bfloat16) < 0.02
+
+
+class OwnDropout(nn.Module):
+    def forward(self, inputs):
+        return nn.functional.dropout(inputs, training=self.training)
+
+
+@pytest.mark.parametrize("beside", [nn.Identity, nn.Dropout, OwnDropout])
+def test_a_layer_that_mixes_samples_only_in_training_is_refused(beside):
+    centre = Layer(lambda layer, inputs: inputs - inputs.mean(0) if layer.training else inputs)
+    with pytest.raises(ValueError, match="must be a sum over the samples"):
+        classify(summed, centre, beside())
+
+
+def test_a_term_that_a_layer_of_zeros_hides_is_refused_as_soon_as_it_shows():
+    model = network()
+    nn.init.zeros_(model[-1].weight)
+    batches, optimizer = MicroBatches(model), torch.optim.SGD(model.parameters(), 0.1)
+
+    def loss_of(rows):
+        outputs = model(INPUTS[rows])
+        return (outputs - INPUTS[rows, :1]).square().sum() + (
+            outputs - outputs.mean()
+        ).square().sum()
+
+    def failing_backward(loss):
+        if failures:
+            raise failures.pop()
+        loss.backward()
+
+    # The term has no gradient yet, so this step is right, however many attempts it takes.
+    failures = [torch.OutOfMemoryError("CUDA out of memory.") for _ in range(3)]
+    batches.backward(loss_of, COUNT, COUNT, backward=failing_backward)
+    optimizer.step()
+    with pytest.raises(ValueError, match="must be a sum over the samples"):
+        batches.backward(loss_of, COUNT, 4)
+
+
+@pytest.mark.parametrize("cls", [nn.Embedding, nn.EmbeddingBag])
+def test_gradients_that_are_scaled_by_frequency_are_refused_unless_frozen(cls):
+    model = nn.Sequential(cls(4, 4, scale_grad_by_freq=True), nn.Linear(4, 1))
+    with pytest.raises(ValueError, match="scale_grad_by_freq"):
+        MicroBatches(model)
+    model[0].requires_grad_(False)
+    assert MicroBatches(model).module is model
+
+
+@pytest.mark.parametrize("split_statistics", [False, True])
+@pytest.mark.parametrize("zero", [int, float, lambda: torch.zeros(())])
+def test_a_counter_in_an_attribute_is_refused_and_put_back(zero, split_statistics):
+    def warm_up(layer, inputs):
+        layer.steps += layer.training
+        return inputs * (2 if layer.steps > 1000 else 1)
+
+    model = network(Layer(warm_up))
+    model[1].steps = zero()
+    batches = MicroBatches(model, split_statistics=split_statistics)
+    with pytest.raises(ValueError, match=r"changes the attribute 1\.steps"):
+        batches.backward(lambda rows: share_of(model, rows), COUNT, COUNT)
+    assert model[1].steps == 0
+
+
+def test_an_attribute_that_only_keeps_the_last_result_is_no_counter():
+    def keep(layer, inputs):
+        layer.last, layer.rows = inputs, len(inputs)
+        return inputs
+
+    model, plain = (network(nn.Dropout(), Layer(keep)) for _ in range(2))
+    seed()
+    MicroBatches(model).backward(lambda rows: share_of(model, rows), COUNT, 4)
+    seed()
+    accumulate_plainly(plain, 4)
+    assert_same(model, plain)
+
+
+def test_later_steps_run_no_trial():
+    model, calls = network(), []
+    batches = MicroBatches(model)
+    for _ in range(2):
+        calls.clear()
+        batches.backward(lambda rows: calls.append(rows) or share_of(model, rows), COUNT, COUNT)
+    assert calls == [slice(0, COUNT)]
