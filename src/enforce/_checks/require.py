@@ -70,7 +70,7 @@ def _holds(condition: Any, message: _Message) -> bool:
         return bool(condition)
     if cls in _OTHER_COLLECTIONS:
         # Two, since a set may put a message before its condition.
-        if any(map(_is_truth_value, islice(condition, 2))):
+        if any(_starts_with_a_condition([each]) for each in islice(condition, 2)):
             raise TypeError(
                 f"a {cls.__name__} that is not empty is always true: write require(all(...))"
             )
@@ -86,16 +86,13 @@ def _holds(condition: Any, message: _Message) -> bool:
     return _truth(condition)
 
 
-def _is_truth_value(value: Any) -> bool:
-    return type(value) is bool or (hasattr(value, "dtype") and str(value.dtype).endswith("bool"))
-
-
 def _starts_with_a_condition(items: Sequence[Any]) -> bool:
     """Other data is no mistake: it holds unless it is empty."""
     first = items[0]
-    if library_of_type(type(first)):
+    cls: type = type(first)
+    if library_of_type(cls):
         raise TypeError(_A_STATUS)
-    if _is_truth_value(first):
+    if cls is bool or (hasattr(first, "dtype") and str(first.dtype).endswith("bool")):
         return True
     has_message = len(items) > 1 and type(items[1]) in _MESSAGES
     # An array is data, and to read one may wait for the GPU.
