@@ -1,20 +1,36 @@
-"""Ask the GPU for far too much memory, and recover. With no GPU, show the typed error."""
+"""Ask the GPU for too much memory, and recover. With no GPU, do the same on a simulated one."""
 
-from cuda.bindings import runtime
+import os
+import sys
+
+from cuda.bindings import driver
 
 import enforce
 
+cuda = enforce.checked(driver)
+
 
 @enforce.shrink_on_oom("size")
-def allocate(size: int) -> tuple[int, int]:
-    with enforce.guard("allocate the buffer"):
-        return enforce.check(runtime.cudaMalloc(size)), size
+def allocate(size: int) -> tuple[driver.CUdeviceptr, int]:
+    return cuda.cuMemAlloc(size), size
+
+
+def main() -> None:
+    cuda.cuInit(0)
+    cuda.cuCtxSetCurrent(cuda.cuDevicePrimaryCtxRetain(0))
+    _, total = cuda.cuMemGetInfo()
+    pointer, size = allocate(3 * total)
+    print(f"Allocated {size >> 20:,} MiB.")
+    cuda.cuMemFree(pointer)
 
 
 try:
-    pointer, size = allocate(2**40)
-except (enforce.DriverError, enforce.NoDeviceError) as error:
-    print(f"No usable GPU. That is a typed error too, of kind {error.kind}:\n\n{error}")
-else:
-    print(f"Allocated {size >> 20:,} MiB.")
-    enforce.warn(runtime.cudaFree(pointer))
+    enforce.require_gpu("cuda")
+except enforce.GpuError as error:
+    if "--simulated" in sys.argv:
+        raise
+    print(f"No usable GPU, so this runs on a simulated one. {error.summary}", flush=True)
+    os.environ.pop("CUDA_VISIBLE_DEVICES", None)  # it could hide the simulated GPU too
+    simulate = [sys.executable, "-m", "enforce", "simulate", "--"]
+    os.execv(sys.executable, [*simulate, sys.executable, __file__, "--simulated"])
+main()
