@@ -72,6 +72,7 @@ def _wrap_function(
                 if not attempts.goes_on(exception, function, args, kwargs):
                     raise
             attempts.prepare_at_once()
+            attempts.give_up_if_not_replaced(function, args, kwargs)
             attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
                 time.sleep(attempts.delay)
@@ -108,7 +109,7 @@ async def _await_attempts(
     """Go on from an attempt that is `pending` or, with none, from one that has failed."""
     while True:
         if pending is None:
-            await _pause(attempts)
+            await _pause(attempts, function, args, kwargs)
             args, kwargs = attempts.arguments(args, kwargs)
         try:
             if pending is None:
@@ -122,11 +123,12 @@ async def _await_attempts(
         pending = None
 
 
-async def _pause(attempts: CallAttempts) -> None:
+async def _pause(attempts: CallAttempts, function: object, *given: object) -> None:
     import asyncio
 
     if inspect.isawaitable(outcome := attempts.prepare()):
         await outcome
+    attempts.give_up_if_not_replaced(function, *given)
     attempts.give_up_if_late(attempts.delay)
     if attempts.delay:
         await asyncio.sleep(attempts.delay)

@@ -1,5 +1,4 @@
 import asyncio
-import itertools
 import signal
 import time
 
@@ -20,11 +19,11 @@ def waits(monkeypatch):
 
 def scripted(*outcomes, **policy):
     """A retried function that gives these in turn and the last for ever, and its list of calls."""
-    calls, script = [], itertools.chain(outcomes, itertools.repeat(outcomes[-1]))
+    calls = []
 
     @enforce.retry(**policy)
     def attempt():
-        calls.append(outcome := next(script))
+        calls.append(outcome := outcomes[min(len(calls), len(outcomes) - 1)])
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome
