@@ -53,6 +53,8 @@ NOT_MODELLED(cublas) {
 
 // No header declares it, but cuSOLVER does not load without it.
 EXPORTED int cublasSetEnvironmentMode() { return not_modelled_in_cublas(__func__); }
+// A program on the legacy API, that of cublas.h, begins with it.
+EXPORTED int cublasInit() { return not_modelled_in_cublas(__func__); }
 
 EXPORTED int cublasCreate_v2(Handle* handle) {
   const Outcome outcome = enter(storing(handle, [] {

@@ -5,7 +5,7 @@ namespace simulator::cudnn {
 namespace {
 
 // It sets cuDNN's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1 << 20;
+constexpr int kOwnStatuses = 1000000;
 
 thread_local char last_reason[256];
 
@@ -51,7 +51,7 @@ int compute(Handle handle, const std::vector<const void*>& operands,
 }
 
 int needs_bytes(Handle handle, std::size_t* result, const std::function<std::size_t()>& count) {
-  return call(handle, [&](Dnn&) { storing(result, count)(); });
+  return call(handle, [&](Dnn&) { storing(result, std::cref(count))(); });
 }
 
 NOT_MODELLED(cudnn) {

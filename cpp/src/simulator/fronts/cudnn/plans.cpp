@@ -15,7 +15,7 @@ Attribute number(Integer value) {
 }
 
 Attribute holding(Node node) {
-  if (!node.is_final) finalize(node);
+  node.is_final = true;
   return {CUDNN_TYPE_BACKEND_DESCRIPTOR, {}, {std::make_shared<Node>(std::move(node))}};
 }
 
@@ -51,25 +51,46 @@ void check_operation(const Node& operation, int descriptor, int x, int w, int y)
   check_convolution(convolution, input, filter, sizes_in(operation.child(y)));
 }
 
+void describe_engine(Node& engine) {
+  engine.attributes[CUDNN_ATTR_ENGINE_NUMERICAL_NOTE].type = CUDNN_TYPE_NUMERICAL_NOTE;
+  engine.attributes[CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE].type = CUDNN_TYPE_BEHAVIOR_NOTE;
+  engine.attributes[CUDNN_ATTR_ENGINE_KNOB_INFO].type = CUDNN_TYPE_BACKEND_DESCRIPTOR;
+}
+
+void describe_configuration(Node& configuration) {
+  auto& answers = configuration.attributes;
+  answers[CUDNN_ATTR_ENGINECFG_KNOB_CHOICES].type = CUDNN_TYPE_BACKEND_DESCRIPTOR;
+  answers[CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED] = number<std::int32_t>(0);
+  answers[CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE] = number<std::int64_t>(0);
+}
+
 Attribute best_configuration(const Node& graph) {
   Node engine{CUDNN_BACKEND_ENGINE_DESCRIPTOR, false, {}};
   engine.attributes[CUDNN_ATTR_ENGINE_OPERATION_GRAPH] = holding(graph);
   engine.attributes[CUDNN_ATTR_ENGINE_GLOBAL_INDEX] = number<std::int64_t>(0);
+  describe_engine(engine);
   Node configuration{CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, false, {}};
   configuration.attributes[CUDNN_ATTR_ENGINECFG_ENGINE] = holding(engine);
+  describe_configuration(configuration);
   return holding(configuration);
 }
 
-// The ids of the tensors that lie in the device's memory.
-void gather_tensors(const Node& node, std::set<std::int64_t>& ids) {
-  if (node.kind == CUDNN_BACKEND_TENSOR_DESCRIPTOR &&
-      !node.has_flag(CUDNN_ATTR_TENSOR_IS_VIRTUAL) &&
-      !node.has_flag(CUDNN_ATTR_TENSOR_IS_BY_VALUE)) {
-    for (const auto id : node.values<std::int64_t>(CUDNN_ATTR_TENSOR_UNIQUE_ID)) ids.insert(id);
+// The ids of the plan's tensors that lie in the device's memory.
+std::set<std::int64_t> tensors_of(const Node& plan) {
+  std::set<std::int64_t> ids;
+  for (std::vector<const Node*> unseen{&plan}; !unseen.empty();) {
+    const Node& node = *unseen.back();
+    unseen.pop_back();
+    for (const auto& [name, attribute] : node.attributes) {
+      for (const auto& child : attribute.nodes) unseen.push_back(child.get());
+    }
+    if (node.kind == CUDNN_BACKEND_TENSOR_DESCRIPTOR &&
+        !node.has_flag(CUDNN_ATTR_TENSOR_IS_VIRTUAL) &&
+        !node.has_flag(CUDNN_ATTR_TENSOR_IS_BY_VALUE)) {
+      for (const auto id : node.values<std::int64_t>(CUDNN_ATTR_TENSOR_UNIQUE_ID)) ids.insert(id);
+    }
   }
-  for (const auto& [name, attribute] : node.attributes) {
-    for (const auto& child : attribute.nodes) gather_tensors(*child, ids);
-  }
+  return ids;
 }
 
 std::vector<const void*> operands_of(const Node& plan, const Node& pack) {
@@ -78,8 +99,7 @@ std::vector<const void*> operands_of(const Node& plan, const Node& pack) {
          "It takes a finalized plan and a finalized variant pack");
   const auto ids = pack.values<std::int64_t>(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS);
   const auto addresses = pack.values<const void*>(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS);
-  std::set<std::int64_t> needed;
-  gather_tensors(plan, needed);
+  auto needed = tensors_of(plan);
   std::vector<const void*> operands;
   for (std::size_t at = 0; at < std::min(ids.size(), addresses.size()); ++at) {
     if (needed.erase(ids[at]) != 0) operands.push_back(addresses[at]);
@@ -126,14 +146,10 @@ void finalize(Node& node) {
           best_configuration(node.child(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH));
       break;
     case CUDNN_BACKEND_ENGINE_DESCRIPTOR:
-      answers[CUDNN_ATTR_ENGINE_NUMERICAL_NOTE].type = CUDNN_TYPE_NUMERICAL_NOTE;
-      answers[CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE].type = CUDNN_TYPE_BEHAVIOR_NOTE;
-      answers[CUDNN_ATTR_ENGINE_KNOB_INFO].type = CUDNN_TYPE_BACKEND_DESCRIPTOR;
+      describe_engine(node);
       break;
     case CUDNN_BACKEND_ENGINECFG_DESCRIPTOR:
-      answers[CUDNN_ATTR_ENGINECFG_KNOB_CHOICES].type = CUDNN_TYPE_BACKEND_DESCRIPTOR;
-      answers[CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED] = number<std::int32_t>(0);
-      answers[CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE] = number<std::int64_t>(0);
+      describe_configuration(node);
       break;
     case CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR:
       node.required(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG);

@@ -63,7 +63,7 @@ EXPORTED int cudnnSetTensor4dDescriptor(Handle tensor, int format, int type, int
     check_type(type);
     Tensor made = packed(type, {n, c, h, w});
     if (format == CUDNN_TENSOR_NHWC) made.strides = {made.strides[0], 1, std::int64_t{w} * c, c};
-    described<Tensor>(tensor) = made;
+    described<Tensor>(tensor) = std::move(made);
   });
 }
 
