@@ -5,7 +5,7 @@ import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from enforce._base.callables import is_async
 from enforce._base.chains import walk
@@ -17,7 +17,7 @@ from enforce._frameworks.registry import started
 from enforce._raising.adoption import adopt, annotate, raise_instead
 from enforce._raising.finding import error_behind, holds_for_every_failure
 from enforce._raising.reporting import log_error
-from enforce._recovery.streams import cannot_be_rewound, streams_given, streams_of_call
+from enforce._recovery.streams import stream_in
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
 BeforeRetry = Callable[[Any, int], object]
@@ -26,11 +26,7 @@ _LONGEST_LOGGED_ERROR = 300
 _NOTHING_AWAITS_THE_HOOK = "an async before_retry needs an async function to await it"
 _NOT_REPEATED = (
     "{} was not called again, since the failed attempt may have used up part of the {} that it "
-    "reads. Pass the data itself, such as a list or a path, or rewind it in before_retry."
-)
-_NOT_REWOUND = (
-    "{} was not called again, since the failed attempt may have used up part of the {} that it "
-    "was given, which before_retry cannot rewind. Pass the data itself, such as a list or a path."
+    "was given. Pass the data itself, such as a list or a path, or rewind it in before_retry."
 )
 
 
@@ -83,30 +79,22 @@ class Attempts(ABC):
         self.may_give_up_late = False
         self._plan = self._dropped_traceback = ""
         self._failures: list[BaseException] = []
-        self.to_be_replaced: dict[int, object] = {}  # streams that only the hook can make good
 
     @abstractmethod
     def plan_next(self) -> str | None:
         """Get ready for another attempt and say what it will be, or give None if there is none."""
 
-    def goes_on(
-        self,
-        exception: Exception,
-        function: Callable[..., Any],
-        args: tuple[Any, ...],
-        kwargs: dict[str, Any],
-    ) -> bool:
+    def goes_on(self, exception: Exception, function: Callable[..., Any], *given: object) -> bool:
         """Whether to try again. If not, the caller re-raises, or this raises the adopted form.
 
-        `args` and `kwargs` are those with which `function` has failed.
+        `given` holds the arguments with which `function` has failed.
         """
         __tracebackhide__ = True
         self.made += 1
         failure = adopt(exception)
         assert isinstance(failure, Exception)
         wanted = not _is_beyond_retrying(failure) and self._rules.accepts(failure)
-        plan = self.plan_next() if wanted else None
-        if plan and self._can_repeat(failure, function, (*args, *kwargs.values())):
+        if wanted and (plan := self.plan_next()) and self._can_repeat(failure, function, given):
             self._plan, self._failures = plan, [exception, failure]
             return True
         if wanted or self.made > 1:
@@ -118,35 +106,17 @@ class Attempts(ABC):
                 del failure  # or this frame would tie it to its own traceback
         return False
 
-    def _can_repeat(self, failure: Exception, function: object, given: tuple[Any, ...]) -> bool:
+    def _can_repeat(self, failure: Exception, function: Callable[..., Any], given: object) -> bool:
+        if self._rules.before_retry is not None:
+            return True
         with best_effort("looking at a call's arguments"):
-            reason = self.reason_not_to_repeat(function, given)
-            if reason is None:
+            stream = stream_in(given, function, inspect.unwrap(function))
+            if stream is None:
                 return True
-            _note_once(failure, reason)
+            note = _NOT_REPEATED.format(self._name, stream.__name__)
+            notes = vars(failure).setdefault("__notes__", [])  # a frozen class refuses `add_note`
+            notes += [] if note in notes else [note]
         return False
-
-    def reason_not_to_repeat(self, function: Any, given: tuple[Any, ...]) -> str | None:
-        if self._rules.before_retry is None:
-            for stream in streams_of_call(function, (*given, inspect.unwrap(function))):
-                return _NOT_REPEATED.format(self._name, type(stream).__name__)
-            return None
-        for stream in filter(cannot_be_rewound, given):
-            return _NOT_REWOUND.format(self._name, type(stream).__name__)
-        held = streams_given(given, function, inspect.unwrap(function))
-        self.to_be_replaced = {id(each): each for each in held if cannot_be_rewound(each)}
-        return None
-
-    def give_up_if_not_replaced(self, function: Any, *given: object) -> None:
-        """Raise the last failure after all, if the hook has left a used iterator in its place."""
-        __tracebackhide__ = True
-        used, self.to_be_replaced = self.to_be_replaced, {}
-        for stream in streams_given(given, function, inspect.unwrap(function)) if used else ():
-            if id(stream) in used:
-                _note_once(
-                    self._failures[-1], _NOT_REWOUND.format(self._name, type(stream).__name__)
-                )
-                self._give_up()
 
     def is_out_of_time(self, after: float = 0.0) -> bool:
         return False
@@ -155,14 +125,10 @@ class Attempts(ABC):
         """Raise the last failure after all, if the next attempt would start too late."""
         __tracebackhide__ = True
         if self.is_out_of_time(after=wait):
-            self._give_up()
-
-    def _give_up(self) -> NoReturn:
-        __tracebackhide__ = True
-        self._note_attempts(self._failures[-1])
-        with best_effort("adding a note"):
-            self._failures[-1].add_note(f"The last attempt was:\n{self._dropped_traceback}")
-        raise self._failures.pop()
+            self._note_attempts(self._failures[-1])
+            with best_effort("adding a note"):
+                self._failures[-1].add_note(f"The last attempt was:\n{self._dropped_traceback}")
+            raise self._failures.pop()
 
     def _note_attempts(self, failure: BaseException) -> None:
         if not annotate(failure, attempts=self.made):
@@ -190,7 +156,7 @@ class Attempts(ABC):
             shorten(said.partition("\n")[0], _LONGEST_LOGGED_ERROR),
             error=error,
         )
-        if self.may_give_up_late or self.to_be_replaced:
+        if self.may_give_up_late:
             with best_effort("keeping a traceback as text"):
                 from traceback import format_exception
 
@@ -212,11 +178,6 @@ class Attempts(ABC):
         if out_of_memory:
             _free_memory(collect=False)  # what the hook has let go of, such as gradients
         return outcome
-
-
-def _note_once(failure: BaseException, note: str) -> None:
-    notes = vars(failure).setdefault("__notes__", [])  # a frozen class refuses `add_note`
-    notes += [] if note in notes else [note]
 
 
 def _is_beyond_retrying(exception: BaseException) -> bool:

@@ -12,17 +12,12 @@ from enforce._raising import injection
 from enforce._raising.finding import holds_for_every_failure
 from enforce._recovery import arguments
 from enforce._recovery.attempts import BeforeRetry, On, Rules
-from enforce._recovery.versions import versions_of
 from enforce._recovery.wrapping import Arguments, CallAttempts, check_repeatable, wrap
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
 
 _NOT_AT_ONCE = "map_batches needs a function that does its work at once: {!r}"
-_CHANGED_IN_PLACE = (
-    "{} was not called again, since the failed attempt changed its batch in place, and would "
-    "change it twice. Work on a copy, or undo the change in before_retry."
-)
 
 
 def _needs_less_memory(exception: Exception) -> bool:
@@ -81,21 +76,6 @@ class _HalvingArgument(_Halving):
 
     def arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Arguments:
         return self.parameter.write(args, kwargs, self.size)
-
-
-class _HalvingBatch(_Halving):
-    items: Any
-    rows: slice
-    versions: object  # of the batch, before the attempt
-
-    def reason_not_to_repeat(self, function: Any, given: tuple[Any, ...]) -> str | None:
-        if (
-            self._rules.before_retry is None
-            and self.versions not in (None, versions_of(given[0]))
-            and self.versions != versions_of(self.items[self.rows])  # or the batch was a copy
-        ):
-            return _CHANGED_IN_PLACE.format(self._name)
-        return super().reason_not_to_repeat(function, given)
 
 
 def shrink_on_oom(
@@ -159,31 +139,24 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
     site = Checkpoint(*names_of(function), is_call=False)
     start, total = 0, len(items)
     while start < total:
-        size = min(size, total - start)
-        attempts: _HalvingBatch | None = None
+        attempts = _Halving(rules, site.names[1], "the batch", min(size, total - start), 1)
         results: list[_R] = []
         while not results:
-            rows = slice(start, start + size)
-            batch = versions = None
+            batch = None
             try:
                 if injection.injector:
                     site.enter()
-                versions = versions_of(batch := items[rows])
-                results.append(function(batch))
+                results.append(function(batch := items[start : start + attempts.size]))
             except Exception as exception:
-                attempts = attempts or _HalvingBatch(rules, site.names[1], "the batch", size, 1)
-                attempts.items, attempts.rows, attempts.versions = items, rows, versions
-                if not attempts.goes_on(exception, function, (batch,), {}):
+                if not attempts.goes_on(exception, function, batch):
                     raise
             del batch
-            if attempts and not results:
+            if not results:
                 attempts.prepare_at_once()
-                if attempts.to_be_replaced:
-                    attempts.give_up_if_not_replaced(function, items[rows])
-                size = attempts.size
         if isinstance(results[0], CoroutineType):
             results[0].close()
             raise TypeError(_NOT_AT_ONCE.format(function))
+        size = attempts.size
         start += size
         # Popped, so that this frame holds no result while the next one is made.
         yield results.pop()

@@ -72,7 +72,6 @@ def _wrap_function(
                 if not attempts.goes_on(exception, function, args, kwargs):
                     raise
             attempts.prepare_at_once()
-            attempts.give_up_if_not_replaced(function, args, kwargs)
             attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
                 time.sleep(attempts.delay)
@@ -109,7 +108,7 @@ async def _await_attempts(
     """Go on from an attempt that is `pending` or, with none, from one that has failed."""
     while True:
         if pending is None:
-            await _pause(attempts, function, args, kwargs)
+            await _pause(attempts)
             args, kwargs = attempts.arguments(args, kwargs)
         try:
             if pending is None:
@@ -123,12 +122,11 @@ async def _await_attempts(
         pending = None
 
 
-async def _pause(attempts: CallAttempts, function: object, *given: object) -> None:
+async def _pause(attempts: CallAttempts) -> None:
     import asyncio
 
     if inspect.isawaitable(outcome := attempts.prepare()):
         await outcome
-    attempts.give_up_if_not_replaced(function, *given)
     attempts.give_up_if_late(attempts.delay)
     if attempts.delay:
         await asyncio.sleep(attempts.delay)

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import signal
 import time
 
@@ -19,11 +20,11 @@ def waits(monkeypatch):
 
 def scripted(*outcomes, **policy):
     """A retried function that gives these in turn and the last for ever, and its list of calls."""
-    calls = []
+    calls, script = [], itertools.chain(outcomes, itertools.repeat(outcomes[-1]))
 
     @enforce.retry(**policy)
     def attempt():
-        calls.append(outcome := outcomes[min(len(calls), len(outcomes) - 1)])
+        calls.append(outcome := next(script))
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome

@@ -2,13 +2,11 @@
 
 import asyncio
 import io
-import itertools
 import multiprocessing
 import queue
 import tempfile
 from collections import OrderedDict, UserDict, deque, namedtuple
 from functools import partial, wraps
-from unittest.mock import MagicMock
 
 import pytest
 
@@ -227,10 +225,9 @@ WRAPPERS = {
 }
 
 
-@pytest.mark.parametrize("before_retry", [None, lambda error, attempt: None])
 @pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
-def test_an_iterable_is_repeated_only_if_what_it_wraps_can_be(wrap, before_retry):
-    retry = enforce.retry(wait=0, before_retry=before_retry)
+def test_an_iterable_is_repeated_only_if_what_it_wraps_can_be(wrap):
+    retry = enforce.retry(wait=0)
     assert retry(sum_that_fails_once())(wrap(range(10))) == 45
     with pytest.raises(enforce.BusyError) as caught:
         retry(sum_that_fails_once())(wrap(iter(range(10))))
@@ -278,108 +275,11 @@ def by_keyword_default(total, rows):
     return lambda *, rows=rows: total(rows)
 
 
-def by_closure(total, rows):
-    return lambda: total(row for _ in [1] for row in rows)
-
-
-def by_global(total, rows):
-    return eval("lambda: total(rows)", {"total": total, "rows": rows})
-
-
-def by_a_function_that_is_passed(total, rows):
-    return partial(lambda read: total(read()), lambda: rows)
-
-
 @pytest.mark.parametrize("dress", [lambda function: function, enforce.enforce_gpu_success])
-@pytest.mark.parametrize(
-    "reach", [by_default, by_keyword_default, by_closure, by_global, by_a_function_that_is_passed]
-)
-def test_an_iterator_that_is_no_argument_is_not_read_twice_either(reach, dress):
+@pytest.mark.parametrize("reach", [by_default, by_keyword_default])
+def test_an_iterator_that_is_a_default_argument_is_not_read_twice_either(reach, dress):
     retry = enforce.retry(wait=0)
     assert retry(dress(reach(sum_that_fails_once(), range(10))))() == 45
     with pytest.raises(enforce.BusyError) as caught:
         retry(dress(reach(sum_that_fails_once(), iter(range(10)))))()
     assert REFUSAL in notes_of(caught)
-
-
-def test_what_a_function_only_writes_to_or_counts_with_is_no_obstacle(tmp_path):
-    results, bar, calls, mock = queue.Queue(), in_a_bar(iter([1])), itertools.count(), MagicMock()
-    with (tmp_path / "log").open("w") as log:
-
-        @enforce.retry(wait=0)
-        def work():
-            print(mock(), file=log)
-            bar.set_postfix(loss=1)
-            return results.put("done") if next(calls) else BUSY
-
-        work()
-    assert results.get_nowait() == "done"
-
-
-@pytest.mark.parametrize("is_async", [False, True])
-@pytest.mark.parametrize("make", [iter, lambda rows: (row for row in rows)])
-def test_a_hook_cannot_rewind_an_iterator_but_can_replace_it(make, is_async):
-    def run(before_retry, given, take=lambda job: job["rows"]):
-        total, retry = sum_that_fails_once(), enforce.retry(wait=0, before_retry=before_retry)
-
-        async def later(given):
-            return total(take(given))
-
-        if is_async:
-            return asyncio.run(retry(later)(given))
-        return retry(lambda given: total(take(given)))(given)
-
-    job = {"rows": make(range(10))}
-    assert run(lambda error, attempt: job.update(rows=make(range(10))), job) == 45
-    with pytest.raises(enforce.BusyError) as held:
-        run(lambda error, attempt: None, {"rows": make(range(10))})
-    with pytest.raises(enforce.BusyError) as passed:
-        run(pytest.fail, make(range(10)), take=iter)
-    assert all("before_retry cannot rewind" in notes_of(each) for each in (held, passed))
-
-
-def test_nor_can_the_hook_of_map_batches():
-    def read(streams):
-        rows = [list(each) for each in streams]
-        return enforce.check(OOM) if len(streams) > 1 else rows
-
-    with pytest.raises(enforce.OutOfMemoryError) as caught:
-        list(enforce.map_batches(read, [iter("a"), iter("b")], 2, before_retry=lambda *_: None))
-    assert REFUSAL in notes_of(caught)
-
-
-def halve_in_place(batch):
-    for each in batch:
-        each /= 2
-    if len(batch) > 1:
-        enforce.check(OOM)
-    return [float(each) for each in batch]
-
-
-@pytest.mark.parametrize(
-    "arrange", [lambda rows: rows, lambda rows: [*map(rows.new_tensor, [8, 8])]]
-)
-def test_map_batches_does_not_change_a_tensor_twice(arrange):
-    items = arrange(pytest.importorskip("torch").full((2,), 8.0))
-    with pytest.raises(enforce.OutOfMemoryError) as caught:
-        list(enforce.map_batches(halve_in_place, items, 2))
-    assert "changed its batch in place" in notes_of(caught)
-    assert list(map(float, items)) == [4, 4]
-
-
-def test_map_batches_repeats_a_change_that_did_not_last():
-    torch = pytest.importorskip("torch")
-
-    class Loading(list):
-        def __getitem__(self, rows):
-            return torch.tensor(super().__getitem__(rows))
-
-    items = torch.full((2,), 8.0)
-    with torch.inference_mode():
-        uncounted = items.clone()
-    for results in (
-        enforce.map_batches(halve_in_place, Loading([8.0, 8.0]), 2),
-        enforce.map_batches(lambda batch: halve_in_place(batch.clone()), uncounted, 2),
-        enforce.map_batches(halve_in_place, items, 2, before_retry=lambda *_: items.mul_(2)),
-    ):
-        assert list(results) == [[4], [4]]
