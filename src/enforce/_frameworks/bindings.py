@@ -1,6 +1,7 @@
 """The thin bindings: cuda-python and hip-python, and those built in their style."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 from enforce._base.taxonomy import Kind
@@ -26,7 +27,6 @@ PACKAGES: tuple[str, ...] = (
     "rocm",
 )
 _KINDS = {"CUDAOutOfMemoryError": Kind.out_of_memory, "DynamicLibNotFoundError": Kind.driver}
-_TOO_NEW_FOR_DRIVER = (35, 36)
 
 
 def read_exception(exception: BaseException, class_name: str) -> Reading:
@@ -40,40 +40,55 @@ def read_exception(exception: BaseException, class_name: str) -> Reading:
 
 
 class Binding(Runtime):
-    def __init__(self, platform: Platform, **prefixes: str) -> None:
-        """`prefixes` gives the module for each prefix of function names, the preferred first."""
+    def __init__(self, platform: Platform, module: str) -> None:
         self._platform = platform
-        self._prefixes = prefixes
+        self._name = module
+
+    @property
+    def _module(self) -> Any:
+        return sys.modules.get(self._name)
 
     def platform(self) -> Platform | None:
-        return self._platform if self._imported() and is_started(self._platform) else None
+        return self._platform if self._module and is_started(self._platform) else None
+
+
+class CudaPython(Binding):
+    """It waits through the driver. The runtime that is built into it may never have been used, as
+    when PyTorch imports it, and may be unable to start."""
 
     def is_capturing(self, stream: int) -> bool:
-        status, capture = self._call("StreamIsCapturing", stream)
-        if status == IMPLICIT_CAPTURE and self._imported()[0] != "cu":
-            self._call("GetLastError")
-        return bool(status == IMPLICIT_CAPTURE or (status == 0 and capture != 0))
+        return _is_capture(*self._module.cuStreamIsCapturing(stream))
 
     def wait(self, stream: int, whole_device: bool) -> object:
-        if whole_device:
-            result = self._call(
-                ("Ctx" if self._imported()[0] == "cu" else "Device") + "Synchronize"
-            )
-        else:
-            result = self._call("StreamSynchronize", stream)
-        # Then it was another runtime that started the GPU, and this one has no work on it.
-        return None if result[0] in _TOO_NEW_FOR_DRIVER else result
+        driver = self._module
+        (status,) = (
+            driver.cuCtxSynchronize() if whole_device else driver.cuStreamSynchronize(stream)
+        )
+        # A program on the runtime catches the runtime's classes. The two share their numbers.
+        if runtime := sys.modules.get("cuda.bindings.runtime"):
+            with suppress(ValueError):
+                return runtime.cudaError_t(int(status))
+        return status
 
-    def _imported(self) -> list[str]:
-        return [prefix for prefix, module in self._prefixes.items() if module in sys.modules]
 
-    def _call(self, name: str, *arguments: object) -> Any:
-        prefix = self._imported()[0]
-        return getattr(sys.modules[self._prefixes[prefix]], prefix + name)(*arguments)
+class HipPython(Binding):
+    def is_capturing(self, stream: int) -> bool:
+        status, capture = self._module.hipStreamIsCapturing(stream)
+        if status == IMPLICIT_CAPTURE:
+            self._module.hipGetLastError()
+        return _is_capture(status, capture)
+
+    def wait(self, stream: int, whole_device: bool) -> object:
+        hip = self._module
+        return hip.hipDeviceSynchronize() if whole_device else hip.hipStreamSynchronize(stream)
+
+
+def _is_capture(status: int, capture: int | None) -> bool:
+    return status == IMPLICIT_CAPTURE or (status == 0 and capture != 0)
 
 
 BINDINGS: tuple[Binding, ...] = (
-    Binding("CUDA", cuda="cuda.bindings.runtime", cu="cuda.bindings.driver"),
-    Binding("HIP", hip="rocm.bindings.hip"),
-    Binding("HIP", hip="hip.hip"),
+    CudaPython("CUDA", "cuda.bindings.driver"),
+    HipPython("HIP", "rocm.bindings.hip"),
+    HipPython("HIP", "hip.hip"),
 )
