@@ -1,12 +1,13 @@
-import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
 
 from enforce._raising import first_fatal
+from support import gpu
 from support.processes import ROOT, run
-from support.standins import build_standins
+from support.standins import build_driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,8 +24,8 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session")
-def standins(tmp_path_factory):
-    return build_standins(tmp_path_factory.mktemp("standins"))
+def standin_driver(tmp_path_factory):
+    return build_driver(tmp_path_factory.mktemp("driver"))
 
 
 @pytest.fixture(scope="module")
@@ -47,18 +48,41 @@ def _forget_fatal_errors():
     first_fatal._first.clear()
 
 
-def _has_a_gpu():
-    # The driver's library makes the file even on a machine that has none, but it will not open.
-    try:
-        os.close(os.open("/dev/nvidiactl", os.O_RDONLY))
-    except OSError:
-        return False
-    return True
+@pytest.fixture(scope="session")
+def executor(tmp_path_factory):
+    return gpu.build_executor(tmp_path_factory.mktemp("executor"))
+
+
+@pytest.fixture
+def simulate_children(monkeypatch, tmp_path_factory):
+    """Call it to put the processes that the test starts on the simulator, as `gpu.simulated`."""
+
+    def start(**options):
+        for name, value in gpu.simulated(tmp_path_factory.mktemp("gpu"), **options).items():
+            monkeypatch.setenv(name, value)
+
+    return start
+
+
+def _gpu_needs(item):
+    """What its `gpu` marks say: `only_on_a_card` (why), `pytorch`, and the simulator's `faults`."""
+    return {name: value for mark in item.iter_markers("gpu") for name, value in mark.kwargs.items()}
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu") and not _has_a_gpu():
-        pytest.skip(NO_GPU)
+    if (reason := _gpu_needs(item).get("only_on_a_card")) and not gpu.has_a_card():
+        pytest.skip(f"{NO_GPU}, and {reason}")
+
+
+@pytest.fixture(autouse=True)
+def _card_or_simulator(request):
+    if not request.node.get_closest_marker("gpu"):
+        return
+    needs, fixture = _gpu_needs(request.node), request.getfixturevalue
+    if needs.get("pytorch"):
+        fixture("monkeypatch").setattr(sys, "executable", gpu.python_for_pytorch())
+    if not gpu.has_a_card():
+        fixture("simulate_children")(faults=needs.get("faults"), executor=fixture("executor"))
 
 
 def _refuse_skip(report, config):

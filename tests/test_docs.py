@@ -8,7 +8,8 @@ from collections import defaultdict
 import pytest
 
 import enforce
-from support.compilers import NVIDIA_HEADERS, cxx, link_flags, nvcc
+from support.compilers import NVIDIA_HEADERS, cxx, link_nvidia
+from support.gpu import nvcc_for_gpu, simulated
 from support.processes import ROOT, run, run_python
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -78,24 +79,25 @@ def test_the_readmes_python_gives_the_readmes_error(tmp_path):
 
 
 @pytest.mark.parametrize("page", SAMPLES["cpp"])
-def test_cpp_samples(page, standins, tmp_path):
+def test_cpp_samples(page, tmp_path):
     code, output = joined("cpp", page)
     functions = re.findall(r"^void (\w+)\((.?)", code, re.MULTILINE)
     calls = [f"{name}({'' if first == ')' else '&data, 1'});" for name, first in functions]
     main = f"int main() {{ [[maybe_unused]] void* data = nullptr; {''.join(calls)} }}"
     (tmp_path / "sample.cpp").write_text(f"{code}\n{main}")
-    runtime = link_flags(standins / "runtime/libcudart.so.13")
+    runtime = link_nvidia("cudart")
     cxx(*NVIDIA_HEADERS, tmp_path / "sample.cpp", *runtime, "-o", tmp_path / "sample")
-    assert run(tmp_path / "sample").stdout == output
+    # So small a card makes the sample that retries do so.
+    printed = run(tmp_path / "sample", env=simulated(tmp_path, memory=1024)).stdout
+    assert re.fullmatch(".*".join(map(re.escape, output.split("..."))), printed, re.DOTALL), printed
 
 
-@pytest.mark.parametrize("on_gpu", [False, pytest.param(True, marks=pytest.mark.gpu)])
-def test_the_kernel_sample(on_gpu, tmp_path):
+@pytest.mark.gpu
+def test_the_kernel_sample(tmp_path):
     code, output = joined("cuda", "kernels.md")
     (tmp_path / "sample.cu").write_text(code)
-    nvcc(tmp_path / "sample.cu", "-o", tmp_path / "sample", arch="native" if on_gpu else "sm_90")
-    if on_gpu:
-        assert run(tmp_path / "sample").stdout == output
+    nvcc_for_gpu(tmp_path / "sample.cu", "-o", tmp_path / "sample")
+    assert run(tmp_path / "sample").stdout == output
 
 
 def test_the_cmake_sample(tmp_path):

@@ -1,4 +1,4 @@
-// Linked to the stand-in runtime, beside files that are built without ENFORCE_TESTING.
+// It runs on the simulator, beside files that are built without ENFORCE_TESTING.
 #define ENFORCE_TESTING
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -7,8 +7,8 @@
 #include <enforce/testing.hpp>
 #include <thread>
 
-#include "../standins/runtime.h"
 #include "harness.hpp"
+#include "simulated_work.hpp"
 
 using enforce::testing::Inject;
 
@@ -40,6 +40,7 @@ CASE(an_injection_lets_some_calls_pass_and_keeps_to_its_type) {
 }
 
 CASE(every_macro_takes_an_injection_on_any_thread) {
+  simulated::launch("idle");
   const Inject fault(cudaErrorInvalidValue, "", 8);
   EXPECT(ENFORCE_GPU_ERROR(copy(), "part") && !ENFORCE_GPU_ALLOW(copy(), cudaErrorInvalidValue));
   EXPECT_IN("cudaErrorInvalidValue", STDERR_OF(ENFORCE_GPU_WARN(copy())));
@@ -48,11 +49,11 @@ CASE(every_macro_takes_an_injection_on_any_thread) {
   THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS("scale"));
   THROWN(InvalidCallError, ENFORCE_STREAM_SUCCESS(nullptr));
   std::thread([] { THROWN(InvalidCallError, ENFORCE_GPU_SUCCESS(copy())); }).join();
-  EXPECT(calls == 0 && fault.failures() == 8 && standin_waits() == 0);
+  EXPECT(calls == 0 && fault.failures() == 8 && !simulated::has_waited_since_launch());
 }
 
 CASE(an_injection_leaves_nothing_behind) {
-  standin_refuse_launch(cudaErrorIllegalAddress);
+  simulated::refuse_launch(cudaErrorIllegalAddress);
   for (int round = 0; round < 2; ++round) {
     const Inject unused(cudaErrorInvalidValue, "copy_async");
     const Inject fault(cudaErrorIllegalAddress, "copy");

@@ -1,4 +1,5 @@
-// What only a live runtime can say. HIP's is stood in for here, and CUDA's driver by the stand-in.
+// What only a live runtime can say. CUDA's driver is the simulator's. HIP's runtime is stood in
+// for, to count what it is asked and to give each status of a dead device.
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 
@@ -63,7 +64,10 @@ CASE(the_cuda_device_is_named_once_there_is_a_context_and_the_driver_is_never_lo
   EXPECT(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr);
   void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
   EXPECT(driver != nullptr && ENFORCE_GPU_ERROR(cudaErrorInvalidValue)->device() == -1);
+  void* context = nullptr;
   reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"))(0);
+  reinterpret_cast<int (*)(void**, int)>(dlsym(driver, "cuDevicePrimaryCtxRetain"))(&context, 1);
+  reinterpret_cast<int (*)(void*)>(dlsym(driver, "cuCtxSetCurrent"))(context);
   const auto error = ENFORCE_GPU_ERROR(cudaErrorInvalidValue).value();
   EXPECT_IN("\n  on:       device 1 of " + error.host() + '\n', error.what());
   EXPECT(ENFORCE_GPU_ERROR(NVML_ERROR_UNINITIALIZED)->device() == -1);

@@ -1,4 +1,4 @@
-// Linked to the stand-in runtime. The header comes before the vendor's here, and after elsewhere.
+// It runs on the simulator. The header comes before the vendor's here, and after elsewhere.
 #include <enforce/gpu.hpp>
 #include <enforce/retry.hpp>
 // clang-format off
@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "../standins/runtime.h"
 #include "harness.hpp"
+#include "simulated_work.hpp"
 
 #ifdef ENFORCE
 #error "gpu.hpp must leave this name to the project"
@@ -30,10 +30,7 @@ std::vector<enforce::Error>& collect_warnings() {
   return warnings;
 }
 
-cudaStream_t a_stream() {
-  static int stream;
-  return reinterpret_cast<cudaStream_t>(&stream);
-}
+using simulated::a_stream;
 
 }  // namespace
 
@@ -42,13 +39,14 @@ CASE(a_failure_throws_its_kind_with_every_field) {
   EXPECT(error.code() == 2 && error.retryable() && !error.fatal() && error.attempts() == 0);
   EXPECT(error.recovery() == enforce::Recovery::free_memory);
   EXPECT_TEXT(error.library() + ' ' + error.status_name(), "cuda cudaErrorMemoryAllocation");
-  EXPECT_TEXT(error.call() + ' ' + error.detail(), "allocate(4096) layer 3");
+  EXPECT_TEXT(error.call() + ' ' + simulated::parts_of(error.detail()), "allocate(4096) layer 3");
 }
 
 CASE(the_call_is_evaluated_once_and_parts_only_on_failure) {
   int calls = 0;
   int parts = 0;
   const auto status = [&] { return ++calls, cudaSuccess; };
+  simulated::launch("idle");
   if (parts == 0)
     ENFORCE_GPU_SUCCESS(status(), ++parts);
   else
@@ -56,7 +54,7 @@ CASE(the_call_is_evaluated_once_and_parts_only_on_failure) {
   ENFORCE_GPU_RETRY(status());
   EXPECT(ENFORCE_GPU_WARN(status(), ++parts));
   EXPECT(ENFORCE_GPU_READY(status()) && ENFORCE_GPU_ALLOW(status(), cudaErrorNotReady));
-  EXPECT(calls == 5 && parts == 0 && standin_waits() == 0);
+  EXPECT(calls == 5 && parts == 0 && !simulated::has_waited_since_launch());
 }
 
 CASE(ready_and_allow_throw_on_any_other_failure) {
@@ -78,7 +76,7 @@ CASE(a_failure_that_we_check_is_cleared_and_another_is_not) {
   std::size_t size = 4096;
   ENFORCE_GPU_RETRY(allocate(size /= 2));
   EXPECT(cudaPeekAtLastError() == cudaSuccess);
-  standin_refuse_launch(cudaErrorInvalidConfiguration);
+  simulated::refuse_launch(cudaErrorInvalidConfiguration);
   ENFORCE_GPU_WARN(cudaErrorInvalidValue);
   EXPECT_TEXT(THROWN(InvalidCallError, ENFORCE_LAUNCH_SUCCESS("scale")).call(), "scale");
   ENFORCE_LAUNCH_SUCCESS("next");
@@ -97,27 +95,33 @@ CASE(warn_never_throws_and_is_quiet_about_unloading) {
 }
 
 CASE(without_sync_a_launch_waits_for_nothing) {
-  standin_fault_later(cudaErrorIllegalAddress);
+  simulated::fault_later(cudaErrorIllegalAddress);
   ENFORCE_LAUNCH_SUCCESS("culprit", a_stream());
-  EXPECT(standin_waits() == 0);
+  EXPECT(cudaPeekAtLastError() == cudaSuccess);  // a wait would have found the fault
   EXPECT_IN("earlier work's", THROWN(KernelFaultError, ENFORCE_STREAM_SUCCESS(a_stream())).hint());
 }
 
 CASE(synced_launch_is_blamed_for_its_fault) {
+  std::atomic<bool> has_ended{false};
+  simulated::set_slowly(has_ended, a_stream());
   ENFORCE_LAUNCH_SUCCESS("innocent", a_stream());
-  EXPECT(standin_last_stream() == a_stream());
-  standin_fault_later(cudaErrorIllegalAddress);
+  EXPECT(has_ended);
+  simulated::fault_later(cudaErrorIllegalAddress);
   const auto error = THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS("culprit"));
   EXPECT(error.call() == "culprit" && error.hint().find("earlier") == std::string::npos);
 }
 
 CASE(synced_checks_leave_a_capture_whole) {
-  for (const int is_blocking : {0, 1}) {
-    standin_begin_capture(a_stream(), is_blocking);
-    ENFORCE_LAUNCH_SUCCESS("with its stream", a_stream());
+  for (const unsigned flags : {unsigned{cudaStreamDefault}, unsigned{cudaStreamNonBlocking}}) {
+    cudaStream_t stream = nullptr;
+    cudaStreamCreateWithFlags(&stream, flags);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    ENFORCE_LAUNCH_SUCCESS("with its stream", stream);
     ENFORCE_LAUNCH_SUCCESS("without its stream");
-    ENFORCE_STREAM_SUCCESS(a_stream());
-    EXPECT(standin_capture_is_whole() && cudaPeekAtLastError() == cudaSuccess);
+    ENFORCE_STREAM_SUCCESS(stream);
+    cudaGraph_t graph = nullptr;
+    EXPECT(cudaPeekAtLastError() == cudaSuccess);
+    EXPECT(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
   }
 }
 

@@ -12,6 +12,7 @@ from support.compilers import (
     link_flags,
     link_nvidia,
 )
+from support.gpu import simulated, simulated_driver
 from support.processes import run
 from support.vendors import amd_header, driver_library, nvidia_header, real_driver
 
@@ -33,6 +34,7 @@ BUILDS = {
     "clang-address-separate": ("clang++", 20, "address,undefined"),
     "clang-thread-separate": ("clang++", 17, "thread"),
 }
+SMALL_CARD = 1024  # bytes: the cases run out of memory by asking for 4096
 GCC_BUILDS = ["gcc-address", "gcc-thread-separate"]
 
 
@@ -52,22 +54,21 @@ def run_case(program, case, **env):
     """A case whose name starts with "synced" or "traced" gets that switch."""
     env |= {"ENFORCE_SYNC": int(case.startswith("synced"))}
     env |= {"ENFORCE_BACKTRACE": int(case.startswith("traced"))}
-    # CUDA's driver maps addresses that AddressSanitizer guards by default.
-    env |= {"ASAN_OPTIONS": "protect_shadow_gap=0"}
+    # CUDA's driver maps addresses that AddressSanitizer guards, and the simulator loads before it.
+    env |= {"ASAN_OPTIONS": "protect_shadow_gap=0:verify_asan_link_order=0"}
     # The sanitizers of older compilers cannot cope with newer kernels' address randomisation.
     assert run("setarch", "-R", program, case, env=env).stdout.endswith("passed\n")
 
 
 @pytest.fixture(scope="module", params=list(BUILDS))
-def sanitized(request, tmp_path_factory, standins):
+def sanitized(request, tmp_path_factory):
     flags = [*NVIDIA_HEADERS, "-rdynamic", "-Wl,--wrap=nanosleep"]
-    runtime = link_flags(standins / "runtime/libcudart.so.13")
-    return build(tmp_path_factory, request.param, *flags, *UNITS, *runtime)
+    return build(tmp_path_factory, request.param, *flags, *UNITS, *link_nvidia("cudart"))
 
 
 @pytest.mark.parametrize("case", cases_in(*UNITS))
-def test_under_sanitizers(sanitized, case):
-    run_case(sanitized, case)
+def test_under_sanitizers(sanitized, case, tmp_path):
+    run_case(sanitized, case, **simulated(tmp_path, memory=SMALL_CARD))
 
 
 @pytest.mark.parametrize("name", ["integer_comparisons", "no_memory"])
@@ -148,19 +149,21 @@ def test_the_real_drivers_log(tmp_path):
     run_each_case(CPP_TESTS / "driver_log.cpp", tmp_path, *driver, TZ="NPT-5:45")
 
 
-def test_what_a_live_runtime_is_asked(standins, tmp_path):
+def test_what_a_live_runtime_is_asked(tmp_path):
     headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
     source = CPP_TESTS / "live_runtime.cpp"
-    run_each_case(source, tmp_path, *headers, LD_LIBRARY_PATH=standins / "driver")
+    run_each_case(source, tmp_path, *headers, **simulated_driver(tmp_path, devices=2))
 
 
 @pytest.fixture(scope="module")
-def launch_blame(standins, tmp_path_factory):
-    libraries = link_flags(standins / "runtime/libcudart.so.13", standins / "driver/libcuda.so.1")
+def launch_blame(standin_driver, tmp_path_factory):
+    libraries = [*link_nvidia("cudart"), standin_driver, "-Wl,--wrap=cudaGetLastError"]
     source = CPP_TESTS / "launch_blame.cpp"
     return build(tmp_path_factory, "gcc-address", *NVIDIA_HEADERS, source, *libraries)
 
 
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "launch_blame.cpp"))
-def test_whose_failure_a_launch_check_reports(launch_blame, case):
-    run_case(launch_blame, case)
+def test_whose_failure_a_launch_check_reports(launch_blame, case, standin_driver, tmp_path):
+    env = simulated(tmp_path, memory=SMALL_CARD)
+    env["LD_PRELOAD"] = f"{standin_driver}:{env['LD_PRELOAD']}"
+    run_case(launch_blame, case, **env)

@@ -1,4 +1,4 @@
-"""Device checks with no GPU: run on host threads, and compiled by the real compilers."""
+"""Device checks as the real compilers build them, and their HIP path racing on host threads."""
 
 import ctypes
 import ctypes.util
@@ -31,10 +31,8 @@ def on_threads(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("threads")
     flags = [f"-fsanitize={request.param}", "-fno-sanitize-recover=all", SEPARATE, f"-I{SOURCES}"]
     device_pass = ["-D__HIPCC__", "-D__HIP_DEVICE_COMPILE__", "-Wno-attributes"]
-    units = [folder / "first.o", folder / "second.o"]
-    for unit in units:
-        cxx(*flags, *device_pass, f"-DUNIT={unit.stem}", "-c", KERNELS, "-o", unit)
-    cxx(*flags, HOST, IMPLEMENTATION, *units, "-o", folder / "program")
+    cxx(*flags, *device_pass, "-c", KERNELS, "-o", folder / "kernels.o")
+    cxx(*flags, HOST, IMPLEMENTATION, folder / "kernels.o", "-o", folder / "program")
     return ["setarch", "-R", folder / "program"]
 
 
@@ -136,14 +134,6 @@ def test_a_kernel_that_reaches_a_macro_of_the_hosts_does_not_compile(statement, 
     done = compile_kernels(nvcc, source, tmp_path, *flags, strict=False, returncode=None)
     assert done.returncode != 0
     assert "only_for_host_code" in done.stderr
-
-
-def test_deref_of_a_pointer_gives_a_kernel_its_value(tmp_path):
-    source = reached_from_a_kernel("return ENFORCE_DEREF(in) + 2")
-    compile_kernels(nvcc, source, tmp_path, "-ptx", "-o", tmp_path / "kernels.ptx")
-    assert re.search(
-        r"ld\S*\s.*add\.f32.*0f40000000", (tmp_path / "kernels.ptx").read_text(), re.DOTALL
-    )
 
 
 def compile_at_run_time(source):

@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from support.compilers import NVIDIA_HEADERS, cxx, find_tool, link_flags
+from support.compilers import NVIDIA_HEADERS, cxx, find_tool, link_nvidia
+from support.gpu import simulated
 from support.processes import ROOT, run
 
 SECTION = re.compile(
@@ -33,15 +34,15 @@ def test_every_program_is_run():
 
 # tests/simulator/test_manual.py runs the one that needs a GPU.
 @pytest.mark.parametrize("title", [title for title in RECIPES if title != "Test a failure"])
-def test_a_recipe_prints_what_the_manual_shows(title, standins, tmp_path):
+def test_a_recipe_prints_what_the_manual_shows(title, tmp_path):
     code, shown = RECIPES[title]
     (tmp_path / "main.cpp").write_text(code)
-    runtime = link_flags(standins / "runtime/libcudart.so.13")
+    runtime = link_nvidia("cudart")
     cxx(*NVIDIA_HEADERS, "main.cpp", *runtime, *needs(code), "-o", "program", cwd=tmp_path)
 
     # One MPI process on its own, with no daemon and no network.
     alone = {"ess_singleton_isolated": 1, "btl": "self", "pml": "ob1"}
     env = {f"OMPI_MCA_{name}": value for name, value in alone.items()}
     exit_code = -signal.SIGABRT if "abort_on_failure" in code else 0
-    done = run(tmp_path / "program", env=env, returncode=exit_code)
+    done = run(tmp_path / "program", env=env | simulated(tmp_path), returncode=exit_code)
     assert shown in done.stdout + done.stderr

@@ -1,4 +1,4 @@
-// The handler, the forms that never throw, and enforce::check. Linked to the stand-in runtime.
+// The handler, the forms that never throw, and enforce::check. It runs on the simulator.
 #include <cuda_runtime_api.h>
 #include <unistd.h>
 
@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "../standins/runtime.h"
 #include "harness.hpp"
+#include "simulated_work.hpp"
 
 namespace {
 
@@ -89,11 +89,11 @@ CASE(a_handler_gives_every_throwing_macro_the_projects_own_exception) {
       [&] { ENFORCE_DEREF(nothing); },
       [&] { ENFORCE_GET(float, held); },
       [] {
-        standin_refuse_launch(cudaErrorInvalidConfiguration);
+        simulated::refuse_launch(cudaErrorInvalidConfiguration);
         ENFORCE_LAUNCH_SUCCESS("kernel");
       },
       [] {
-        standin_fault_later(cudaErrorIllegalAddress);
+        simulated::fault_later(cudaErrorIllegalAddress);
         ENFORCE_STREAM_SUCCESS(nullptr);
       }};
   for (const auto& failure : failures) harness::thrown<Own>(failure, __FILE__, __LINE__);
@@ -127,7 +127,7 @@ CASE(the_error_form_gives_the_error_and_calls_no_handler) {
   EXPECT(!ENFORCE_GPU_ERROR(allocate(1), ++parts) && parts == 0);
   const auto error = ENFORCE_GPU_ERROR(allocate(4096), "layer ", 3);
   EXPECT(error->kind() == enforce::Kind::out_of_memory && warnings.empty());
-  EXPECT_TEXT(error->call() + ' ' + error->detail(), "allocate(4096) layer 3");
+  EXPECT_TEXT(error->call() + ' ' + simulated::parts_of(error->detail()), "allocate(4096) layer 3");
 }
 
 CASE(the_return_form_warns_and_gives_the_status_or_the_value) {
@@ -179,9 +179,9 @@ CASE(kinds_recoveries_and_statuses_print_by_name) {
   std::ostringstream stream;
   stream << Kind::out_of_memory << ' ' << enforce::Recovery::free_memory;
   EXPECT_TEXT(stream.str(), "out_of_memory free_memory");
-  EXPECT_TEXT(ENFORCE_GPU_ERROR(allocate(4096), Kind::out_of_memory, "pool")->detail(),
+  EXPECT_TEXT(ENFORCE_GPU_ERROR(cudaErrorMemoryAllocation, Kind::out_of_memory, "pool")->detail(),
               "out_of_memory pool");
-  EXPECT_TEXT(ENFORCE_GPU_ERROR(allocate(4096), "after", cudaErrorIllegalAddress, ", ",
+  EXPECT_TEXT(ENFORCE_GPU_ERROR(cudaErrorMemoryAllocation, "after", cudaErrorIllegalAddress, ", ",
                                 enforce::Recovery::wait)
                   ->detail(),
               "after cudaErrorIllegalAddress, wait");
@@ -200,21 +200,22 @@ CASE(an_error_says_where_and_when_it_happened) {
   const enforce::Error errors[] = {*ENFORCE_GPU_ERROR(allocate(4096)),
                                    THROWN(Error, ENFORCE(false))};
   for (const auto& error : errors) {
-    EXPECT(error.host() == host && error.pid() == getpid() && error.device() == -1);
+    EXPECT(error.host() == host && error.pid() == getpid());
     EXPECT(error.time() > before - 1e-3 && error.time() < now() + 1e-3 && error.kernel().empty());
   }
+  EXPECT(errors[0].device() == 0 && errors[1].device() == -1);
 }
 
 CASE(a_launch_names_its_kernel_unless_the_fault_is_an_earlier_ones) {
-  standin_refuse_launch(cudaErrorInvalidConfiguration);
+  simulated::refuse_launch(cudaErrorInvalidConfiguration);
   const auto refused = THROWN(GpuError, ENFORCE_LAUNCH_SUCCESS("scale"));
   EXPECT_TEXT(refused.kernel(), "scale");
   EXPECT_IN("\n  kernel:   scale\n", refused.what());
-  standin_refuse_launch(cudaErrorIllegalAddress);
+  simulated::refuse_launch(cudaErrorIllegalAddress);
   EXPECT_TEXT(THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS("bystander")).kernel(), "");
 }
 
 CASE(synced_fault_names_its_kernel) {
-  standin_fault_later(cudaErrorIllegalAddress);
+  simulated::fault_later(cudaErrorIllegalAddress);
   EXPECT_TEXT(THROWN(KernelFaultError, ENFORCE_LAUNCH_SUCCESS("culprit")).kernel(), "culprit");
 }

@@ -50,6 +50,18 @@ __global__ void bound_softly(int size, int* passed) {
   if (passed != nullptr) atomicAdd(passed, 1);
 }
 
+__global__ void print_each_sort_of_part(int index, int size) {
+  ENFORCE_LT(index, size, enforce::Kind::out_of_range, 0.5F, ' ', 0.1, " ", true, "", " 100%s ",
+             ~0U);
+}
+
+__global__ void add_two(const float* table, float* out) { *out = ENFORCE_DEREF(table, table) + 2; }
+
+__global__ void give_up() {
+  ENFORCE_THROW(enforce::Kind::unimplemented, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7,
+                8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3);
+}
+
 GPU(Stream_t) new_stream(unsigned flags) {
   GPU(Stream_t) stream = nullptr;
   ENFORCE_GPU_SUCCESS(GPU(StreamCreateWithFlags)(&stream, flags));
@@ -211,6 +223,28 @@ CASE(hard_check_stops_one_thread_among_many) {
 CASE(hard_check_stops_a_million_threads) {
   bound_hard<<<4096, 256>>>(-1);
   EXPECT(THROWN(KernelFaultError, ENFORCE_STREAM_SUCCESS(nullptr)).fatal());
+}
+
+CASE(hard_check_takes_each_sort_of_part) {
+  print_each_sort_of_part<<<1, 1>>>(63, 63);
+  THROWN(KernelFaultError, ENFORCE_STREAM_SUCCESS(nullptr));
+}
+
+CASE(deref_gives_a_kernel_the_value_and_stops_it_for_null) {
+  float value = 40;
+  float* data = nullptr;
+  ENFORCE_GPU_SUCCESS(GPU(Malloc)(&data, sizeof value));
+  ENFORCE_GPU_SUCCESS(GPU(Memcpy)(data, &value, sizeof value, GPU(MemcpyHostToDevice)));
+  add_two<<<1, 1>>>(data, data);
+  ENFORCE_GPU_SUCCESS(GPU(Memcpy)(&value, data, sizeof value, GPU(MemcpyDeviceToHost)));
+  EXPECT(value == 42);
+  add_two<<<1, 1>>>(nullptr, data);
+  THROWN(KernelFaultError, ENFORCE_STREAM_SUCCESS(nullptr));
+}
+
+CASE(throw_stops_a_kernel_with_more_parts_than_a_line_holds) {
+  give_up<<<1, 1>>>();
+  THROWN(KernelFaultError, ENFORCE_STREAM_SUCCESS(nullptr));
 }
 
 CASE(one_function_throws_on_the_host_and_stops_on_the_device) {

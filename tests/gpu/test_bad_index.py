@@ -6,25 +6,26 @@ import pytest
 
 import enforce
 from support.compilers import nvcc, python_headers
+from support.gpu import nvcc_for_gpu, with_pytorch
 from support.late_failures import Rows
 from support.processes import ROOT, own_process, run
 
 EXAMPLE = ROOT / "examples/bad_index"
 
 
-def build(folder, arch):
+def build(folder, compiler):
     flags = ["-shared", "-Xcompiler=-fPIC,-fvisibility=hidden", *python_headers()]
-    nvcc(*flags, EXAMPLE / "gather.cu", "-o", folder / "gather.so", arch=arch)
+    compiler(*flags, EXAMPLE / "gather.cu", "-o", folder / "gather.so")
     return folder
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("bad_index"), "native")
+    return build(tmp_path_factory.mktemp("bad_index"), nvcc_for_gpu)
 
 
 def test_the_example_builds_and_with_no_gpu_raises_a_typed_error(tmp_path):
-    env = {"PYTHONPATH": build(tmp_path, "sm_90"), "CUDA_VISIBLE_DEVICES": ""}
+    env = {"PYTHONPATH": build(tmp_path, nvcc), "CUDA_VISIBLE_DEVICES": ""}
     done = run(sys.executable, EXAMPLE / "main.py", env=env, returncode=1)
     assert "enforce.backends.cuda." in done.stderr
 
@@ -38,7 +39,9 @@ def test_the_example_shows_the_index_and_goes_on(folder):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("beside", ["math", "torch", "cuda.bindings.runtime"])
+@pytest.mark.parametrize(
+    "beside", ["math", pytest.param("torch", marks=with_pytorch), "cuda.bindings.runtime"]
+)
 @own_process
 def test_python_finds_a_soft_failure_that_the_extension_has_not_waited_for(folder, beside):
     __import__(beside)

@@ -5,6 +5,7 @@ import pytest
 
 import enforce
 from support.compilers import CPP_TESTS, cases_in, hipcc, nvcc
+from support.gpu import nvcc_for_gpu
 from support.processes import run
 
 HERE = Path(__file__).parent
@@ -14,7 +15,7 @@ SOURCES = [HERE / "device_checks.cu", HERE / "second_unit.cu", CPP_TESTS / "main
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
     path = tmp_path_factory.mktemp("kernels") / "device_checks"
-    nvcc("-O2", "-DNDEBUG", *SOURCES, "-o", path, arch="native")
+    nvcc_for_gpu("-O2", "-DNDEBUG", *SOURCES, "-o", path)
     return path
 
 
@@ -34,6 +35,28 @@ def test_a_hard_check_prints_its_condition_values_place_and_thread(program):
         printed,
     )
     assert enforce.classify(printed).kind is enforce.Kind.kernel_fault
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        (
+            "hard_check_takes_each_sort_of_part",
+            "Expected index < size, got 63 vs 63: 0.5 0.10000000000000001 true 100%s 4294967295",
+        ),
+        (
+            "deref_gives_a_kernel_the_value_and_stops_it_for_null",
+            "Expected table not to be null: 0x0",
+        ),
+        (
+            "throw_stops_a_kernel_with_more_parts_than_a_line_holds",
+            "01234567890123456789012345678901...",
+        ),
+    ],
+)
+def test_a_hard_check_prints_its_parts(program, case, words):
+    assert f", thread (0, 0, 0): {words}\n" in run(program, case).stdout
 
 
 @pytest.mark.gpu

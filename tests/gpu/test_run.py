@@ -1,6 +1,7 @@
 """`enforce run --name-kernel` on a real fault. If the warp has exited, it needs cuda-gdb."""
 
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,12 @@ from support.jobs import Jobs
 def build(folder, arch):
     nvcc(Path(__file__).with_suffix(".cu"), "-o", folder / "fault", arch=arch)
     return folder / "fault"
+
+
+@pytest.fixture(autouse=True)
+def _as_a_module(monkeypatch):
+    """`tests/run-gpu` installs no command beside Python."""
+    monkeypatch.setattr("support.jobs.ENFORCE", (sys.executable, "-m", "enforce"))
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +34,7 @@ def test_the_program_builds_and_with_no_gpu_names_no_kernel(tmp_path):
     assert jobs.root_cause("cause", "kernel") == ("unknown", None)
 
 
-@pytest.mark.gpu
+@pytest.mark.gpu(only_on_a_card="only NVIDIA's driver writes a core dump")
 @pytest.mark.parametrize("arguments", [(), ("graph",)], ids=["plain", "graph"])
 def test_the_kernel_that_faults_is_named(program, arguments, tmp_path):
     jobs = Jobs(tmp_path)

@@ -1,4 +1,4 @@
-"""Building the stand-ins for a CUDA runtime and driver that have a GPU."""
+"""Building the stand-in for a CUDA driver that misbehaves."""
 
 from support.compilers import NVIDIA_HEADERS, cxx
 from support.processes import ROOT
@@ -7,11 +7,8 @@ from support.vendors import nvidia_header
 SOURCES = ROOT / "tests/standins"
 
 
-def build_standins(folder):
-    """Gives a folder that holds runtime/libcudart.so.13 and driver/libcuda.so.1."""
-    nvidia_header("cuda_runtime_api.h")
-    for name, soname in {"runtime": "libcudart.so.13", "driver": "libcuda.so.1"}.items():
-        (folder / name).mkdir()
-        flags = ["-shared", "-fPIC", f"-Wl,-soname,{soname}", *NVIDIA_HEADERS]
-        cxx(*flags, SOURCES / f"{name}.cpp", "-o", folder / name / soname)
-    return folder
+def build_driver(folder):
+    nvidia_header("cuda.h")
+    flags = ["-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", *NVIDIA_HEADERS]
+    cxx(*flags, SOURCES / "driver.cpp", "-o", folder / "libcuda.so.1")
+    return folder / "libcuda.so.1"

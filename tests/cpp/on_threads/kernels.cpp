@@ -1,9 +1,7 @@
-// The device pass of a file, for the stand-in HIP. It is built twice, as two units.
+// The device pass of a file, for the stand-in HIP.
 #include <hip/hip_runtime.h>
 
 #include <enforce/device.hpp>
-
-namespace UNIT {
 
 static int thread_index() { return static_cast<int>(blockIdx.x * 16 + threadIdx.x); }
 
@@ -28,5 +26,3 @@ void give_up(int index) {
   ENFORCE_THROW(enforce::Kind::unimplemented, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7,
                 8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3);
 }
-
-}  // namespace UNIT

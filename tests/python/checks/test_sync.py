@@ -1,112 +1,119 @@
-"""Attribution, capture and the last-error slot: cuda-python, rewired to a stand-in runtime."""
+"""Attribution, capture and the last-error slot: cuda-python on the simulator."""
 
 import ctypes
-import os
+import time
 import warnings
 
 import pytest
 
 import enforce
 from enforce._base.message import PENDING_DETAIL
+from support.cuda_python import BROKEN, driver_api, launch_named, needs_cuda_python, runtime_api
 from support.processes import own_process, run_python
 from support.statuses import OOM
 
-STREAM = 0x5150
+NOT_READY, NON_BLOCKING = 600, 1
 
 
-def start(standins, *, initialise=True):
-    standin = ctypes.CDLL(f"{standins}/runtime/libcudart.so.13", os.RTLD_GLOBAL)
-    standin.standin_last_stream.restype = ctypes.c_void_p
-    driver = ctypes.CDLL(f"{standins}/driver/libcuda.so.1")
-    if initialise:
-        driver.cuInit(0)
-    from cuda.bindings import runtime
-
-    def rewire(name, arrange, values=tuple):
-        def call(*arguments):
-            output.value = 0
-            status = getattr(standin, name)(*arrange(*arguments))
-            return runtime.cudaError_t(status), *values()
-
-        setattr(runtime, name, call)
-
-    output, handle = ctypes.c_int64(), ctypes.c_void_p
-    for name in ("cudaGetLastError", "cudaPeekAtLastError", "cudaDeviceSynchronize"):
-        rewire(name, tuple)
-    rewire("cudaStreamSynchronize", lambda stream: [handle(stream)])
-    for name, arrange in {
-        "cudaMalloc": lambda size: [ctypes.byref(output), ctypes.c_size_t(size)],
-        "cudaStreamIsCapturing": lambda stream: [handle(stream), ctypes.byref(output)],
-    }.items():
-        rewire(name, arrange, lambda: [output.value])
-    return standin, runtime
+@pytest.fixture(autouse=True)
+def _a_small_card(simulate_children):
+    simulate_children(memory=1024, faults=BROKEN)
 
 
+def start():
+    """The shared runtime through ctypes, and cuda-python's."""
+    shared = ctypes.CDLL("libcudart.so.13")
+    assert shared.cudaFree(None) == 0
+    return shared, runtime_api()
+
+
+@needs_cuda_python
 @own_process
-def test_a_failure_that_we_check_is_cleared_from_the_slot(standins):
-    standin, runtime = start(standins)
-    through_ctypes = enforce.checked(standin, library="cuda")
+def test_a_failure_that_we_check_is_cleared_from_the_slot():
+    shared, runtime = start()
+    through_ctypes, data = (
+        enforce.checked(shared, library="cuda"),
+        ctypes.pointer(ctypes.c_void_p()),
+    )
     warnings.simplefilter("ignore")
     for check in (
         lambda: enforce.check(runtime.cudaMalloc(4096)),
         lambda: enforce.checked(runtime).cudaMalloc(4096),
         lambda: enforce.retry(wait=0)(runtime.cudaMalloc)(4096),
-        lambda: through_ctypes.cudaMalloc(None, ctypes.c_size_t(4096)),
-        lambda: enforce.check(standin.cudaMalloc(None, ctypes.c_size_t(4096)), library="cuda"),
+        lambda: through_ctypes.cudaMalloc(data, ctypes.c_size_t(4096)),
+        lambda: enforce.check(shared.cudaMalloc(data, ctypes.c_size_t(4096)), library="cuda"),
     ):
         with pytest.raises(enforce.OutOfMemoryError):
             check()
-        assert standin.cudaPeekAtLastError() == 0
+        assert shared.cudaPeekAtLastError() == 0
     assert not enforce.warn(runtime.cudaMalloc(4096))
-    assert standin.cudaPeekAtLastError() == 0
+    assert shared.cudaPeekAtLastError() == 0
     enforce.check(runtime.cudaMalloc(4096), allow=2)
-    assert standin.cudaPeekAtLastError() == 0
+    assert shared.cudaPeekAtLastError() == 0
 
 
+@needs_cuda_python
 @own_process
-def test_another_calls_failure_stays_in_the_slot(standins):
-    standin, _ = start(standins)
-    standin.standin_refuse_launch(9)
+def test_another_calls_failure_stays_in_the_slot():
+    shared, _ = start()
+    assert shared.cudaSetDevice(9) == 101
     enforce.check(OOM, allow=OOM)
-    assert standin.cudaPeekAtLastError() == 9
+    assert shared.cudaPeekAtLastError() == 101
 
 
+@needs_cuda_python
 @own_process
-def test_nothing_waits_unless_asked_or_before_the_runtime_has_started(standins):
-    standin, runtime = start(standins, initialise=False)
+def test_nothing_waits_unless_asked_or_before_the_runtime_has_started():
+    runtime, shared = runtime_api(), ctypes.CDLL("libcudart.so.13")
     with enforce.guard(sync=True):
         enforce.synchronize()
-    ctypes.CDLL("libcuda.so.1").cuInit(0)
+    assert ctypes.CDLL("libcuda.so.1").cuDeviceGetCount(ctypes.byref(ctypes.c_int())) == 3
+    driver_api()
+    launch_named("idle")
     with enforce.guard("no sync"):
         enforce.check(runtime.cudaMalloc(1))
-    assert standin.standin_waits() == 0
+    assert shared.cudaStreamQuery(None) == NOT_READY
+    launch_named("idle")
     enforce.synchronize()
-    assert standin.standin_waits() == 1
+    assert shared.cudaStreamQuery(None) == 0
 
 
+@needs_cuda_python
 @own_process
-def test_a_binding_that_is_too_new_for_the_driver_is_passed_over(standins):
-    ctypes.CDLL(f"{standins}/runtime/libcudart.so.13", os.RTLD_GLOBAL)
-    ctypes.CDLL(f"{standins}/driver/libcuda.so.1").cuInit(0)
+def test_a_runtime_that_is_imported_and_cannot_start_hides_no_fault_and_makes_none():
     from cuda.bindings import runtime
 
-    assert runtime.cudaDeviceSynchronize()[0] in (35, 36)
+    driver_api()
+    assert runtime.cudaDeviceSynchronize() != (0,)
     enforce.synchronize()
+    launch_named("broken")
+    with pytest.raises(enforce.backends.cuda.IllegalAddressError):
+        enforce.synchronize()
 
 
+@needs_cuda_python
+@own_process
+def test_a_program_on_the_driver_gets_the_drivers_class():
+    driver_api()
+    launch_named("broken")
+    with pytest.raises(enforce.backends.cuda_driver.IllegalAddressError):
+        enforce.synchronize()
+
+
+@needs_cuda_python
 @pytest.mark.parametrize("how", ["guard", "decorator", "environment"])
-def test_a_fault_is_pinned_on_its_own_block(standins, how, monkeypatch):
+def test_a_fault_is_pinned_on_its_own_block(how, monkeypatch):
     monkeypatch.setenv("ENFORCE_SYNC", " True " if how == "environment" else "0")
-    pin_a_fault(standins=standins, how=how)
+    pin_a_fault(how=how)
 
 
 @own_process
-def pin_a_fault(standins, how):
-    standin, _ = start(standins)
+def pin_a_fault(how):
+    start()
 
     def launch():
         with enforce.guard("culprit", sync=True if how == "guard" else None):
-            standin.standin_fault_later(700)
+            launch_named("broken")
 
     if how == "decorator":
         launch = enforce.enforce_gpu_success("culprit", sync=True)(launch)
@@ -117,34 +124,40 @@ def pin_a_fault(standins, how):
     assert "earlier work" not in caught.value.hint
 
 
+@needs_cuda_python
 @own_process
-def test_a_pending_fault_says_that_it_came_before_the_block(standins):
-    standin, _ = start(standins)
-    standin.standin_fault_later(700)
+def test_a_pending_fault_says_that_it_came_before_the_block():
+    start()
+    launch_named("broken")
     with pytest.raises(enforce.KernelFaultError) as caught, enforce.guard("innocent", sync=True):
         pytest.fail("the block must not run")
     assert (caught.value.labels, caught.value.detail) == ((), PENDING_DETAIL)
 
 
+@needs_cuda_python
 @own_process
-def test_a_stream_is_a_handle_or_has_the_protocol(standins):
-    standin, runtime = start(standins)
-    with_protocol = type("Stream", (), {"__cuda_stream__": lambda self: (0, STREAM)})()
-    for stream in (STREAM, runtime.cudaStream_t(STREAM), with_protocol):
-        enforce.synchronize()
+def test_a_stream_is_a_handle_or_has_the_protocol():
+    shared, runtime = start()
+    handle, ended = enforce.check(runtime.cudaStreamCreateWithFlags(NON_BLOCKING)), []
+    end_slowly = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: ended.append(time.sleep(0.1)))
+    with_protocol = type("Stream", (), {"__cuda_stream__": lambda self: (0, handle)})()
+    for count, stream in enumerate((handle, runtime.cudaStream_t(handle), with_protocol), 1):
+        assert shared.cudaLaunchHostFunc(ctypes.c_void_p(handle), end_slowly, None) == 0
         enforce.synchronize(stream)
-        assert standin.standin_last_stream() == STREAM
+        assert len(ended) == count
 
 
-@pytest.mark.parametrize("is_blocking", [0, 1])
+@pytest.mark.parametrize("flags", [0, NON_BLOCKING])
+@needs_cuda_python
 @own_process
-def test_a_capture_is_left_whole(standins, is_blocking):
-    standin, _ = start(standins)
-    standin.standin_begin_capture(ctypes.c_void_p(STREAM), is_blocking)
-    with enforce.guard(sync=True, stream=STREAM), enforce.guard(sync=True):
-        enforce.synchronize(STREAM)
-    assert standin.standin_capture_is_whole()
-    assert standin.cudaPeekAtLastError() == 0
+def test_a_capture_is_left_whole(flags):
+    shared, runtime = start()
+    stream = enforce.check(runtime.cudaStreamCreateWithFlags(flags))
+    enforce.check(runtime.cudaStreamBeginCapture(stream, 0))
+    with enforce.guard(sync=True, stream=stream), enforce.guard(sync=True):
+        enforce.synchronize(stream)
+    assert shared.cudaPeekAtLastError() == 0
+    assert enforce.check(runtime.cudaStreamEndCapture(stream))
 
 
 @pytest.mark.parametrize("stream", ["0", -1, 1.0, True])

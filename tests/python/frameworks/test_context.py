@@ -1,6 +1,5 @@
-"""What is asked of a started runtime. The driver is a stand-in, since it needs a GPU."""
+"""What is asked of a started runtime."""
 
-import ctypes
 import socket
 import types
 from concurrent.futures import ThreadPoolExecutor
@@ -9,14 +8,14 @@ import pytest
 
 import enforce
 from enforce._frameworks import context
+from support.cuda_python import BROKEN, driver_api, lose_context, needs_cuda_python
 from support.processes import own_process
 from support.statuses import error_of
 
 
-def start(standins):
-    driver = ctypes.CDLL(f"{standins}/driver/libcuda.so.1")
-    driver.cuInit(0)
-    return driver
+@pytest.fixture(autouse=True)
+def _two_devices(simulate_children):
+    simulate_children(devices=2, faults=BROKEN)
 
 
 def test_a_health_check_raises_the_fatal_error_and_leaves_it_as_it_was():
@@ -31,43 +30,52 @@ def test_a_health_check_raises_the_fatal_error_and_leaves_it_as_it_was():
     assert enforce.first_fatal().to_dict() == before
 
 
+@needs_cuda_python
 @pytest.mark.parametrize("on_a_new_thread", [False, True])
 @own_process
-def test_a_health_check_finds_a_fault_that_enforce_never_saw(standins, on_a_new_thread):
-    driver, pool, seen = start(standins), ThreadPoolExecutor(1), []
+def test_a_health_check_finds_a_fault_that_enforce_never_saw(on_a_new_thread):
+    cuda, pool, seen = driver_api(device=1), ThreadPoolExecutor(1), []
     enforce.on_error(seen.append)
 
     def probe():
         pool.submit(enforce.check_health).result() if on_a_new_thread else enforce.check_health()
 
     probe()
-    driver.standin_lose_context(700)
+    lose_context()
     for _ in range(2):
         with pytest.raises(enforce.KernelFaultError, match="did not go through enforce") as caught:
             probe()
     assert (caught.value.code, caught.value.device) == (700, 1)
     assert seen == [enforce.first_fatal()]
-    assert driver.standin_is_as_it_was()
-    assert pool.submit(driver.standin_is_as_it_was).result()
+    assert not int(pool.submit(cuda.cuCtxGetCurrent).result())
+    cuda.cuCtxPopCurrent()
+    assert not int(cuda.cuCtxGetCurrent())
+    # Only our own hold on the context is left, and no other device has got one.
+    cuda.cuDevicePrimaryCtxRelease(1)
+    assert [cuda.cuDevicePrimaryCtxGetState(device)[1] for device in (0, 1)] == [0, 0]
 
 
+@needs_cuda_python
 @own_process
-def test_a_health_check_spoils_no_capture(standins):
-    driver = start(standins)
-    driver.standin_capture_on_this_threads_stream()
+def test_a_health_check_spoils_no_capture():
+    cuda, this_threads_stream = driver_api(), 2
+    cuda.cuStreamBeginCapture(this_threads_stream, cuda.CUstreamCaptureMode(0))
     enforce.check_health()
-    assert driver.standin_is_as_it_was()
+    assert int(cuda.cuStreamEndCapture(this_threads_stream))
 
 
+@needs_cuda_python
 @own_process
-def test_the_message_names_the_device_and_host(standins):
-    start(standins)
+def test_the_message_names_the_device_and_host():
+    driver_api(device=1)
     assert f"  on:       device 1 of {socket.gethostname()}\n" in str(error_of(2))
     assert [error_of(3, name).device for name in ("cublas", "nvml", "hip")] == [1, None, None]
 
 
 @pytest.fixture
 def hip_answers(monkeypatch):
+    """A stand-in, which can give each of the statuses that ROCm has for a dead device."""
+
     def arrange(status):
         runtime = types.SimpleNamespace(hipGetDevice=lambda device: status)
         monkeypatch.setattr(context, "is_started", lambda platform: platform == "HIP")

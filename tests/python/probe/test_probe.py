@@ -13,6 +13,7 @@ from enforce._probe import diagnosis, isolation, kfd
 from enforce._probe.architectures import lacks_code, parse_arch, reaches
 from enforce._probe.facts import Facts
 from enforce._probe.survey import survey
+from support.gpu import simulated_driver
 from support.processes import run, run_python
 from support.vendors import amd_library, real_driver
 
@@ -23,13 +24,20 @@ VISIBILITY = ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVIC
 
 
 @pytest.fixture(autouse=True)
-def machine(tmp_path, monkeypatch, standins):
-    """The root of a machine that has the stand-in driver, and nothing in /sys or /dev."""
+def machine(tmp_path, monkeypatch, tmp_path_factory):
+    """The root of a machine that has two simulated GPUs, and nothing in /sys or /dev."""
     for name in [*VISIBILITY, "ENFORCE_BACKEND", "ENFORCE_ARCH", "HSA_OVERRIDE_GFX_VERSION"]:
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(standins / "driver"))
+    for name, value in simulated_driver(tmp_path_factory.mktemp("gpu"), devices=2).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setattr(isolation, "ROOT", str(tmp_path))
     return tmp_path
+
+
+@pytest.fixture
+def odd_driver(monkeypatch, standin_driver):
+    """The stand-in takes the simulator's place, for STANDIN_DRIVER to steer."""
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(standin_driver.parent))
 
 
 def write(root, files):
@@ -44,8 +52,8 @@ def doctor(*arguments, code, **env):
 
 def test_devices_are_described():
     cuda = enforce.probe().backends["cuda"]
-    assert (cuda.available, cuda.reason, cuda.driver_version) == (True, None, "13.0")
-    assert cuda.devices[1] == enforce.Device("cuda", 1, "Stand-in 1", "sm_90", 32, 2**34)
+    assert (cuda.available, cuda.reason, cuda.driver_version[:3]) == (True, None, "13.")
+    assert cuda.devices[1] == enforce.Device("cuda", 1, "Simulated GPU", "sm_90", 32, 2**34)
     assert enforce.require_gpu(min_arch="SM_80") == cuda.devices[0]
 
 
@@ -54,6 +62,7 @@ def test_the_caller_loads_no_driver():
     assert "libcuda" not in run_python(source).stdout
 
 
+@pytest.mark.usefixtures("odd_driver")
 def test_what_the_driver_will_not_say_is_unknown(monkeypatch):
     monkeypatch.setenv("STANDIN_DRIVER", "vague")
     assert enforce.require_gpu() == enforce.Device("cuda", 0, None, None, None, None)
@@ -70,7 +79,11 @@ def test_what_the_driver_will_not_say_is_unknown(monkeypatch):
         ("CUDA_VISIBLE_DEVICES", "", enforce.NoDeviceError, "='' hides every GPU"),
     ],
 )
-def test_the_real_cause_is_a_finding_and_a_typed_error(monkeypatch, variable, value, error, words):
+def test_the_real_cause_is_a_finding_and_a_typed_error(
+    request, monkeypatch, variable, value, error, words
+):
+    if variable == "STANDIN_DRIVER":
+        request.getfixturevalue("odd_driver")
     monkeypatch.setenv(variable, value)
     if value == "hanging":
         monkeypatch.setattr(isolation, "TIME_LIMIT", 8)
@@ -81,6 +94,7 @@ def test_the_real_cause_is_a_finding_and_a_typed_error(monkeypatch, variable, va
     assert caught.value.summary in machine.findings[0]
 
 
+@pytest.mark.usefixtures("odd_driver")
 def test_a_gpu_that_is_too_old_is_an_arch_mismatch(monkeypatch):
     monkeypatch.setenv("STANDIN_DRIVER", "mixed")
     assert enforce.require_gpu("CUDA", min_arch="9.0").index == 1
@@ -233,12 +247,13 @@ def test_a_bad_override_is_refused_by_name(name, value, monkeypatch):
     assert name in doctor(code=2).stderr
 
 
-def test_arch_prints_only_the_architecture_or_nothing():
+def test_arch_prints_only_the_architecture_or_nothing(standin_driver):
     assert doctor("--arch", code=0).stdout == "sm_90\n"
     assert doctor("--arch", code=0, ENFORCE_ARCH="gfx90a:xnack-").stdout == "gfx90a\n"
+    odd = {"LD_LIBRARY_PATH": standin_driver.parent}
     for env in (
-        {"STANDIN_DRIVER": "mixed"},
-        {"STANDIN_DRIVER": "vague"},
+        {"STANDIN_DRIVER": "mixed", **odd},
+        {"STANDIN_DRIVER": "vague", **odd},
         {"ENFORCE_BACKEND": "none"},
     ):
         done = doctor("--arch", code=1, **env)

@@ -1,6 +1,5 @@
 """What is adopted, and what marks this process as dead."""
 
-import ctypes
 import multiprocessing
 import types
 from concurrent.futures import ProcessPoolExecutor
@@ -8,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 import enforce
+from support.cuda_python import BROKEN, driver_api, lose_context, needs_cuda_python
 from support.processes import own_process
 from support.statuses import error_of
 
@@ -182,15 +182,21 @@ def test_pytorchs_text_marks_the_process_only_once_it_has_started_a_gpu(fail, mo
     assert through_a_guard(fail, torch) is enforce.first_fatal()
 
 
+@needs_cuda_python
+def test_a_started_runtime_has_the_last_word_on_text(simulate_children):
+    simulate_children(faults=BROKEN)
+    raise_text_before_and_after_a_fault()
+
+
 @own_process
-def test_a_started_runtime_has_the_last_word_on_text(standins):
-    driver = ctypes.CDLL(f"{standins}/driver/libcuda.so.1")
-    driver.cuInit(0)
+def raise_text_before_and_after_a_fault():
+    cuda = driver_api()
     assert through_a_guard(in_a_gpu_package, RuntimeError(FAULT_TEXT)).kind == "kernel_fault"
     enforce.check_health()
-    driver.standin_lose_context(700)
+    lose_context()
     assert through_a_guard(throw, RuntimeError(FAULT_TEXT)) is enforce.first_fatal()
-    assert driver.standin_is_as_it_was()
+    cuda.cuDevicePrimaryCtxRelease(0)
+    assert not cuda.cuDevicePrimaryCtxGetState(0)[1]
 
 
 def test_a_code_marks_the_process_whoever_raises_it():

@@ -144,7 +144,7 @@ def test_instant_retries_asks_for_no_wait(instant_retries, monkeypatch):
         assert enforce.retry(wait=60)(lambda: "done")() == "done"
 
 
-def test_requires_gpu_skips_with_the_cause_and_runs_with_one(pytester, monkeypatch, standins):
+def test_requires_gpu_skips_with_the_cause_and_runs_with_one(pytester, simulate_children):
     pytester.makepyfile(
         """
         import pytest
@@ -156,7 +156,7 @@ def test_requires_gpu_skips_with_the_cause_and_runs_with_one(pytester, monkeypat
         def test_new(): pass
         """
     )
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(standins / "driver"))
+    simulate_children()
     result = pytester.runpytest_subprocess("-rs", "--strict-markers")
     result.assert_outcomes(passed=1, skipped=1)
     result.stdout.fnmatch_lines(["*Expected a GPU of sm_120 or later, got sm_90*"])

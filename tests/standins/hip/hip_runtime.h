@@ -1,5 +1,5 @@
-// Stands in for HIP, so that g++ can run the device checks on host threads. "Device memory" is the
-// host's, and a launch has ended when it returns.
+// Stands in for HIP, so that g++ can race the device checks on host threads: the simulator runs no
+// AMD code. "Device memory" is the host's, and a launch has ended when it returns.
 #pragma once
 #define HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
 
