@@ -21,13 +21,14 @@ def _named(bits: int) -> str:
 
 def suspicion(evidence: Evidence, waiting: int, *, is_hang: bool) -> Suspicion | None:
     """`waiting` is the ranks that reported a time-out or a lost connection."""
-    waiting |= evidence.waiting
+    waiting |= evidence.waiting | evidence.in_message
     everyone = evidence.known_ranks | waiting | union(evidence.stacks.values())
     silent = ((1 << everyone.bit_length()) - 1) & ~waiting
     return (
         _outside_the_collective(evidence, waiting)
         or mismatch(evidence, is_deadlock=is_hang and not silent)
         or _found(evidence.named_as_late, "The others waited for {}.")
+        or _found(evidence.other_ends & ~waiting, "The others waited to send to or hear from {}.")
         or _behind(evidence)
         or _odd_stack(evidence)
         or _silent(silent, waiting, evidence)
@@ -87,7 +88,7 @@ def _spelled(collective: Collective) -> str:
 
 def _behind(evidence: Evidence) -> Suspicion | None:
     behind = held_up = 0
-    for numbers in evidence.reached.values():
+    for numbers in evidence.progress().values():
         ahead = numbers[max(numbers)]
         if late := union(numbers.values()) & ~ahead:
             behind |= late

@@ -41,6 +41,12 @@ def test_the_rank_that_enqueued_less_is_the_suspect(triage):
     assert blame(triage(lines)) == ("hang", [2], 2)
 
 
+def test_the_numbers_of_messages_are_not_compared_with_those_of_collectives(triage):
+    told = "[rank{0}]:[PG ID 0 PG GUID 0(default_pg) Rank {0}] Last enqueued NCCL work: {1}, last"
+    lines = [watchdog(0, "RECV", 2), told.format(0, 2), told.format(1, 7)]
+    assert blame(triage(lines)) == ("hang", [], None)
+
+
 def test_pytorchs_own_comparison_of_collectives_names_the_odd_rank(triage):
     told = "Rank {} is running collective: CollectiveFingerPrint(SequenceNumber=3, OpType={})"
     lines = [

@@ -35,9 +35,11 @@ def read(line: Line, evidence: Evidence) -> None:
         return
     if work := _WORK.search(line.text):
         rank_in_group, number, operation, size = work.groups()
+        if operation in _BETWEEN_TWO_RANKS:
+            evidence.in_message |= 1 << rank
         # The line names no group. Where the rank's number in it is its own, take it for the world.
-        if int(rank_in_group) == rank and operation not in _BETWEEN_TWO_RANKS:
+        elif int(rank_in_group) == rank:
             size = (size or "") if operation in _SAME_SIZE_ON_EVERY_RANK else ""
             evidence.note_waiting(Collective(operation, "", int(number), size), 1 << rank)
     elif (enqueued := _ENQUEUED.search(line.text)) and (group := _GROUP.search(line.text)):
-        evidence.note_reached(group[1] or "0", int(enqueued[1]), 1 << rank)
+        evidence.note_enqueued(group[1] or "0", int(enqueued[1]), 1 << rank)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from enforce._classify.causes import Cause, Standing
@@ -10,6 +11,9 @@ from enforce._triage.evidence import Collective, Evidence
 from enforce._triage.inputs.paths import UnreadableError
 from enforce._triage.ranks import as_rank, bits_of
 
+Entry = dict[str, Any]
+
+_OTHER_END = re.compile(r"\d(?:->|<-)(\d{1,9})$")  # by its number in the group
 _RANK_IN_NAME = re.compile(r"(\d+)(?:\.[a-z]\w{0,7}){0,3}$")
 _SAME_SIZE_ON_EVERY_RANK = ("all_reduce", "broadcast")
 _UNFINISHED = Failure(
@@ -42,15 +46,21 @@ def _text(value: object) -> str:
 def _evidence(dump: dict[str, Any], rank: int, line: Line) -> Evidence:
     ours = 1 << rank
     evidence = Evidence(known_ranks=ours, with_flight_record=ours)
-    latest: dict[str, dict[str, Any]] = {}
-    unfinished: dict[str, dict[str, Any]] = {}
-    entries = dump.get("entries") or []
-    for entry in entries:
-        if not entry.get("is_p2p"):
-            group = _text(entry["process_group"][0])
-            latest[group] = entry
-            if entry.get("state") != "completed" and not entry.get("retired"):
-                unfinished.setdefault(group, entry)
+    latest: dict[str, Entry] = {}
+    unfinished: dict[str, Entry] = {}
+    entries, groups = dump.get("entries") or [], dump.get("pg_config") or {}
+    for group, parts in _operations(entries):
+        first, last = parts[0], parts[-1]
+        has_finished = last.get("state") == "completed" or last.get("retired")
+        if not first.get("is_p2p"):
+            latest[group] = first
+            if not has_finished:
+                unfinished.setdefault(group, first)
+        elif not has_finished:
+            evidence.other_ends |= _other_ends(parts, _members(groups, group))
+            if not evidence.in_message:
+                _add_unfinished(evidence, line, f"a send or a receive of group {group}")
+            evidence.in_message = ours
     if not entries:
         evidence.with_empty_flight_record = ours
     for group, entry in latest.items():
@@ -60,30 +70,59 @@ def _evidence(dump: dict[str, Any], rank: int, line: Line) -> Evidence:
     for group, entry in unfinished.items():
         collective = _collective(group, entry)
         evidence.note_waiting(collective, ours)
-        evidence.awaited |= _members(dump.get("pg_config") or {}, group)
-        text = f"{collective.operation} {collective.number} of group {group} did not finish"
-        event = Event.of_writer(_UNFINISHED, line._replace(text=text), Footing.PRINTED)
-        evidence.tally.add(event)
+        evidence.awaited |= bits_of(_members(groups, group))
+        _add_unfinished(
+            evidence, line, f"{collective.operation} {collective.number} of group {group}"
+        )
     return evidence
 
 
-def _collective(group: str, entry: dict[str, Any]) -> Collective:
+def _operations(entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    """Each with its group, and its entries.
+
+    A batch has an entry for each of its parts, which never finishes, and then one for the whole,
+    which does not say whether they were messages. All of them have the same numbers.
+    """
+    batches: dict[tuple[str, int, object, object], list[Entry]] = {}
+    for entry in entries:
+        # A group that is made again has the same name, and another pg_id.
+        name, number = _text(entry["process_group"][0]), _number(entry)
+        key = name, number, entry.get("p2p_seq_id"), entry.get("pg_id")
+        batches.setdefault(key, []).append(entry)
+    for index, ((group, *_), parts) in enumerate(batches.items()):
+        # The recorder may have forgotten the parts of its oldest batch.
+        if index or parts[0]["profiling_name"] != "nccl:coalesced":
+            yield group, parts
+
+
+def _add_unfinished(evidence: Evidence, line: Line, what: str) -> None:
+    line = line._replace(text=f"{what} did not finish")
+    evidence.tally.add(Event.of_writer(_UNFINISHED, line, Footing.PRINTED))
+
+
+def _other_ends(parts: list[Entry], members: list[int]) -> int:
+    found = (_OTHER_END.search(_text(each["profiling_name"])) for each in parts)
+    places = (int(each[1]) for each in found if each)
+    return bits_of(members[place] for place in places if place < len(members))
+
+
+def _collective(group: str, entry: Entry) -> Collective:
     operation = _text(entry["profiling_name"]).rpartition(":")[2]
     size = _size(entry) if operation in _SAME_SIZE_ON_EVERY_RANK else ""
     return Collective(operation, group, _number(entry), size)
 
 
-def _number(entry: dict[str, Any]) -> int:
+def _number(entry: Entry) -> int:
     return int(entry["collective_seq_id"] if "collective_seq_id" in entry else entry["seq_id"])
 
 
-def _size(entry: dict[str, Any]) -> str:
+def _size(entry: Entry) -> str:
     shapes = entry.get("input_sizes") or [[]]
     return str(math.prod(int(length) for length in shapes[0][:32]))
 
 
-def _members(groups: dict[str, Any], name: str) -> int:
+def _members(groups: dict[str, Any], name: str) -> list[int]:
     # gloo lists its default group under no name.
     config = groups.get(name) or (groups.get("") if name == "0" else None) or {}
     ranks = map(as_rank, re.findall(r"\d+", _text(config.get("ranks", ""))))
-    return bits_of(rank for rank in ranks if rank is not None)
+    return [rank for rank in ranks if rank is not None]
