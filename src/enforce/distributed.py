@@ -3,13 +3,14 @@
 from types import TracebackType
 from typing import Any
 
+from enforce import _native
 from enforce._checks.guard import guard as local_guard
 from enforce._errors import Error
 from enforce._raising.adoption import raise_instead
 from enforce._raising.announcing import announce
 from enforce._ranks import blame
 from enforce._ranks.groups import member_of
-from enforce._ranks.member import Member, StoreLostError
+from enforce._ranks.member import Interruption, Member, StoreLostError
 from enforce._ranks.verdict import HEALTHY, Verdict
 from enforce._ranks.watcher import watch
 from enforce._recovery.arguments import Seconds, seconds
@@ -23,7 +24,7 @@ class guard:
     Every rank must pass through the same guards in the same order. At the end of the block each
     waits up to `timeout` seconds for the others; by default, as long as the group's store would.
     Nobody waits for a rank that is in a collective that the failed one will never join: that rank
-    is freed, and raises too. With no process group, this is a plain guard.
+    is freed, runs no more of the block, and raises too. With no process group, it is a plain guard.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class guard:
         self._group = group
         self._timeout = None if timeout is None else seconds("timeout", timeout, positive=True)
 
+    @_native.shielded
     def __enter__(self) -> None:
         __tracebackhide__ = True
         self._member = member_of(self._group)
@@ -45,6 +47,7 @@ class guard:
             self._conclude(exception)
             raise
 
+    @_native.shielded
     def __exit__(
         self,
         cls: type[BaseException] | None,
@@ -81,11 +84,14 @@ class guard:
         """The error to raise in the place of `exception`, if any."""
         own, rank = None, member.exchange.rank
         if exception is not None:
+            is_interruption = isinstance(exception, Interruption)
+            is_ours = is_interruption and member.was_interrupted
             # After an inner guard found the ranks out of step, they would not all come to a round.
-            if member.is_out_of_step:
+            if member.is_out_of_step and not is_ours:
                 return None
-            own = blame.describe(exception, rank, was_freed=member.was_freed)
-            if not isinstance(exception, Exception):  # Ctrl-C, exit, or a generator's end
+            own = blame.describe(exception, rank, was_freed=member.was_freed or is_interruption)
+            # Ctrl-C, exit, a generator's end, or an outer guard's interruption
+            if not isinstance(exception, Exception) and not is_ours:
                 member.report_and_leave(own)
                 return None
             if not member.was_freed:

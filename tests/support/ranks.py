@@ -1,4 +1,4 @@
-"""Jobs of real processes, on gloo over loopback.
+"""Jobs of real processes, on gloo over loopback, or on NCCL over simulated GPUs.
 
 A program marks its scenarios with `@job` and calls `main()`. It imports torch once, and forks the
 ranks of each job from there. A test calls `play`, and reads how each rank ended.
@@ -21,6 +21,15 @@ import pytest
 
 import enforce
 from support.processes import ROOT, run
+from support.simulator import python_with_cuda_torch, simulate
+
+ENVIRONMENT = {
+    "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "tests", ROOT / "examples"])),
+    "GLOO_SOCKET_IFNAME": "lo",
+    "RES_OPTIONS": "attempts:0",  # or a store asks DNS for the name of each connection
+    "OMP_NUM_THREADS": 1,
+    "HF_HUB_OFFLINE": 1,
+}
 
 _JOBS_AT_ONCE = 4
 _LONGEST_JOB = 150
@@ -33,15 +42,19 @@ def play(program, *packages):
     for name in ("torch", *packages):
         if find_spec(name) is None:
             pytest.skip(f"{name} is not installed")
-    env = {
-        "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "tests", ROOT / "examples"])),
-        "GLOO_SOCKET_IFNAME": "lo",
-        "RES_OPTIONS": "attempts:0",  # or a store asks DNS for the name of each connection
-        "OMP_NUM_THREADS": 1,
-        "HF_HUB_OFFLINE": 1,
-    }
     with tempfile.TemporaryDirectory() as folder:
-        return json.loads(run(sys.executable, program, env=env, cwd=folder).stdout)
+        return json.loads(run(sys.executable, program, env=ENVIRONMENT, cwd=folder).stdout)
+
+
+def play_on_nccl(program, *options):
+    """As `play`, under `enforce simulate` with these options."""
+    with tempfile.TemporaryDirectory() as folder:
+        # The first is as torchrun sets it.
+        env = {"TORCH_NCCL_ASYNC_ERROR_HANDLING": 1, "XDG_CACHE_HOME": folder} | ENVIRONMENT
+        done = simulate(
+            python_with_cuda_torch(), program, options=options, env=env, cwd=folder, timeout=None
+        )
+        return json.loads(done.stdout)
 
 
 def fields(endings, *names):
@@ -68,14 +81,14 @@ def job(ranks, *, use_libuv=True):
     return register
 
 
-def main():
+def main(backend="gloo"):
     """Play the scenarios that the command line names, or all of them, in the current folder."""
     names, owners, codes = sys.argv[1:] or list(_jobs), {}, {}
     pending = list(names)
     gc.freeze()  # or each rank would copy and sweep all of torch's objects as it exits
     while pending or owners:
         if pending and len({name for name, _ in owners.values()}) < _JOBS_AT_ONCE:
-            owners |= _start(pending.pop(0))
+            owners |= _start(pending.pop(0), backend)
         else:
             pid, status = os.wait()
             codes[owners.pop(pid)] = os.waitstatus_to_exitcode(status)
@@ -86,17 +99,18 @@ def main():
     print(json.dumps(endings))
 
 
-def _start(name):
+def _start(name, backend):
     owners = {}
     with socket.create_server(("127.0.0.1", 0)) as listener:
         for rank in range(_jobs[name][1]):
             if not (pid := os.fork()):
-                sys.exit(_be_rank(name, rank, listener))
+                sys.exit(_be_rank(name, rank, listener, backend))
             owners[pid] = (name, rank)
     return owners
 
 
-def _be_rank(name, rank, listener):
+def _be_rank(name, rank, listener, backend):
+    import torch
     import torch.distributed as dist
 
     scenario, ranks, use_libuv = _jobs[name]
@@ -113,7 +127,9 @@ def _be_rank(name, rank, listener):
         store = dist.TCPStore("127.0.0.1", port, **options)
     os.environ.update(RANK=str(rank), LOCAL_RANK=str(rank), MASTER_ADDR="127.0.0.1")
     os.environ.update(WORLD_SIZE=str(ranks), LOCAL_WORLD_SIZE=str(ranks), MASTER_PORT=str(port))
-    dist.init_process_group("gloo", store=store, rank=rank, world_size=ranks)
+    if backend == "nccl":
+        torch.cuda.set_device(rank)
+    dist.init_process_group(backend, store=store, rank=rank, world_size=ranks)
     dist.barrier()
     start = time.monotonic()
     try:

@@ -4,9 +4,10 @@ import json
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any, Protocol
 
 from enforce._base.log import best_effort
@@ -19,18 +20,23 @@ _UNUSED_TAG = 2**31 - 1
 class Channel(Protocol):
     """A sequence of operations that every member of a group must join, in the same order."""
 
+    # Whether a wait that is aborted ends with no error, as if the data had come.
+    aborts_quietly: bool
+
     def launched(self) -> int: ...
 
     def may_be_waiting(self) -> bool: ...
 
-    def has_messages_since(self, count: int) -> bool:
-        """Whether it has made a send or a receive since `launched()` gave `count`."""
+    def has_messages_since(self, count: int, when: int) -> bool:
+        """Whether it has sent or received since `launched()` and `time_ns()` gave these."""
 
     def abort(self, verdict: Verdict) -> None: ...
 
 
-class _Backend:
-    """NCCL or its like, which counts a collective as it queues it."""
+class Backend:
+    """One that counts a collective as it queues it."""
+
+    aborts_quietly = True
 
     def __init__(self, backend: Any) -> None:
         self._backend = backend
@@ -41,14 +47,16 @@ class _Backend:
     def may_be_waiting(self) -> bool:
         return True
 
-    def has_messages_since(self, count: int) -> bool:
+    def has_messages_since(self, count: int, when: int) -> bool:
         return False  # it does not count them
 
     def abort(self, verdict: Verdict) -> None:
         self._backend.abort()
 
 
-class _Gloo(_Backend):
+class Gloo(Backend):
+    aborts_quietly = False
+
     def __init__(self, backend: Any, group_name: str) -> None:
         super().__init__(backend)
         self._group_name = group_name
@@ -64,7 +72,7 @@ class _Gloo(_Backend):
             )
         return True
 
-    def has_messages_since(self, count: int) -> bool:
+    def has_messages_since(self, count: int, when: int) -> bool:
         # Whatever the flight recorder does not show as a collective may have been one.
         unexplained = set(range(count + 1, self.launched() + 1))
         with best_effort("reading the flight recorder"):
@@ -88,30 +96,25 @@ def _flight_record(*, with_entries: bool) -> Any:
     return json.loads(dump(with_entries, False))
 
 
-def backends_of(group: Any) -> dict[str, Channel]:
-    """By name, those of a process group's backends that keep a count. MPI's does not."""
-    found: dict[str, Channel] = {}
-    for device in group._device_types:
-        with best_effort("counting a backend's collectives"):
-            backend = group._get_backend(device)
-            is_gloo = backend.name() == "gloo"
-            channel = _Gloo(backend, group.group_name) if is_gloo else _Backend(backend)
-            channel.launched()
-            found[backend.name()] = channel
-    return found
-
-
 def abort_all(channels: Iterable[Channel], verdict: Verdict) -> None:
     """Side by side, since one NCCL communicator's abort can wait for another's stuck kernel."""
+    aborts = [partial(each.abort, verdict) for each in channels]
+    side_by_side("aborting a collective", aborts, _LONGEST_ABORT)
 
-    def abort(channel: Channel) -> None:
-        with best_effort("aborting a collective"):
-            channel.abort(verdict)
 
-    with best_effort("aborting collectives"):
-        threads = [threading.Thread(target=abort, args=[each], daemon=True) for each in channels]
-        deadline = time.monotonic() + _LONGEST_ABORT
+def side_by_side(doing: str, actions: Iterable[Callable[[], object]], patience: float) -> bool:
+    """For calls that may never return. Gives whether all have ended in time."""
+
+    def act(action: Callable[[], object]) -> None:
+        with best_effort(doing):
+            action()
+
+    with best_effort(doing):
+        threads = [threading.Thread(target=act, args=[each], daemon=True) for each in actions]
+        deadline = time.monotonic() + patience
         for thread in threads:
             thread.start()
         for thread in threads:
             thread.join(max(deadline - time.monotonic(), 0))
+        return not any(thread.is_alive() for thread in threads)
+    return False

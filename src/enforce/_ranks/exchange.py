@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -42,6 +43,12 @@ class Round:
 
     def limits(self) -> Counts:
         return least(map(json.loads, self._peek("stops").splitlines()))
+
+    def post_creating(self, channels: Iterable[str]) -> None:
+        self._store.append(f"{self._key}/creating", "".join(f"{each}\n" for each in channels))
+
+    def creating(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self._peek("creating").decode().splitlines())))
 
     def verdict(self) -> Verdict | None:
         # The libuv store wakes a key's waiters for any compare_set, even one that finds nothing.
@@ -84,7 +91,7 @@ class Round:
                 self._store.set(f"{self._key}/read", "1")
             return
         if _count(tally, _LEFT) == len(self._ranks):
-            of_failures = ("root", "stops") if _count(tally, _FAILED) else ()
+            of_failures = ("root", "stops", "creating") if _count(tally, _FAILED) else ()
             for name in ("reports", "verdict", "tally", *of_failures):
                 self._store.delete_key(f"{self._key}/{name}")
 
@@ -151,8 +158,9 @@ def _count(tally: int, unit: int) -> int:
 def _read_verdict(text: bytes) -> Verdict:
     if text == _HEALTHY_TEXT:
         return HEALTHY
-    root, is_in_step, stuck, silent, *rest = json.loads(text)
-    return Verdict(root and Failure(*root), is_in_step, stuck, tuple(silent), *rest)
+    root, is_in_step, stuck, silent, *rest, creating = json.loads(text)
+    verdict = Verdict(root and Failure(*root), is_in_step, stuck, tuple(silent), *rest)
+    return verdict._replace(creating=tuple(creating))
 
 
 def _duration(seconds: float) -> timedelta:

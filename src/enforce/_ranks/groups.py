@@ -4,9 +4,11 @@ import sys
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from enforce._ranks.channels import Channel, backends_of
+from enforce._base.log import best_effort
+from enforce._ranks.channels import Backend, Channel, Gloo
 from enforce._ranks.exchange import Exchange
 from enforce._ranks.member import Member
+from enforce._ranks.nccl import Nccl
 
 
 class _Known(NamedTuple):
@@ -50,6 +52,19 @@ def _get_to_know(group: Any) -> _Known:
     member = Member(Exchange(store, torch.get_rank(), ranks), _all_channels)
     # The parts of one split may have the same name.
     prefix = f"{group.group_name}@{ranks[0]}"
-    channels = backends_of(group) | {"guard": member.rounds}
+    channels = _backends_of(group) | {"guard": member.rounds}
     named = {f"{prefix}/{name}": channel for name, channel in channels.items()}
     return _known.setdefault(group, _Known(member, named))
+
+
+def _backends_of(group: Any) -> dict[str, Channel]:
+    """By name, those of a process group's backends that keep a count. MPI's does not."""
+    found: dict[str, Channel] = {}
+    for device in group._device_types:
+        with best_effort("counting a backend's collectives"):
+            backend = group._get_backend(device)
+            known = {"gloo": Gloo, "nccl": Nccl}.get(backend.name())
+            channel = known(backend, group.group_name) if known else Backend(backend)
+            channel.launched()
+            found[backend.name()] = channel
+    return found

@@ -19,6 +19,11 @@ class Failure(NamedTuple):
         """Whether it says only that some other rank did not answer."""
         return self.in_collective and self.is_symptom
 
+    @property
+    def is_fatal(self) -> bool:
+        """If so, the rank's GPU will not run even what it had queued."""
+        return bool(self.record["fatal"])
+
 
 class Report(NamedTuple):
     rank: int
@@ -38,6 +43,7 @@ class Verdict(NamedTuple):
     silent_count: int = 0
     waited: float = 0.0
     has_messages: bool = False  # whether a rank made a send or a receive in the block
+    creating: tuple[str, ...] = ()  # the channels whose communicators stuck ranks are making
 
 
 HEALTHY = Verdict()

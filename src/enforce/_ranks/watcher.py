@@ -60,25 +60,34 @@ class _Vigil:
 
     def look(self, member: Member) -> None:
         unfinished = member.unfinished(self.block)
-        if unfinished and self._has_store and not self._is_abandoned:
+        # NCCL does not count its sends and receives, so a rank may always be waiting in one.
+        if (unfinished or member.uses_nccl) and self._has_store and not self._is_abandoned:
             self._read_store(member)
         root = self.block.posted_root
         # If the block has ended meanwhile, the counts may be the next one's.
         if root is None or member.block is not self.block:
             return
-        self._looks_ahead = self._looks_ahead + 1 if is_ahead(unfinished, self._limits) else 0
+        in_vain = member.waiting_in_vain(root)
+        is_waiting = in_vain or is_ahead(unfinished, self._limits)
+        self._looks_ahead = self._looks_ahead + 1 if is_waiting else 0
+        names = in_vain | unfinished.keys()
+        creating = tuple(member.without_communicator(unfinished.keys() - self.block.aborted))
+        if creating and not self._is_abandoned:
+            with best_effort("asking for help with a communicator"):
+                member.exchange.round_from_aside(self.block.number).post_creating(creating)
         is_stuck = self._is_abandoned or self._looks_ahead >= _LOOKS_TO_BE_SURE
-        if not is_stuck or unfinished.keys() <= self.block.aborted:
+        if not is_stuck or names <= self.block.aborted:
             return
         rank = member.exchange.rank
-        verdict = Verdict(root, is_in_step=False, stuck=rank)
+        verdict = Verdict(root, is_in_step=False, stuck=rank, creating=creating)
         if not self.block.aborted:
             blame.log_stuck(root, rank)
         # If the root only lost a peer, the round goes on, to name the rank that stays silent.
         if not self._is_abandoned and not root.is_lost_contact:
             with best_effort("ending a round"):
-                member.exchange.round_from_aside(self.block.number).decide(verdict)
-        member.abort(self.block, unfinished, verdict)
+                round = member.exchange.round_from_aside(self.block.number)
+                round.decide(verdict._replace(creating=round.creating()))
+        member.abort(self.block, names, verdict)
 
     def _read_store(self, member: Member) -> None:
         try:
