@@ -39,6 +39,7 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: spec.nodeName
+          # PyTorch's watchdog ends a stuck collective after 600 s. --hang-after is for other hangs.
           command:
             - sh
             - -c

@@ -11,6 +11,7 @@ job=${SLURM_ARRAY_JOB_ID:+${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID}
 job=${job:-$SLURM_JOB_ID}
 report=$PWD/report-$job # every node must see this folder
 
+# PyTorch's watchdog ends a stuck collective after 600 s. --hang-after is for the other hangs.
 srun --kill-on-bad-exit enforce run --report "$report" --hang-after 1800 -- "$@" && exit
 status=$?
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enforce._base.log import best_effort
-from enforce._run import stacks, system
+from enforce._run import stacks, system, watchdog
 from enforce._run.private_files import FOLDER_MODE, write_whole
 from enforce._run.process_files import Process, find_processes
 from enforce._run.roles import Record, mark_launchers, mark_outlived
@@ -38,11 +38,18 @@ class Evidence:
         self._taken: dict[tuple[str, float], _Taken] = {}
         self._request = ""
         self._disturbed: set[tuple[str, float]] = set()
+        self._promised: dict[str, tuple[Path, float]] = {}  # PyTorch's own flight records
 
     def request_answers(self) -> None:
         """Each rank's thread then writes its stack and its flight record."""
         self._request = repr(time.time())
         write_whole(self._folder / "request", self._request.encode())
+
+    def expect_flight_records(self, timeout: float) -> None:
+        """Those that PyTorch's watchdog has the ranks write, at about this time."""
+        for process in find_processes(self._folder):
+            if process.role == "rank" and (path := watchdog.flight_record_of(process)):
+                self._promised[f"rank_{process.rank}.nccl"] = path, timeout
 
     def take_stacks(self, reason: str, is_wanted: Callable[[Process], bool]) -> None:
         """From the answers, or else by a signal, which works while the GIL is held."""
@@ -138,7 +145,11 @@ class Evidence:
         return None
 
     def copy_flight_records(self, destination: Path) -> None:
-        newest = {}
+        newest = {
+            name: path
+            for name, (path, timeout) in self._promised.items()
+            if watchdog.was_written_at(path, timeout)
+        }
         for process in find_processes(self._folder):
             for suffix, ending in (("flight", ""), ("nccl", ".nccl")):
                 is_too_late = suffix == "flight" and process.key in self._disturbed
@@ -172,7 +183,8 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
     stack: Stack
     if failure:
         stack, reason, when = failure["stack"], None, failure["time"]
-    elif taken and not signal:
+    elif taken and not (signal and stacks.last_stack_in(dump)):
+        # A signal may come on a thread that has no Python stack, as a watchdog's abort does.
         stack, reason, when = taken.stack, taken.reason, taken.time
     else:
         stack, reason, when = (

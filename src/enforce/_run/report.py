@@ -20,9 +20,11 @@ from enforce._run.process_files import prune
 from enforce._run.roles import Record
 from enforce._run.startup._enforce_recorder import rank_in
 from enforce._run.system import HOST
+from enforce._run.watchdog import WatchdogLines
 
 _HOUSEKEEPING_SECONDS = 10
 _TIMED_OUT = "timed-out"  # a mark that the ranks write
+_WATCHDOG_SECONDS = 70  # from its first line to its abort, and a little more
 
 
 class Report:
@@ -39,6 +41,8 @@ class Report:
         self._facts = facts
         self._disclosure_by = disclosure_by
         self._timed_out = folder.read_mark(_TIMED_OUT)
+        self._watchdog_lines = WatchdogLines(self.output)
+        self._watchdog_spoke = 0.0
         self._heard: dict[str, bytes] = {}
         self._shared_output = 0.0
         self._processes: list[Record] = []
@@ -84,6 +88,8 @@ class Report:
                 shared = now
                 with best_effort("telling other nodes of our output"):
                     self._share_output(last_output())
+            with best_effort("listening for PyTorch's watchdog"):
+                self._look_for_watchdog(stop, period)
             with best_effort("taking stacks after a time-out"):
                 self._look_for_timeout(stop, period)
             if now - housekept >= _HOUSEKEEPING_SECONDS:
@@ -110,6 +116,14 @@ class Report:
                 self._heard[name] = mark
         self._shared_output = last_output
 
+    def _look_for_watchdog(self, stop: threading.Event, period: float | None) -> None:
+        """Its abort comes on a thread that has no Python stack, so the stacks are taken now."""
+        now = time.time()
+        if self._watchdog_lines.have_come() and now - self._watchdog_spoke > _WATCHDOG_SECONDS:
+            self._watchdog_spoke = now
+            self.evidence.expect_flight_records(now)
+            self._take_evidence(now, stop, period)
+
     def _look_for_timeout(self, stop: threading.Event, period: float | None) -> None:
         """A rank that handles SIGTERM gives no stack as it is ended, nor does one never ended."""
         mark = self.folder.read_mark(_TIMED_OUT)
@@ -119,6 +133,9 @@ class Report:
         when, _, whose = os.fsdecode(mark).partition(" ")
         if whose not in (self.folder.own.name, *(each.folder.name for each in self.folder.peers())):
             return
+        self._take_evidence(float(when), stop, period)
+
+    def _take_evidence(self, when: float, stop: threading.Event, period: float | None) -> None:
         if period:
             self.evidence.request_answers()
             stop.wait(min(period, 1.0) + 0.2)
@@ -127,11 +144,11 @@ class Report:
             lambda process: (
                 process.role == "rank"
                 and "exception" not in process.files
-                and process.started < float(when)
+                and process.started < when
             ),
         )
         self.evidence.copy_flight_records(self.folder.own / FLIGHT)
-        self._processes = self.evidence.records(float(when))
+        self._processes = self.evidence.records(when)
         self._write_record()
 
     def finish(self, processes: list[Record], kernel_log: str, **more: object) -> None:
