@@ -17,6 +17,17 @@ int main() {
   try { ENFORCE_EQ(1 + 1, 3); } catch (const enforce::InvalidArgumentError&) { return 42; }
 }
 """
+SIMULATED_QUICK_START = ["simulate", "--memory=1G", "--", "python", ROOT / "examples/quickstart.py"]
+OWN_SIMULATOR = {"ENFORCE_SIMULATOR_BUILD": ""}
+
+
+def install(url, folder, env):
+    """Makes an environment in the folder, and gives the folder of its programs."""
+    programs = folder / "venv/bin"
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    run(*pip, "install", "--no-compile", f"gpu-enforce[cuda,lint] @ {url}", env=env)
+    return programs
 
 
 def cmake_build(source, folder, *options):
@@ -46,11 +57,9 @@ def installed(request, repository, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     programs = folder / "venv/bin"
     alone = {"PATH": programs, "CC": "", "CXX": "", "PYTHONPATH": ""}
-    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
     # The wheel has been through the optimizer, so the other two builds save its time.
     building = alone if request.param == "wheel" else {"SKBUILD_CMAKE_BUILD_TYPE": "Debug"}
-    run(*pip, "install", "--no-compile", f"gpu-enforce[cuda,lint] @ {url}", env=building)
+    install(url, folder, env=building)
 
     def call(program, *arguments, env=None, **options):
         return run(programs / program, *arguments, cwd=folder, env=alone | (env or {}), **options)
@@ -72,8 +81,21 @@ def test_the_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist):
 
 
 def test_a_fresh_install_runs_the_quick_start(installed):
-    printed = installed("python", ROOT / "examples/quickstart.py").stdout
-    assert "Allocated" in printed or "call:     runtime.cudaMalloc(size)" in printed
+    done = installed("python", ROOT / "examples/quickstart.py")
+    assert "shrinking size" in done.stderr
+    assert "Allocated" in done.stdout
+
+
+def test_a_fresh_install_simulates_a_gpu(installed):
+    done = installed("enforce", *SIMULATED_QUICK_START, env=OWN_SIMULATOR)
+    assert done.stdout == "Allocated 768 MiB.\n"
+
+
+def test_it_simulates_from_a_folder_whose_name_has_a_space(dist, tmp_path):
+    (wheel,) = dist.glob("*.whl")
+    programs = install(wheel.as_uri(), tmp_path / "my project", env={})
+    done = run(programs / "enforce", *SIMULATED_QUICK_START, env={"PATH": programs} | OWN_SIMULATOR)
+    assert done.stdout == "Allocated 768 MiB.\n"
 
 
 def test_a_fresh_install_explains_and_triages(installed):
