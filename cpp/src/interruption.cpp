@@ -34,6 +34,7 @@ void update(ThreadId id, const std::function<void(Thread&)>& change, bool is_rai
 }
 
 py::object shielded(const py::function& method) {
+  // NOLINTNEXTLINE(bugprone-exception-escape): only if it were copied without the GIL
   const py::cpp_function call([method](const py::args& arguments) {
     const ThreadId id = PyThread_get_thread_ident();
     update(id, [](Thread& thread) { ++thread.shields; });

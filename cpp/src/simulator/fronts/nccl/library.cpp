@@ -6,7 +6,7 @@ namespace simulator::nccl {
 namespace {
 
 // It sets NCCL's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1 << 20;
+constexpr int kOwnStatuses = 1U << 20U;
 
 struct LastError {
   char text[256] = "";
