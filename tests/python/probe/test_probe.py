@@ -216,6 +216,7 @@ def test_the_real_driver_with_no_card_does_not_blame_device_0(monkeypatch):
 
 
 def test_interop_over_cuda_python_is_a_finding(machine, monkeypatch):
+    pytest.importorskip("cuda.bindings")
     metadata = "Metadata-Version: 2.1\nName: hip-python-interop\nVersion: 7.0\n"
     write(machine, {"hip_python_interop-7.0.dist-info/METADATA": metadata})
     monkeypatch.syspath_prepend(machine)
@@ -268,6 +269,8 @@ def test_json_has_the_backends_and_findings():
 
 @pytest.mark.parametrize("has_bindings", [True, False])
 def test_this_machines_true_cause_with_and_without_bindings(has_bindings, machine, monkeypatch):
+    if has_bindings:
+        pytest.importorskip("cuda.bindings")
     amd_library("amdhip64")
     monkeypatch.setattr(isolation, "ROOT", "/")
     monkeypatch.delenv("LD_LIBRARY_PATH")
