@@ -4,7 +4,7 @@
 namespace ptx {
 namespace {
 
-enum Order : unsigned { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+enum Order : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
 template <class Number>
 Order order_of(Number a, Number b) {

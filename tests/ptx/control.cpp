@@ -34,7 +34,7 @@ Operations control_operations() {
           {"ret", [](Thread& thread, Is) { thread.leave_function(); }},
           {"exit", [](Thread& thread, Is) { thread.exit(); }},
           {"bar.sync", [](Thread& thread, Is) { thread.wait_at_barrier(); }},
-          {"trap", [](Thread&, Is) { throw kTrap; }}};
+          {"trap", [](Thread&, Is) { throw Fault(kTrap); }}};
 }
 
 }  // namespace ptx

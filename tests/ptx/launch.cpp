@@ -17,7 +17,7 @@ std::string_view ptx_in(const void* image) {
   const char* start = static_cast<const char*>(image);
   const auto has_magic = [&](const char* magic) { return std::strncmp(start, magic, 4) == 0; };
   if (has_magic("\xb1\x43\x62\x46"))
-    std::memcpy(&start, start + 8, sizeof start);  // nvcc's wrapper
+    std::memcpy(static_cast<void*>(&start), start + 8, sizeof start);  // nvcc's wrapper
   std::size_t bytes = std::strlen(start);
   if (has_magic("\x50\xed\x55\xba")) {
     std::memcpy(&bytes, start + 8, sizeof bytes);
@@ -84,8 +84,8 @@ int run_grid(void* state, const enforce_simulator_launch* launch) {
         }
       }
     });
-  } catch (const Fault fault) {
-    return grid.has_asserted ? kAssert : fault;
+  } catch (const Fault& fault) {
+    return grid.has_asserted ? kAssert : fault.status;
   }
   return grid.has_asserted ? kAssert : kNoFault;
 }

@@ -53,7 +53,7 @@ Bits Thread::read(const Operand& operand, Type type) const {
 }
 
 char* Thread::reach(Bits address, std::size_t bytes) {
-  if ((address & (bytes - 1)) != 0) throw kMisaligned;
+  if ((address & (bytes - 1)) != 0) throw Fault(kMisaligned);
   char* const pointer = reinterpret_cast<char*>(address);
   for (Frame& frame : frames_) {
     if (Range{frame.memory.data(), frame.memory.size()}.holds(address, bytes)) return pointer;
@@ -63,7 +63,7 @@ char* Thread::reach(Bits address, std::size_t bytes) {
   }
   Range found;
   enforce_simulator_find_memory(pointer, &found.start, &found.bytes);
-  if (!found.holds(address, bytes)) throw kIllegalAddress;
+  if (!found.holds(address, bytes)) throw Fault(kIllegalAddress);
   grid.reached.push_back(found);
   return pointer;
 }

@@ -2,13 +2,25 @@
 #pragma once
 
 #include <array>
+#include <exception>
 
 #include "module.hpp"
 
 namespace ptx {
 
 // The statuses of CUDA.
-enum Fault { kNoFault = 0, kIllegalAddress = 700, kAssert = 710, kMisaligned = 716, kTrap = 719 };
+enum Status : std::uint16_t {
+  kNoFault = 0,
+  kIllegalAddress = 700,
+  kAssert = 710,
+  kMisaligned = 716,
+  kTrap = 719
+};
+
+struct Fault : std::exception {
+  explicit Fault(Status its_status) : status(its_status) {}
+  Status status;
+};
 
 // x, y and z of each of these.
 inline constexpr const char* kPlaceNames[] = {"%tid", "%ntid", "%ctaid", "%nctaid"};
