@@ -2,7 +2,7 @@
 // status, what it left in the last-error slot, and what NVIDIA documents for it.
 //
 // That last is a status's name less "cudaError", or "any failure" where the documents name none, or
-// "?" where they are silent. They are cuda_runtime_api.h, driver_types.h and the programming guide.
+// "?" where they are silent. They are the comments of cuda_runtime_api.h and driver_types.h.
 #include <cuda_runtime.h>
 
 #include <cstdio>

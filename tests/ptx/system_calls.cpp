@@ -1,4 +1,4 @@
-// The functions that the driver gives to kernels, as NVIDIA's PTX interoperability guide has them.
+// The functions that the driver gives to kernels.
 #include <cstdio>
 
 #include "operations.hpp"
