@@ -183,9 +183,11 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
     stack: Stack
     if failure:
         stack, reason, when = failure["stack"], None, failure["time"]
-    elif taken and not (signal and stacks.last_stack_in(dump)):
-        # A signal may come on a thread that has no Python stack, as a watchdog's abort does.
+    elif taken and not signal:
         stack, reason, when = taken.stack, taken.reason, taken.time
+    elif taken and signal == "SIGABRT" and not stacks.last_stack_in(dump):
+        # A watchdog aborts from its own thread, which has no Python stack.
+        stack, reason, when = taken.stack, taken.reason, dumped
     else:
         stack, reason, when = (
             stacks.last_stack_in(dump),
