@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from enforce import _native
+from enforce._base.caller import environment_of
 from enforce._run import core_dumps, system
 from enforce._run.folder import Folder
 from enforce._run.startup import _enforce_recorder as hook
@@ -27,7 +28,7 @@ def job_environment(
     command: Sequence[str], folder: Folder | None, period: float | None, name_kernel: bool
 ) -> dict[str, str]:
     # Not os.environ, to which Python may have added an LC_CTYPE.
-    given = system.environment_of(os.getpid()) or dict(os.environ)
+    given = environment_of(os.getpid()) or dict(os.environ)
     environment = {name: value for name, value in given.items() if not name.startswith(hook.PREFIX)}
     if _LOAN_VARIABLE in given:  # an outer wrapper's, which this process has ended
         environment.pop("PYTHONPATH", None)

@@ -9,6 +9,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from enforce._base.caller import environment_of
 from enforce._base.log import best_effort
 from enforce._run import stacks, system, watchdog
 from enforce._run.private_files import FOLDER_MODE, write_whole
@@ -79,7 +80,7 @@ class Evidence:
     def take_native_stacks(self, parents: dict[int, int]) -> None:
         """Of the ranks that gave no Python stack, or of the job's leaves if it has no ranks."""
         known = [each.process for each in self._taken.values()]
-        ranks = {pid: hook.rank_in(system.environment_of(pid)) for pid in parents}
+        ranks = {pid: hook.rank_in(environment_of(pid)) for pid in parents}
         leaves = parents.keys() - parents.values()
         if any(ranks.values()):
             covered = {"", *(str(process.rank) for process in known if process.role == "rank")}

@@ -8,8 +8,6 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from enforce._base.caller import environment_of as environment_of
-
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36

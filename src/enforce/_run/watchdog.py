@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from enforce._run import system
+from enforce._base.caller import environment_of
 from enforce._run.process_files import Process
 
 # The first is the line of a rank that has timed out, and the second of any that it has told.
@@ -36,7 +36,7 @@ class WatchdogLines:
 
 def flight_record_of(rank: Process) -> Path | None:
     """Where PyTorch writes it, unless the program has changed its environment."""
-    environment = system.environment_of(rank.pid) if rank.is_alive_here() else {}
+    environment = environment_of(rank.pid) if rank.is_alive_here() else {}
     if not environment or rank.rank is None:
         return None
     cache = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/')}/.cache"

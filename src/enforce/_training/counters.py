@@ -27,7 +27,7 @@ def find_counters(model: nn.Module, forward: Callable[[], object], state: State)
 
 def _numbers(model: nn.Module) -> dict[tuple[str, str], object]:
     return {
-        (path, name): value.detach().to("cpu", copy=True) if torch.is_tensor(value) else value
+        (path, name): value if isinstance(value, Number) else value.detach().to("cpu", copy=True)
         for path, module in model.named_modules()
         for name, value in vars(module).items()
         if isinstance(value, Number | torch.Tensor)

@@ -59,7 +59,9 @@ def run(arguments: Namespace) -> int:
     wrapper.close()
     if status < 0:
         leave_no_core_file()  # it would replace the job's
-        return die_of(-status)
+        status = die_of(-status)
+    if wrapper.has_failed:
+        os._exit(status)  # Python would exit with 120 if our words could not be written
     return status
 
 
