@@ -46,7 +46,17 @@ def test_the_next_finds_the_card_as_new(simulated_gpu, launch):
 def test_bad_values_are_named(simulated_gpu):
     with pytest.raises(ValueError, match="-1 is not between"):
         simulated_gpu.memory = -1
+    with pytest.raises(ValueError, match="inf is not between"):
+        simulated_gpu.memory = float("inf")
+    with pytest.raises(TypeError, match="a number of bytes or a size"):
+        simulated_gpu.memory = None
     with pytest.raises(ValueError, match="did you mean cudaErrorIllegalAddress"):
         simulated_gpu.fault("cudaErrorIllegalAdress")
     with pytest.raises(AttributeError, match="memroy"):
         simulated_gpu.memroy = 1
+
+
+def test_memory_may_be_a_float_and_a_fault_may_match_nothing(simulated_gpu):
+    simulated_gpu.memory = 1e9
+    assert simulated_gpu.memory == 10**9
+    simulated_gpu.fault(enforce.KernelFaultError, kernel="unlaunched")

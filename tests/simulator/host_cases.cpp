@@ -1,4 +1,6 @@
 // Built against CUDA 12 and 13.
+#include <unistd.h>
+
 #include <cstring>
 #include <fstream>
 #include <vector>
@@ -32,6 +34,26 @@ CASE(each_device_runs_out_of_its_own_memory) {
   OK(cudaFree(most));
   OK(cudaSetDevice(0));
   on_device(16 * kGiB);
+}
+
+CASE(more_than_the_host_or_the_card_has_is_refused) {
+  void* pinned = nullptr;
+  const auto host = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  OK(cudaMallocHost(&pinned, 64));
+  GIVES(cudaErrorMemoryAllocation, cudaMallocHost(&pinned, host));
+  OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, kGiB));
+  GIVES(cudaErrorMemoryAllocation, cudaDeviceSetLimit(cudaLimitMallocHeapSize, 17 * kGiB));
+  std::size_t heap = 0;
+  OK(cudaDeviceGetLimit(&heap, cudaLimitMallocHeapSize));
+  EXPECT(heap == kGiB);
+}
+
+CASE(the_card_says_that_it_allocates_in_streams) {
+  int has_pools = 0;
+  cudaDeviceProp properties{};
+  OK(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, 0));
+  OK(cudaGetDeviceProperties(&properties, 0));
+  EXPECT(has_pools == 1 && properties.memoryPoolsSupported == 1);
 }
 
 CASE(bad_and_double_frees_are_refused) {

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import enforce
 from enforce import _native
-from enforce._simulator.values import read_size
+from enforce._simulator.values import read_fault, read_size
 from support.processes import run
 from support.simulator import ENFORCE, simulate, simulate_python
 
@@ -33,6 +34,7 @@ print(ctypes.CDLL("libcudart.so.13").cudaMalloc(ctypes.byref(ctypes.c_void_p()),
         ("--fault", "k=cudaSuccess", "cudaSuccess is a success"),
         ("--fault", "k=12345", "cuda has no status 12345"),
         ("--fault", "k=ncclSystemError", "ncclSystemError is a status of nccl"),
+        ("--fault", "k=CommunicationError", "none is a CommunicationError"),
     ],
 )
 def test_a_bad_value_is_named_before_the_command_starts(option, value, named):
@@ -55,6 +57,32 @@ def test_a_bad_value_is_named_before_the_command_starts(option, value, named):
 )
 def test_sizes_are_read_as_users_type_them(text, size):
     assert read_size(text) == size
+
+
+@pytest.mark.parametrize(
+    ("memory", "shown"), [("8", "8 bytes"), ("1536K", "1.5 MiB"), ("2TiB", "2 TiB")]
+)
+def test_the_memory_is_announced_in_a_unit_that_fits(memory, shown):
+    assert f"(sm_90, {shown})" in simulate("true", options=["--memory", memory]).stderr
+
+
+@pytest.mark.parametrize("platform", ["cuda", "hip"])
+@pytest.mark.parametrize(
+    ("status", "code", "is_fatal"),
+    [
+        ("KernelFaultError", 700, True),
+        ("Kernel_Fault", 700, True),
+        (enforce.KernelFaultError, 700, True),
+        ("enforce.OutOfMemoryError", 2, False),
+        (enforce.ArchMismatchError, 209, False),
+    ],
+)
+def test_a_kind_gives_its_usual_status(status, code, is_fatal, platform):
+    assert read_fault("k", status, platform) == ("k", code, is_fatal)
+
+
+def test_a_statuss_class_gives_that_status():
+    assert read_fault("k", enforce.lookup("cudaErrorAssert"), "cuda") == ("k", 710, True)
 
 
 def test_it_says_one_line_and_becomes_the_command():
@@ -83,7 +111,8 @@ def test_a_command_that_uses_no_gpu_finds_its_process_as_without(traps, tmp_path
     def seen(wrapper):
         shell = ["env", "-i", f"TMPDIR={tmp_path}", "sh", "-c", f"{traps} {wrapper} {look}"]
         lines = run(*shell).stdout.splitlines()
-        return {line for line in lines if not line.startswith(("ENFORCE_SIMULATOR_", "LD_PRELOAD"))}
+        ours = ("ENFORCE_SIMULATOR_", "LD_PRELOAD", "ASAN_OPTIONS", "TRITON_LIBCUDA_PATH")
+        return {line for line in lines if not line.startswith(ours)}
 
     assert seen(f"{ENFORCE} simulate --") == seen("")
     assert list(tmp_path.glob("*/*")) == []

@@ -57,7 +57,7 @@ def test_shrink_on_oom_finds_the_size_that_fits_beside_another_process():
     assert "Asked for 5 bytes" in caught.value.detail
 
 
-@on_simulator("--fault=gath=cudaErrorMisalignedAddress")
+@on_simulator("--fault=GATH=cudaErrorMisalignedAddress")
 def test_check_health_finds_the_fault_of_a_kernel_that_was_compiled_at_run_time():
     start()
     assert cu.cuModuleLoadData(compiled("sm_80"))[0] == Status.CUDA_ERROR_NO_BINARY_FOR_GPU
@@ -73,6 +73,33 @@ def test_check_health_finds_the_fault_of_a_kernel_that_was_compiled_at_run_time(
 
     with pytest.raises(enforce.KernelFaultError, match="CUDA_ERROR_MISALIGNED_ADDRESS"):
         enforce.check_health()
+
+
+def test_the_list_of_kernels_that_a_fault_missed_is_bounded():
+    source = """
+        from cuda.bindings import driver as cu
+        from enforce import check
+        check(cu.cuInit(0))
+        check(cu.cuCtxCreate(None, 0, 0))
+        for name in ["_Z1av", "b" * 500, *(f"k{number}" for number in range(40))] * 2:
+            ptx = f".version 8.0\\n.target sm_80\\n.visible .entry {name}() {{ ret; }}\\0"
+            module = check(cu.cuModuleLoadData(ptx.encode()))
+            kernel = check(cu.cuModuleGetFunction(module, name.encode()))
+            check(cu.cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0))
+        """
+    _, heading, *listed = simulate_python(
+        source, options=["--fault=gather=700"]
+    ).stderr.splitlines()
+    assert "'gather' did not happen" in heading
+    assert listed[:3] == ["  a()", f"  {'b' * 160}...", "  k0"]
+    assert listed[30:] == ["  and 12 more"]
+
+
+@on_simulator()
+def test_ptx_from_a_later_toolkit_is_refused():
+    start()
+    ptx = b".version 99.0\n.target sm_80\n.visible .entry gather() { ret; }\0"
+    assert cu.cuModuleLoadData(ptx)[0] == Status.CUDA_ERROR_UNSUPPORTED_PTX_VERSION
 
 
 @on_simulator()
@@ -115,3 +142,4 @@ def test_a_package_with_its_own_runtime_is_told_what_to_use(source):
     said = simulate_python(source, returncode=1).stderr
     assert said.count("the simulated GPU cannot carry") == 1
     assert "use PyTorch or cuda.bindings.driver" in said
+    assert "nvcc" not in said

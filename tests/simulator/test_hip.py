@@ -33,6 +33,11 @@ def test_a_hipcc_program(hip_cases, case):
     assert simulate(hip_cases, case, options=options, env=env).stdout == "passed\n"
 
 
+def test_a_hipcc_program_on_an_nvidia_card_is_told_which_option_to_give(hip_cases):
+    assert "--arch gfx90a" in simulate(hip_cases, "a_kernel_launches", returncode=None).stderr
+    assert "--arch" not in simulate(hip_cases, "a_kernel_launches", options=[MI200]).stderr
+
+
 @pytest.mark.parametrize(
     ("arch", "env", "has_code"),
     [

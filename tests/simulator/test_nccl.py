@@ -1,12 +1,14 @@
 """NCCL's own interface, with one process for all the ranks. tests/python/ranks has real jobs."""
 
 import ctypes
+import os
+import tempfile
 import time
 from ctypes import byref, c_int, c_size_t, c_void_p
 
 from support.simulator import on_simulator
 
-INT32, SUM, MAX, AVERAGE = 2, 0, 2, 4
+INT32, FLOAT16, SUM, MAX, AVERAGE = 2, 6, 0, 2, 4
 INVALID_ARGUMENT, INVALID_USAGE, IN_PROGRESS = 4, 5, 7
 NOT_READY, ILLEGAL_ADDRESS = 600, 700
 ONE = c_size_t(1)
@@ -44,11 +46,11 @@ class Ranks:
         time.sleep(0.05)
         return [self.cuda.cudaStreamQuery(None) for _ in range(2)] == [NOT_READY] * 2
 
-    def queue(self, rank, name, *arguments):
+    def queue(self, rank, name, *arguments, type_=INT32):
         """The rank gives 1 and 2, or 10 and 20. Returns its output."""
         handle = self.on(rank)
         given, got = self.buffer(10**rank, 2 * 10**rank), self.buffer(0, 0)
-        assert self.nccl[name](given, got, ONE, INT32, *arguments, handle, None) == 0
+        assert self.nccl[name](given, got, ONE, type_, *arguments, handle, None) == 0
         return got
 
 
@@ -68,6 +70,22 @@ def test_each_collective_moves_the_right_values():
     }.items():
         outputs = [ranks.queue(rank, *call) for rank in (0, 1)]
         assert [ranks.read(rank, outputs[rank], 2) for rank in (0, 1)] == wanted, call
+
+
+@on_simulator("--devices=2")
+def test_it_says_once_that_it_does_not_reduce_small_floats():
+    ranks = Ranks()
+    with tempfile.TemporaryFile() as said:
+        kept = os.dup(2)
+        os.dup2(said.fileno(), 2)
+        try:
+            outputs = [ranks.queue(rank, "ncclAllReduce", SUM, type_=FLOAT16) for rank in (0, 1)]
+            results = [ranks.read(rank, outputs[rank], 1) for rank in (0, 1)]
+        finally:
+            os.dup2(kept, 2)
+        said.seek(0)
+        assert said.read().count(b"does not reduce floats of under 32 bits") == 1
+    assert results == [[1], [1]]
 
 
 @on_simulator("--devices=2")

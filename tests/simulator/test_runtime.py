@@ -96,3 +96,26 @@ def test_a_program_with_a_static_runtime_is_told_how_to_link(tmp_path):
 
     assert said.count(f"cannot carry {tmp_path / 'static'}") == 1
     assert "nvcc -cudart shared" in said
+    assert "PyTorch" not in said
+
+
+def test_a_program_with_address_sanitizer_runs_and_keeps_the_users_options(tmp_path):
+    source = """
+        #include <cuda_runtime_api.h>
+        int main() {
+          void* data = nullptr;
+          if (cudaMalloc(&data, 8) != cudaSuccess) return 2;
+          volatile int past = 8;
+          return (new char[8]())[past];
+        }
+        """
+    flags = ["-fsanitize=address", *NVIDIA_HEADERS, *link_nvidia("cudart")]
+    cxx("-xc++", "-", "-xnone", *flags, "-o", tmp_path / "app", input=source)
+    done = simulate(tmp_path / "app", env={"ASAN_OPTIONS": "exitcode=9"}, returncode=9)
+    assert "heap-buffer-overflow" in done.stderr
+
+
+def test_a_cuda_program_on_an_amd_card_is_told_which_option_to_give(checked_launch):
+    options = ["--arch=gfx90a"]
+    assert "--arch sm_90" in simulate(checked_launch, options=options, returncode=None).stderr
+    assert "--arch" not in simulate(checked_launch).stderr

@@ -1,12 +1,14 @@
 """Steering the simulated GPU from inside a process that runs on it."""
 
 import ctypes
+import math
 import operator
 import os
+from typing import SupportsIndex
 
 from enforce._frameworks.registry import started
 from enforce._raising.first_fatal import _first
-from enforce._simulator.values import check_memory, read_fault, read_size
+from enforce._simulator.values import Status, check_memory, read_fault, read_size
 
 
 class SimulatedGpu:
@@ -26,8 +28,15 @@ class SimulatedGpu:
         return int(self._library.enforce_simulator_memory())
 
     @memory.setter
-    def memory(self, size: int | str) -> None:
-        number = read_size(size) if isinstance(size, str) else operator.index(size)
+    def memory(self, size: float | str) -> None:
+        if isinstance(size, str):
+            number = read_size(size)
+        elif isinstance(size, float):
+            number = int(size) if math.isfinite(size) else 0
+        elif isinstance(size, SupportsIndex):
+            number = operator.index(size)
+        else:
+            raise TypeError(f"memory is a number of bytes or a size such as '1GiB', not {size!r}")
         self._library.enforce_simulator_set_memory(ctypes.c_size_t(check_memory(number, size)))
 
     @property
@@ -35,10 +44,11 @@ class SimulatedGpu:
         """The bytes that this test has allocated and not freed, a framework's cache included."""
         return int(self._library.enforce_simulator_allocated())
 
-    def fault(self, status: str | int, *, kernel: str = "") -> None:
-        """Make each kernel whose name holds `kernel` fail with this status.
+    def fault(self, status: Status, *, kernel: str = "") -> None:
+        """Make each kernel whose name holds `kernel`, in any letter case, fail with this status.
 
-        A fatal status arrives at the next wait, and stays. Any other refuses the launch.
+        `status` is a status's name, number, enum or class, or a kind. A fatal one arrives at the
+        next wait, and stays. Any other refuses the launch.
         """
         fault = read_fault(kernel, status, self._platform)
         self._library.enforce_simulator_plan_fault(kernel.encode(), fault.code, fault.is_fatal)

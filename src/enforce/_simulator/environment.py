@@ -32,8 +32,15 @@ def environment_for(
             f"{fault.code} {fault.is_fatal:d} {fault.kernel}\n" for fault in simulation.faults
         ),
         "ENFORCE_SIMULATOR_FOLDER": str(shared_folder),
+        # AddressSanitizer refuses to start behind a preloaded library. The last option wins.
+        "ASAN_OPTIONS": ":".join(
+            filter(None, ["verify_asan_link_order=0", before.get("ASAN_OPTIONS")])
+        ),
     }
     libraries = _libraries(simulation.arch.platform)
+    if simulation.arch.platform == "cuda":
+        # torch.compile looks for the driver as a file, and would ask ldconfig.
+        after.setdefault("TRITON_LIBCUDA_PATH", str(libraries[0].parent))
     ours = list(map(str, libraries))
     # LD_PRELOAD cannot quote a space, but a search path can hold one.
     if " " in ours[0]:

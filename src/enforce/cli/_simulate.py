@@ -17,6 +17,7 @@ from enforce._simulator.values import (
     read_arch,
     read_fault,
     read_size,
+    show_size,
 )
 from enforce.cli._output import UsageError, complain
 
@@ -77,7 +78,7 @@ def _read_fault(text: str, platform: str) -> Fault:
 
 def _announce(simulation: Simulation) -> None:
     cards = f"{simulation.devices} simulated GPUs" if simulation.devices > 1 else "a simulated GPU"
-    size = f"{simulation.memory / 2**30:.4g} GiB"
+    size = show_size(simulation.memory)
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     # The command runs even if no one can be told.
     with suppress(OSError):

@@ -1,13 +1,10 @@
 #include "launch.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
 
+#include "faults.hpp"
 #include "ledger.hpp"
 #include "platform.hpp"
-#include "settings.hpp"
 
 namespace simulator {
 namespace {
@@ -36,19 +33,6 @@ void check_shape(const Kernel& kernel, const Launch& launch) {
     refuse(Status::invalid_value, "%zu bytes of shared memory are more than the kernel's %zu",
            launch.shared_bytes, allowed_shared_bytes(kernel));
   }
-}
-
-// The latest plan wins. A user may know the kernel by its mangled name, or as it is in the source.
-const PlannedFault* planned_fault(const std::string& name) {
-  const auto& faults = settings().faults;
-  if (faults.empty()) return nullptr;
-  char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-  const std::string names = name + "\n" + (demangled != nullptr ? demangled : "");
-  std::free(demangled);
-  const auto found = std::find_if(faults.rbegin(), faults.rend(), [&](auto& fault) {
-    return names.find(fault.kernel) != std::string::npos;
-  });
-  return found != faults.rend() ? &*found : nullptr;
 }
 
 Task supplied_body(const std::shared_ptr<Kernel>& kernel, const Launch& launch, void** arguments,

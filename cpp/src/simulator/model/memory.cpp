@@ -1,5 +1,8 @@
 #include "memory.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <map>
 
 #include "capture.hpp"
@@ -26,6 +29,15 @@ void check_allocated(MemoryKind kind, const void* start) {
 void refund(Block& block) {
   if (block.charged > 0) give_back_bytes(block.context->device->card, block.charged);
   block.charged = 0;
+}
+
+// Our pages cost nothing until they are written, but a driver's pinned pages are all real.
+void check_host_can_pin(std::size_t bytes) {
+  auto left = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  for (const auto& [start, block] : the<Blocks>()) {
+    if (block.kind == MemoryKind::pinned) left -= std::min(left, block.bytes);
+  }
+  if (bytes > left) refuse(Status::out_of_memory, "The host cannot pin %zu more bytes", bytes);
 }
 
 StreamRef uncaptured_stream(Handle handle) {
@@ -62,6 +74,7 @@ void remove_block(const void* start) {
 void* allocate(MemoryKind kind, std::size_t bytes) {
   auto& context = current_context();
   check_safe_during_captures();
+  if (kind == MemoryKind::pinned) check_host_can_pin(bytes);
   return add_block(kind, bytes, &context);
 }
 

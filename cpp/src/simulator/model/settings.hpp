@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct PlannedFault {
   std::string kernel;  // a part of its name
   Status status;
   bool is_fatal;  // or else it only refuses the launch
+  bool is_for_one_test = false;
+  bool has_matched = false;
+  std::set<std::string> missed = {};  // the kernels that were launched and did not match
 };
 
 struct Settings {

@@ -27,6 +27,7 @@ API = Api(
             totalConstMem memPitch textureAlignment l2CacheSize memoryBusWidth pciBusID
             asyncEngineCount canMapHostMemory canUseHostPointerForRegisteredMem concurrentKernels
             concurrentManagedAccess cooperativeLaunch hostRegisterSupported managedMemory
+            memoryPoolsSupported
             streamPrioritiesSupported unifiedAddressing
         """,
         "cudaFuncAttributes": """

@@ -2,6 +2,7 @@
 
 #include "call.hpp"
 #include "driver.hpp"
+#include "model/settings.hpp"
 #include "model/stream.hpp"
 
 namespace simulator::cuda_driver {
@@ -38,6 +39,15 @@ std::size_t& limit_of(const Context& context, int limit) {
                                       {CU_LIMIT_MALLOC_HEAP_SIZE, 8U << 20U}};
   require(defaults.count(limit) != 0, static_cast<Status>(CUDA_ERROR_UNSUPPORTED_LIMIT));
   return the<Limits>().try_emplace(&context, defaults).first->second[limit];
+}
+
+void set_limit(int limit, std::size_t bytes) {
+  auto& current = limit_of(current_context(), limit);
+  if (bytes > settings().memory) {
+    refuse(Status::out_of_memory, "A limit of %zu bytes is more than the simulated GPU's %zu",
+           bytes, settings().memory);
+  }
+  current = bytes;
 }
 
 EXPORTED int cuDevicePrimaryCtxRetain(Handle* context, int device) {
@@ -137,7 +147,7 @@ EXPORTED int cuCtxGetLimit(std::size_t* value, int limit) {
 }
 
 EXPORTED int cuCtxSetLimit(int limit, std::size_t value) {
-  return call([&] { limit_of(current_context(), limit) = value; });
+  return call([&] { set_limit(limit, value); });
 }
 
 EXPORTED int cuCtxGetStreamPriorityRange(int* least, int* greatest) {

@@ -18,6 +18,7 @@ void* find_function(const std::string& name, int version, bool is_per_thread);
 int device_attribute(int attribute, const Device& device);
 void set_kernel_attribute(int attribute, const void* kernel, int value);
 std::size_t& limit_of(const Context& context, int limit);
+void set_limit(int limit, std::size_t bytes);
 
 // The image is PTX, a cubin or a fat binary.
 Handle load_module(const void* image);

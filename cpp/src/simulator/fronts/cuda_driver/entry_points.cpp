@@ -24,6 +24,24 @@ int describe(int code, const char** result, const char* StatusRow::* field) {
   return row != nullptr && result != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+// For the user of a file that has a copy of CUDA's runtime in it.
+const char* advice_for(const std::string& path) {
+  const std::string file = path.substr(path.rfind('/') + 1);
+  const auto starts = [&](const char* start) { return file.rfind(start, 0) == 0; };
+  const auto is_in = [&](const char* folder) { return path.find(folder) != std::string::npos; };
+  if (is_in("/cupy/") || is_in("/cupy_backends/") || is_in("/cuda/bindings/") ||
+      starts("libcudart")) {
+    return "In Python, use PyTorch or cuda.bindings.driver in place of CuPy or "
+           "cuda.bindings.runtime.";
+  }
+  for (const char* library :
+       {"libcublas", "libcudnn", "libcudss", "libcufft", "libcufile", "libcupti", "libcurand",
+        "libcusolver", "libcusparse", "libcutensor", "libnpp", "libnvjpeg", "libnvshmem"}) {
+    if (starts(library)) return "A call to this library of NVIDIA's needs a real GPU.";
+  }
+  return "If you build it, link it with `nvcc -cudart shared`. If not, it needs a real GPU.";
+}
+
 }  // namespace
 
 void* find_function(const std::string& name, int version, bool is_per_thread) {
@@ -83,12 +101,10 @@ EXPORTED int cuGetExportTable(const void** table, const void* /*id*/) {
   const bool is_nvrtc = is_known && std::strstr(caller.dli_fname, "libnvrtc") != nullptr;
   return call([&] {
     require(!is_nvrtc, Status::not_supported);
-    say_once(std::string("the simulated GPU cannot carry ") +
-             (is_known ? caller.dli_fname : "this program") +
-             ", which needs the driver's private interface (cuGetExportTable), as every copy of "
-             "CUDA's runtime does. Link your own code with `nvcc -cudart shared`. In Python, use "
-             "PyTorch or cuda.bindings.driver in place of CuPy or cuda.bindings.runtime. A call to "
-             "a library such as cuFFT needs a real GPU.");
+    const std::string file = is_known ? caller.dli_fname : "this program";
+    say_once("the simulated GPU cannot carry " + file +
+             ", which needs the driver's private interface (cuGetExportTable). " +
+             advice_for(file));
     refuse(Status::not_supported);
   });
 }

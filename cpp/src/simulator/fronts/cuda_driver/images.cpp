@@ -56,7 +56,10 @@ Image read_ptx(const char* start) {
   if (arch == nullptr) return {};
   char* suffix = nullptr;
   const auto number = static_cast<int>(std::strtol(arch + 3, &suffix, 10));
-  return {start, std::strlen(start), false, {{true, number, *suffix}}};
+  const char* version = std::strstr(start, ".version");
+  const long major =
+      version != nullptr ? std::strtol(version + std::strlen(".version"), nullptr, 10) : 0;
+  return {start, std::strlen(start), false, {{true, number, *suffix}}, major};
 }
 
 }  // namespace

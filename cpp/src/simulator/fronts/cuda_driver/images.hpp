@@ -17,6 +17,7 @@ struct Image {
   std::size_t bytes = 0;
   bool is_fat = false;
   std::vector<Code> codes;  // none, if it is no image
+  long ptx_major = 0;       // of its `.version`, if it is bare PTX
 };
 
 // A fat binary, with or without nvcc's wrapper, a cubin, or PTX.

@@ -61,6 +61,9 @@ Handle load_module(const void* image) {
   require(image != nullptr);
   const Image found = read_image(image);
   require(!found.codes.empty(), Status::invalid_image);
+  constexpr int kNewestPtxMajor = v13::CUDA_VERSION / 1000 - 4;  // CUDA 12 has PTX 8, and 13 has 9
+  require(found.ptx_major <= kNewestPtxMajor,
+          static_cast<Status>(CUDA_ERROR_UNSUPPORTED_PTX_VERSION));
   Handle handle = add_module(nullptr);
   const auto module = from_handle<Module>(handle);
   module->own_image.assign(found.start, found.bytes);

@@ -6,6 +6,7 @@
 
 #include "images.hpp"
 #include "model/device.hpp"
+#include "model/other_vendor.hpp"
 #include "model/settings.hpp"
 
 namespace simulator::platform {
@@ -20,6 +21,13 @@ int card_named(const std::string& name) {
     if (is_uuid || (end != name.c_str() && number == card)) return card;
   }
   return -1;
+}
+
+[[gnu::constructor]] void notice_hip() {
+  say_if_loaded(
+      "libamdhip64.so",
+      "this program is linked to HIP's runtime, but the simulated GPU is NVIDIA's. "
+      "For an AMD card, give `enforce simulate` an architecture such as `--arch gfx90a`.");
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ Properties properties_of(const Device& device) {
   fill(all.cooperativeLaunch, cudaDevAttrCooperativeLaunch);
   fill(all.hostRegisterSupported, cudaDevAttrHostRegisterSupported);
   fill(all.managedMemory, cudaDevAttrManagedMemory);
+  fill(all.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported);
   fill(all.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported);
   fill(all.unifiedAddressing, cudaDevAttrUnifiedAddressing);
   return all;
@@ -87,7 +88,7 @@ EXPORTED int cudaDeviceGetLimit(std::size_t* value, int limit) {
 }
 
 EXPORTED int cudaDeviceSetLimit(int limit, std::size_t value) {
-  return call([&] { cuda_driver::limit_of(current_context(), limit) = value; });
+  return call([&] { cuda_driver::set_limit(limit, value); });
 }
 
 EXPORTED int cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {

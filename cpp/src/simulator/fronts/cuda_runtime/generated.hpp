@@ -29,6 +29,7 @@ constexpr auto cudaDevAttrMaxSharedMemoryPerBlockOptin = 97;
 constexpr auto cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81;
 constexpr auto cudaDevAttrMaxThreadsPerBlock = 1;
 constexpr auto cudaDevAttrMaxThreadsPerMultiProcessor = 39;
+constexpr auto cudaDevAttrMemoryPoolsSupported = 115;
 constexpr auto cudaDevAttrMultiProcessorCount = 16;
 constexpr auto cudaDevAttrPciBusId = 33;
 constexpr auto cudaDevAttrReservedSharedMemoryPerBlock = 111;
@@ -131,7 +132,9 @@ struct alignas(8) cudaDeviceProp {
   char unused_716[4];
   std::uint64_t reservedSharedMemPerBlock;
   std::int32_t hostRegisterSupported;
-  char unused_732[300];
+  char unused_732[12];
+  std::int32_t memoryPoolsSupported;
+  char unused_748[284];
 };
 struct alignas(8) cudaPointerAttributes {
   std::int32_t type;
@@ -191,7 +194,9 @@ struct alignas(8) cudaDeviceProp {
   char unused_692[4];
   std::uint64_t reservedSharedMemPerBlock;
   std::int32_t hostRegisterSupported;
-  char unused_708[300];
+  char unused_708[12];
+  std::int32_t memoryPoolsSupported;
+  char unused_724[284];
 };
 struct alignas(8) cudaPointerAttributes {
   std::int32_t type;

@@ -7,6 +7,7 @@
 
 #include "hip.hpp"
 #include "images.hpp"
+#include "model/other_vendor.hpp"
 #include "model/settings.hpp"
 
 namespace simulator::hip_runtime {
@@ -97,6 +98,14 @@ std::vector<int> chosen_by(const char* variable, const std::vector<int>& cards, 
     if (!is_repeat) chosen.push_back(named.front());
   }
   return chosen;
+}
+
+[[gnu::constructor]] void notice_cuda() {
+  for (const char* runtime : {"libcudart.so", "libcuda.so"}) {
+    say_if_loaded(runtime,
+                  "this program is linked to CUDA, but the simulated GPU is AMD's. For an NVIDIA "
+                  "card, give `enforce simulate` an architecture such as `--arch sm_90`.");
+  }
 }
 
 }  // namespace

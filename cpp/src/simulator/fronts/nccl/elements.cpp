@@ -72,6 +72,10 @@ std::size_t bytes_of(std::size_t count, int type) {
 void fold(std::string& total, const std::string& part, int type, int operation, int divisor) {
   if (const auto fold_elements = element_of(type).fold) {
     fold_elements(total, part, operation, divisor);
+  } else if (!total.empty()) {
+    say_once(
+        "the simulated NCCL does not reduce floats of under 32 bits, and gives the first rank's "
+        "values");
   }
 }
 
