@@ -31,22 +31,23 @@ def run_python(source, *arguments, **options):
     return run(sys.executable, "-c", textwrap.dedent(source), *arguments, **options)
 
 
+def body_of(test, arguments):
+    """Source and its arguments, which run a test's body. Those arrive as JSON, paths as text."""
+    source = """
+        import inspect, json, runpy, sys
+        tests, file, name, arguments = sys.argv[1:]
+        sys.path.insert(0, tests)
+        inspect.unwrap(runpy.run_path(file)[name])(**json.loads(arguments))
+    """
+    file = test.__code__.co_filename
+    return source, ROOT / "tests", file, test.__name__, json.dumps(arguments, default=str)
+
+
 def own_process(test):
-    """Run a test's body in a fresh interpreter. Its arguments arrive as JSON, paths as text."""
+    """Run a test's body in a fresh interpreter."""
 
     @functools.wraps(test)
     def launch(**arguments):
-        run_python(
-            """
-            import inspect, json, runpy, sys
-            tests, file, name, arguments = sys.argv[1:]
-            sys.path.insert(0, tests)
-            inspect.unwrap(runpy.run_path(file)[name])(**json.loads(arguments))
-            """,
-            ROOT / "tests",
-            test.__code__.co_filename,
-            test.__name__,
-            json.dumps(arguments, default=str),
-        )
+        run_python(*body_of(test, arguments))
 
     return launch

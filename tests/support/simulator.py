@@ -1,7 +1,6 @@
 """Running programs on the simulated GPU."""
 
 import functools
-import json
 import sys
 import textwrap
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.compilers import nvcc
-from support.processes import ROOT, run
+from support.processes import ROOT, body_of, run
 from support.vendors import nvidia_library
 
 ENFORCE = Path(sys.prefix) / "bin/enforce"
@@ -55,16 +54,7 @@ def on_simulator(*options, env=None, cuda_torch=False):
         @functools.wraps(test)
         def launch(**arguments):
             simulate_python(
-                """
-                import inspect, json, runpy, sys
-                tests, file, name, arguments = sys.argv[1:]
-                sys.path.insert(0, tests)
-                inspect.unwrap(runpy.run_path(file)[name])(**json.loads(arguments))
-                """,
-                ROOT / "tests",
-                test.__code__.co_filename,
-                test.__name__,
-                json.dumps(arguments, default=str),
+                *body_of(test, arguments),
                 python=python_with_cuda_torch() if cuda_torch else sys.executable,
                 options=options,
                 env=env,
