@@ -31,7 +31,9 @@ class Masker:
         return "".join([*parts, text[place:]])
 
     def in_bytes(self, data: bytes) -> bytes:
-        return os.fsencode(self.in_text(os.fsdecode(data)))
+        text = os.fsdecode(data)
+        masked = self.in_text(text)
+        return data if masked == text else os.fsencode(masked)
 
     def _spans_past_colours(self, text: str) -> Iterator[tuple[int, int]]:
         """A colour may begin or end anywhere, such as between a name and its value."""

@@ -40,6 +40,7 @@ class LogFile:
         if self._size and self._size + len(lines) <= MOST_BYTES_WHILE_RUNNING:
             self._size += append(path, self._masked(lines))
         else:
+            del lines  # which may be a whole tail's worth
             self._place, self._size = self._write(path, heading)
 
     def stop(self) -> None:

@@ -77,4 +77,4 @@ class Transcript:
         tail_start = tail.find(b"\n", 0, _LONGEST_LINE) + 1
         left_out += len(head) - head_end + tail_start
         gap = f"[{left_out:,} bytes left out]\n".encode()
-        return head[:head_end] + gap + tail[tail_start:], end
+        return b"".join([head[:head_end], gap, memoryview(tail)[tail_start:]]), end
