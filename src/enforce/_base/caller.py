@@ -5,6 +5,7 @@ Python changes some of it as it starts, and cpp/run/command.c keeps that for us.
 
 import os
 import signal
+from collections.abc import Sequence
 from pathlib import Path
 
 _HIDDEN = "ENFORCE_RUN_HIDES_"
@@ -19,6 +20,12 @@ def environment_of(pid: int) -> dict[str, str]:
         return {}
     ours = (each for each in entries if "=" in each and not each.startswith(_IGNORED))
     return dict(each.removeprefix(_HIDDEN).split("=", 1) for each in ours)
+
+
+def cannot_run(command: Sequence[str], failure: OSError) -> tuple[str, int]:
+    """What a shell says of a command that it cannot start, and the code that it gives."""
+    code = 127 if isinstance(failure, FileNotFoundError) else 126
+    return f"cannot run {command[0]}: {failure.strerror}", code
 
 
 def restore_write_signals() -> None:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 
+from enforce._base.caller import cannot_run
 from enforce._base.log import best_effort
 from enforce._run import system
 from enforce._run.companion import Companion, Reply
@@ -46,8 +47,8 @@ class Job:
         try:
             self._process = self._spawn(command, environment)
         except OSError as failure:
-            self.start_error = f"cannot run {command[0]}: {failure.strerror}"
-            self.status, self.ended = code_for(failure), time.time()
+            self.start_error, self.status = cannot_run(command, failure)
+            self.ended = time.time()
         else:
             self.pid = self._companion.shared.job = self._process.pid
             self._witness = Witness()
@@ -172,11 +173,6 @@ class Job:
             else:
                 self.ended, self._companion.shared.job = time.time(), 0
                 self.status = self._process.returncode = os.waitstatus_to_exitcode(status)
-
-
-def code_for(failure: OSError) -> int:
-    """What a shell gives for a command that it cannot start."""
-    return 127 if isinstance(failure, FileNotFoundError) else 126
 
 
 def in_background(doing: str, work: Callable[[], object]) -> threading.Thread:

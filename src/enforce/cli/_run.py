@@ -9,9 +9,10 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from enforce._base.caller import cannot_run
 from enforce._base.log import best_effort
 from enforce._run.folder import Folder
-from enforce._run.job import code_for, in_background
+from enforce._run.job import in_background
 from enforce._run.options import Options
 from enforce._run.signals import Inheritance, become, die_of
 from enforce._run.system import leave_no_core_file
@@ -49,8 +50,9 @@ def run(arguments: Namespace) -> int:
         try:
             become(command, inheritance)
         except OSError as problem:
-            complain(f"cannot run {command[0]}: {problem.strerror}")
-            return code_for(problem)
+            message, code = cannot_run(command, problem)
+            complain(message)
+            return code
     folder = wrapper.run()
     status = wrapper.status
     if wrapper.has_failed:

@@ -21,8 +21,6 @@ from enforce._simulator.values import (
 )
 from enforce.cli._output import UsageError, complain
 
-_CANNOT_RUN, _NOT_FOUND = 126, 127
-
 
 def run(arguments: Namespace) -> int:
     simulation = _read_simulation(arguments)
@@ -39,8 +37,9 @@ def run(arguments: Namespace) -> int:
     try:
         os.execvpe(command[0], command, environment)
     except OSError as failure:
-        complain(f"cannot run {command[0]}: {failure.strerror}")
-        return _NOT_FOUND if isinstance(failure, FileNotFoundError) else _CANNOT_RUN
+        message, code = caller.cannot_run(command, failure)
+        complain(message)
+        return code
 
 
 @contextmanager

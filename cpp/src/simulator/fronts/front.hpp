@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <tuple>
 #include <utility>
 
+#include "../model/capture.hpp"
 #include "../model/process.hpp"
 
 #define EXPORTED extern "C" __attribute__((visibility("default")))
@@ -65,6 +67,18 @@ auto storing(Result* result, Compute compute) {
 template <class Result, class Value>
 void store_if_asked(Result* result, Value value) {
   if (result != nullptr) *result = static_cast<Result>(value);
+}
+
+// Stores what is asked about a stream's capture, and gives its state. No node has dependencies.
+inline int store_capture(Handle stream, std::uint64_t* id, Handle* graph, void** dependencies,
+                         void** edges, std::size_t* count) {
+  const auto info = capture_info(stream);
+  store_if_asked(id, info.id);
+  store_if_asked(graph, info.graph);
+  store_if_asked(dependencies, nullptr);
+  store_if_asked(edges, nullptr);
+  store_if_asked(count, 0);
+  return info.state;
 }
 
 // It is cut short where it does not fit.

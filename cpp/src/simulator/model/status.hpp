@@ -50,6 +50,16 @@ enum class Status : std::int32_t {  // NOLINT(performance-enum-size): a user may
   capture_wrong_thread = 908,
 };
 
+// A library's own status, such as cuDNN's, is carried this far above those of the model.
+constexpr int kLibraryStatuses = 1U << 20U;
+
+inline Status of_library(int code) { return static_cast<Status>(kLibraryStatuses + code); }
+
+inline int library_code(Status status, int otherwise) {
+  const int code = static_cast<int>(status) - kLibraryStatuses;
+  return code > 0 ? code : otherwise;
+}
+
 struct Outcome {
   Status status = Status::ok;
   std::string reason;

@@ -22,15 +22,8 @@ PER_THREAD(cuStreamIsCapturing, _ptsz, 2)
 
 EXPORTED int cuStreamGetCaptureInfo_v3(Handle stream, int* state, std::uint64_t* id, Handle* graph,
                                        void** dependencies, void** edges, std::size_t* count) {
-  return answer(state, [&] {
-    const auto info = capture_info(stream);
-    store_if_asked(id, info.id);
-    store_if_asked(graph, info.graph);
-    store_if_asked(dependencies, nullptr);
-    store_if_asked(edges, nullptr);
-    store_if_asked(count, 0);
-    return info.state;
-  });
+  return answer(state,
+                [&] { return store_capture(stream, id, graph, dependencies, edges, count); });
 }
 PER_THREAD(cuStreamGetCaptureInfo_v3, _ptsz, 7)
 

@@ -7,15 +7,8 @@ namespace simulator::cuda_runtime {
 EXPORTED int cudaStreamGetCaptureInfo_v3(Handle stream, int* state, std::uint64_t* id,
                                          Handle* graph, void** dependencies, void** edges,
                                          std::size_t* count) {
-  return answer(state, [&] {
-    const auto info = capture_info(stream);
-    store_if_asked(id, info.id);
-    store_if_asked(graph, info.graph);
-    store_if_asked(dependencies, nullptr);
-    store_if_asked(edges, nullptr);
-    store_if_asked(count, 0);
-    return info.state;
-  });
+  return answer(state,
+                [&] { return store_capture(stream, id, graph, dependencies, edges, count); });
 }
 PER_THREAD(cudaStreamGetCaptureInfo_v3, _ptsz, 7)
 

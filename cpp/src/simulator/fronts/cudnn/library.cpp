@@ -4,9 +4,6 @@
 namespace simulator::cudnn {
 namespace {
 
-// It sets cuDNN's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1000000;
-
 thread_local char last_reason[256];
 
 int status_of(const Outcome& outcome, int otherwise) {
@@ -22,8 +19,7 @@ int status_of(const Outcome& outcome, int otherwise) {
     case Status::not_supported:
       return CUDNN_STATUS_NOT_SUPPORTED;
     default:
-      const int own = static_cast<int>(outcome.status) - kOwnStatuses;
-      return own > 0 ? own : otherwise;
+      return library_code(outcome.status, otherwise);
   }
 }
 
@@ -38,7 +34,7 @@ int call(Handle handle, const std::function<void(Dnn&)>& action) {
 }
 
 void demand(bool holds, const char* reason, int otherwise) {
-  if (!holds) refuse(static_cast<Status>(kOwnStatuses + otherwise), "%s", reason);
+  if (!holds) refuse(of_library(otherwise), "%s", reason);
 }
 
 int compute(Handle handle, const std::vector<const void*>& operands,

@@ -61,14 +61,8 @@ EXPORTED int hipEventCreateWithFlags(Handle* event, unsigned flags) {
 
 EXPORTED int hipStreamGetCaptureInfo_v2(Handle stream, int* state, std::uint64_t* id, Handle* graph,
                                         void** dependencies, std::size_t* count) {
-  return answer(state, [&] {
-    const auto info = capture_info(stream);
-    store_if_asked(id, info.id);
-    store_if_asked(graph, info.graph);
-    store_if_asked(dependencies, nullptr);
-    store_if_asked(count, 0);
-    return info.state;
-  });
+  return answer(state,
+                [&] { return store_capture(stream, id, graph, dependencies, nullptr, count); });
 }
 PER_THREAD(hipStreamGetCaptureInfo_v2, _spt, 6)
 

@@ -5,9 +5,6 @@
 namespace simulator::nccl {
 namespace {
 
-// It sets NCCL's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1U << 20U;
-
 struct LastError {
   char text[256] = "";
 };
@@ -23,8 +20,7 @@ int status_of(Status status) {
     case Status::operating_system:
       return ncclSystemError;
     default:
-      const int own = static_cast<int>(status) - kOwnStatuses;
-      return own > 0 ? own : ncclUnhandledCudaError;
+      return library_code(status, ncclUnhandledCudaError);
   }
 }
 
@@ -43,9 +39,7 @@ int call(const std::function<void()>& action) {
   return status;
 }
 
-void give(int status, const char* reason) {
-  refuse(static_cast<Status>(kOwnStatuses + status), "%s", reason);
-}
+void give(int status, const char* reason) { refuse(of_library(status), "%s", reason); }
 
 NOT_MODELLED(nccl) {
   return call([&] { not_modelled(name); });

@@ -6,9 +6,6 @@
 namespace simulator::nvml {
 namespace {
 
-// It sets NVML's own statuses apart from the model's.
-constexpr int kOwnStatuses = 1U << 20U;
-
 int users = 0;
 
 int status_of(Status status) {
@@ -22,8 +19,7 @@ int status_of(Status status) {
     case Status::no_device:
       return NVML_ERROR_DRIVER_NOT_LOADED;
     default:
-      const int own = static_cast<int>(status) - kOwnStatuses;
-      return own > 0 ? own : NVML_ERROR_UNKNOWN;
+      return library_code(status, NVML_ERROR_UNKNOWN);
   }
 }
 
@@ -36,9 +32,7 @@ int call(const std::function<void()>& action) {
                    }).status);
 }
 
-void demand(bool holds, int otherwise) {
-  require(holds, static_cast<Status>(kOwnStatuses + otherwise));
-}
+void demand(bool holds, int otherwise) { require(holds, of_library(otherwise)); }
 
 void store_whole_text(char* result, unsigned size, const std::string& text) {
   require(result != nullptr);
