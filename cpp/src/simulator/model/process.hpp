@@ -2,6 +2,8 @@
 // caller to have come through `enter`.
 #pragma once
 
+#include <pthread.h>
+
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -17,7 +19,10 @@ struct Context;
 // nothing, and never destroyed, since programs free their memory from their own destructors.
 template <class T>
 T& the() {
-  static T* const only = new T;
+  // A program's ThreadSanitizer sees this, but not the guard of a static in our own C++ runtime.
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static T* only = nullptr;
+  pthread_once(&once, [] { only = new T; });
   return *only;
 }
 
