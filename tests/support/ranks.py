@@ -71,11 +71,11 @@ def loopback_store(**options):
     return TCPStore("127.0.0.1", port, is_master=True, **options)
 
 
-def job(ranks, *, use_libuv=True):
+def job(ranks, *, use_libuv=True, env=()):
     """Mark a function of the rank's number as a scenario."""
 
     def register(scenario):
-        _jobs[scenario.__name__] = (scenario, ranks, use_libuv)
+        _jobs[scenario.__name__] = (scenario, ranks, use_libuv, env)
         return scenario
 
     return register
@@ -113,7 +113,8 @@ def _be_rank(name, rank, listener, backend):
     import torch
     import torch.distributed as dist
 
-    scenario, ranks, use_libuv = _jobs[name]
+    scenario, ranks, use_libuv, env = _jobs[name]
+    os.environ.update(env)
     signal.alarm(_LONGEST_JOB)
     with Path(f"{name}.{rank}.log").open("w") as log:
         for stream in (sys.stdout, sys.stderr):

@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from enforce import _native
+from enforce._base.log import log
+from enforce._base.message import join_present
 from enforce._base.text import text_of
 from enforce._raising.first_fatal import first_real
 from enforce._ranks.channels import Channel, abort_all
@@ -16,6 +18,7 @@ from enforce._ranks.verdict import Counts, Failure, Report, Verdict
 
 # After a collective has failed nothing can be retried, and waiting only finds the rank to name.
 _LONGEST_INQUEST = 20.0
+_DOUBT = "Rank {} may have left a message queued, so the block cannot be run again. {}"
 
 
 class StoreLostError(Exception):
@@ -217,10 +220,21 @@ class Member:
         elif self.uses_nccl and not does_device_drain(timeout):
             block.clogged = self._nccl_channels().keys()
             round.decide(Verdict(is_in_step=False, stuck=rank))
+        elif doubt := self._doubt_since(when):
+            round.post(root._replace(doubt=_DOUBT.format(rank, doubt)))
         answer = round.report(Report(rank, self._depth, {})) or round.wait(timeout)
-        has_messages = answer.root is not None
-        is_in_step = answer.is_in_step and not has_messages
-        return answer._replace(root=root, is_in_step=is_in_step, has_messages=has_messages)
+        if answer.root is None:
+            return answer._replace(root=root)
+        if answer.root.doubt is None:
+            return answer._replace(root=root, is_in_step=False, has_messages=True)
+        log("error", "%s", answer.root.doubt)
+        detail = join_present("\n", root.record["detail"], answer.root.doubt)
+        root = root._replace(record=root.record | {"detail": detail}, doubt=answer.root.doubt)
+        return answer._replace(root=root, is_in_step=False)
+
+    def _doubt_since(self, when: int) -> str | None:
+        doubts = (each.doubt_since(when) for each in self._nccl_channels().values())
+        return next(filter(None, doubts), None)
 
     def _report(self, block: Block, counts: Counts, failure: Failure | None) -> Report:
         unfinished = {} if counts == block.base else self.unfinished(block)

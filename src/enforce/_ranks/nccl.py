@@ -1,6 +1,7 @@
 """PyTorch's NCCL backend, which only queues its work, and counts only a part of it."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable
@@ -10,12 +11,27 @@ from typing import Any, NamedTuple
 from enforce import _native
 from enforce._base.log import best_effort
 from enforce._ranks.channels import Backend, side_by_side
+from enforce._ranks.graphs import graphs
 from enforce._ranks.verdict import Verdict
 
 _LONGEST_ANSWER = 2.0
 _LONGEST_CREATION = 20.0
 _LONGEST_DRAIN = 20.0
 _PAUSE = 0.05
+_SIZE_VARIABLES = ("TORCH_FR_BUFFER_SIZE", "TORCH_NCCL_TRACE_BUFFER_SIZE")  # the first one wins
+
+_UNREADABLE = "PyTorch's flight recorder cannot be read, and only it shows sends."
+_RECORDER_OFF = (
+    "PyTorch's flight recorder is off, and only it shows sends. Set TORCH_FR_BUFFER_SIZE to 2000."
+)
+_FORGOTTEN = (
+    "PyTorch's flight recorder has forgotten a part of the block. Raise TORCH_FR_BUFFER_SIZE."
+)
+_UNSEEN_GRAPH = (
+    "The block may have replayed a CUDA graph that holds a send or a broadcast. To let the guard "
+    "see into graphs, use PyTorch 2.14 or later, and import enforce.distributed after torch and "
+    "before the capture."
+)
 
 
 class _Operation(NamedTuple):
@@ -29,14 +45,24 @@ class Nccl(Backend):
         super().__init__(getattr(backend, "wrapped_pg", backend))
         self._group_name = group_name
         _native.delay_watchdogs_abort()
+        graphs.watch()
+
+    def launched(self) -> int:
+        return super().launched() + graphs.uncounted[self._group_name]
 
     def has_communicator(self) -> bool:
         """The first collective makes it, and waits for every rank as it does."""
+        return self._ask_for_communicator() is True
+
+    def _may_have_a_communicator(self) -> bool:
+        return self._ask_for_communicator() is not False
+
+    def _ask_for_communicator(self) -> bool | None:
         # The question waits for as long as a creation that does not block is in progress.
         answers: list[bool] = []
         ask = self._backend._is_initialized
         side_by_side("asking for a communicator", [lambda: answers.append(ask())], _LONGEST_ANSWER)
-        return any(answers)
+        return answers[0] if answers else None
 
     def join_creation(self, device: Any) -> None:
         self._backend.eager_connect_single_device(device)
@@ -49,12 +75,37 @@ class Nccl(Backend):
         super().abort(verdict)
 
     def has_messages_since(self, count: int, when: int) -> bool:
+        if graphs.last_message.get(self._group_name, 0) >= when:
+            return True
+        with best_effort("reading the flight recorder"):
+            operations = self._operations(_entries())
+            return any(each.is_message and each.began >= when for each in operations)
+        return False  # and `doubt_since` says so
+
+    def doubt_since(self, when: int) -> str | None:
+        """Why it cannot be known what was sent since this `time_ns()`. The GPU must be idle.
+
+        NCCL can finish a small send or broadcast before its receiver has joined.
+        """
         with best_effort("reading the flight recorder"):
             entries = _entries()
+            if not entries and (super().launched() or _is_recorder_off()):
+                return _RECORDER_OFF if self._may_have_a_communicator() else None
             if entries and entries[0]["record_id"] and entries[0]["time_created_ns"] >= when:
-                return True  # the recorder has forgotten a part of the block
-            return any(each.is_message and each.began >= when for each in self._operations(entries))
-        return True
+                return _FORGOTTEN
+            if self._may_have_been_captured(entries) and graphs.may_have_replayed_unseen(when):
+                return _UNSEEN_GRAPH
+            return None
+        return _UNREADABLE
+
+    def _may_have_been_captured(self, entries: list[Any]) -> bool:
+        """A captured collective is counted and not recorded, and a captured batch never ends."""
+        if entries and entries[0]["record_id"]:
+            return self._may_have_a_communicator()
+        operations = list(self._operations(entries))
+        return len(operations) != super().launched() or any(
+            each.is_message or not each.has_finished for each in operations
+        )
 
     def awaits(self, *, only_messages_since: int | None) -> bool:
         with best_effort("reading the flight recorder"):
@@ -81,6 +132,11 @@ def _entries() -> list[Any]:
     return list(json.loads(dump(True, False)).get("entries", ()))
 
 
+def _is_recorder_off() -> bool:
+    sizes = [os.environ[name] for name in _SIZE_VARIABLES if name in os.environ]
+    return bool(sizes) and int(sizes[0]) <= 0
+
+
 def _current_device() -> Any:
     torch = sys.modules["torch"]
     return torch.device("cuda", torch.cuda.current_device())
@@ -95,7 +151,7 @@ def join_creations(channels: Iterable[Nccl]) -> None:
 
 
 def does_device_drain(timeout: float) -> bool:
-    """Whether all that is queued finishes. No count shows what a graph's replay has queued."""
+    """Whether all that is queued finishes. No count shows what an unseen graph has queued."""
     cuda = sys.modules["torch"].cuda
     with best_effort("finding this rank's device"):
         if cuda.is_initialized():

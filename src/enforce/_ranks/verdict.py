@@ -13,6 +13,7 @@ class Failure(NamedTuple):
     weight: list[int]  # the heaviest failure of a round is its root cause
     in_collective: bool  # whether the ranks' collectives may no longer line up
     is_symptom: bool
+    doubt: str | None = None  # why it is not known whether the block can be run again
 
     @property
     def is_lost_contact(self) -> bool:

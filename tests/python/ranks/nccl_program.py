@@ -1,5 +1,6 @@
 """The scenarios of test_nccl_guard.py. Each is what one rank of a job does."""
 
+import gc
 import os
 import threading
 import time
@@ -11,7 +12,8 @@ import torch
 import torch.distributed as dist
 
 import enforce
-from enforce._ranks import channels, nccl
+from enforce._ranks import channels, member, nccl
+from enforce._ranks.graphs import graphs
 from enforce._ranks.groups import member_of
 from enforce._ranks.member import Block
 from enforce._ranks.verdict import Verdict
@@ -186,10 +188,10 @@ def slow_abort_of_a_stuck_rank(rank):
 @job(1)
 def slow_abort_that_the_verdict_does_not_know_of(rank):
     has_begun, has_ended = slow_down_aborts()
-    member = member_of(None)
+    ours = member_of(None)
     with guard("step"):
-        late = Block(0, {}), member._nccl_channels().keys(), Verdict()
-        threading.Thread(target=member.abort, args=late).start()
+        late = Block(0, {}), ours._nccl_channels().keys(), Verdict()
+        threading.Thread(target=ours.abort, args=late).start()
         has_begun.wait()
     return has_ended.is_set()
 
@@ -233,10 +235,23 @@ def batch_left_queued(rank):
     return with_a_message(rank, lambda *arguments: dist.batch_isend_irecv([dist.P2POp(*arguments)]))
 
 
-def with_a_replay(rank, fails_first):
-    total, graph = on_gpu(1), torch.cuda.CUDAGraph()
+# Graphs.
+
+
+def captured(operation, seen=True):
+    graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
-        dist.all_reduce(total)
+        operation()
+    if not seen:  # as if it had been captured before enforce was imported
+        del graphs._captures[graph]
+        graphs.uncounted.clear()
+        graphs._watch_replays()
+    return graph
+
+
+def with_a_replay(rank, fails_first, operation=dist.all_reduce, seen=True):
+    total = on_gpu(1)
+    graph = captured(lambda: operation(total), seen)
 
     def block(size):
         run_out_of_memory_if(rank == 1 and size == 8 and fails_first)
@@ -247,14 +262,155 @@ def with_a_replay(rank, fails_first):
         return [sizes_tried(block), total.item()]
 
 
+def broadcast(tensor):
+    dist.broadcast(tensor, 0)
+
+
+def send_or_receive(tensor):
+    (dist.recv if dist.get_rank() else dist.send)(tensor, 1 - dist.get_rank())
+
+
+def send_or_receive_in_a_batch(tensor):
+    how = dist.irecv if dist.get_rank() else dist.isend
+    for work in dist.batch_isend_irecv([dist.P2POp(how, tensor, 1 - dist.get_rank())]):
+        work.wait()
+
+
+def compute(tensor):
+    tensor.copy_(tensor.clone())
+
+
 @job(2)
 def replay_left_queued(rank):
-    nccl._LONGEST_DRAIN = 600 if rank else 1
     return with_a_replay(rank, fails_first=True)
 
 
 @job(2)
+def unseen_replay_left_queued(rank):
+    nccl._LONGEST_DRAIN = 600 if rank else 1
+    return with_a_replay(rank, fails_first=True, seen=False)
+
+
+@job(2)
 def replay_on_every_rank(rank):
+    return with_a_replay(rank, fails_first=False)
+
+
+@job(2)
+def replayed_broadcast_that_finishes_alone(rank):
+    # As on a card, where a small one does not wait for its receiver.
+    member.does_device_drain = lambda timeout: True
+    return with_a_replay(rank, fails_first=True, operation=broadcast)
+
+
+@job(2)
+def peer_that_waits_for_a_replay(rank):
+    total = on_gpu(1)
+    graph = captured(lambda: dist.all_reduce(total))
+    with staying(), guard("step", timeout=600):
+        run_out_of_memory_if(rank == 1)
+        graph.replay()
+        total.item()
+        save()
+
+
+@job(2)
+def capture_on_the_failed_rank_against_a_replay(rank):
+    total = on_gpu(1)
+    kept = [captured(lambda: broadcast(total))]
+    member.does_device_drain = lambda timeout: True
+
+    def block(size):
+        if rank == 1:
+            kept.append(captured(lambda: broadcast(total)))
+        run_out_of_memory_if(rank == 1)
+        kept[0].replay()
+
+    with staying():
+        sizes_tried(block)
+
+
+def with_a_replayed_message(rank, operation, **options):
+    operation(on_gpu(0))
+    return with_a_replay(rank, fails_first=False, operation=operation, **options)
+
+
+@job(2)
+def replayed_send(rank):
+    return with_a_replayed_message(rank, send_or_receive)
+
+
+@job(2)
+def replayed_batch(rank):
+    return with_a_replayed_message(rank, send_or_receive_in_a_batch)
+
+
+@job(2)
+def unseen_send(rank):
+    return with_a_replayed_message(rank, send_or_receive, seen=False)
+
+
+@job(2)
+def unseen_broadcast(rank):
+    return with_a_replay(rank, fails_first=False, operation=broadcast, seen=False)
+
+
+@job(2)
+def unseen_graph_that_only_computes(rank):
+    return with_a_replay(rank, fails_first=True, operation=compute, seen=False)
+
+
+@job(2)
+def graphs_with_messages_that_the_block_does_not_replay(rank):
+    message = on_gpu(0)
+    send_or_receive(message)
+    for graph in [captured(lambda: send_or_receive(message), seen) for seen in (True, False)]:
+        graph.replay()
+    return with_a_replay(rank, fails_first=True, operation=compute)
+
+
+@job(2)
+def broadcast_on_a_pytorch_without_hooks(rank):
+    gc.unfreeze()
+    graphs._hooks, graphs.watch = None, lambda: None
+    graphs._watches_replays = True
+    return with_a_replay(rank, fails_first=False, operation=broadcast, seen=False)
+
+
+@job(2)
+def no_graph_on_a_pytorch_without_hooks(rank):
+    gc.unfreeze()
+    graphs._hooks, graphs.watch = None, lambda: None
+    send_or_receive(on_gpu(0))
+    return sizes_tried(lambda size: run_out_of_memory_if(rank == 1 and size == 8))
+
+
+# A flight recorder that is off, or small.
+
+
+@job(2, env={"TORCH_FR_BUFFER_SIZE": "0"})
+def send_with_the_recorder_off(rank):
+    def block(size):
+        send_or_receive(on_gpu(size))
+        run_out_of_memory_if(rank == 1 and size == 8)
+
+    return sizes_tried(block)
+
+
+@job(2, env={"TORCH_FR_BUFFER_SIZE": "2"})
+def block_that_overflows_the_recorder(rank):
+    def block(size):
+        for _ in range(3):
+            total_of(1)
+        run_out_of_memory_if(rank == 1 and size == 8)
+
+    return sizes_tried(block)
+
+
+@job(2, env={"TORCH_FR_BUFFER_SIZE": "2"})
+def replay_after_the_recorder_has_overflowed(rank):
+    for _ in range(3):
+        total_of(1)
     return with_a_replay(rank, fails_first=False)
 
 

@@ -28,6 +28,7 @@ def assert_abandoned(endings, why):
         "peer_whose_wait_ends_the_block",
         "peer_in_an_inner_guard",
         "peer_in_a_receive",
+        "peer_that_waits_for_a_replay",
         "peer_in_a_first_collective",
         "peer_in_a_first_collective_that_does_not_block",
         "peers_in_first_collectives_of_two_groups",
@@ -42,14 +43,57 @@ def test_a_freed_peers_traceback_shows_where_it_waited(job):
     assert "in total_of" in job["peer_in_an_all_reduce"][0]["traceback"]
 
 
-@pytest.mark.parametrize("scenario", ["peer_that_only_queued", "replay_left_queued"])
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        "peer_that_only_queued",
+        "replay_left_queued",
+        "unseen_replay_left_queued",
+        "replayed_broadcast_that_finishes_alone",
+        "capture_on_the_failed_rank_against_a_replay",
+    ],
+)
 def test_a_block_that_left_a_collective_queued_is_not_run_again(job, scenario):
     assert_abandoned(job[scenario], "left rank 0 in a collective")
 
 
-@pytest.mark.parametrize("scenario", ["send_left_queued", "batch_left_queued"])
+@pytest.mark.parametrize(
+    "scenario", ["send_left_queued", "batch_left_queued", "replayed_send", "replayed_batch"]
+)
 def test_a_block_that_sent_a_message_is_not_run_again(job, scenario):
     assert_abandoned(job[scenario], "sent or received a message")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "why"),
+    [
+        ("send_with_the_recorder_off", "flight recorder is off"),
+        ("block_that_overflows_the_recorder", "has forgotten a part of the block"),
+        ("unseen_send", "may have replayed a CUDA graph"),
+        ("unseen_broadcast", "may have replayed a CUDA graph"),
+        ("broadcast_on_a_pytorch_without_hooks", "may have replayed a CUDA graph"),
+    ],
+)
+def test_a_block_that_may_have_left_a_message_is_not_run_again_and_the_reason_is_given(
+    job, scenario, why
+):
+    endings = job[scenario]
+    assert fields(endings, "kind", "rank", "recovery", "attempts") == [ABANDONED] * 2
+    assert why in endings[0]["text"]
+    assert all(why in each["log"] and each["exit"] == 0 for each in endings)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "result"),
+    [
+        ("unseen_graph_that_only_computes", [[8, 4], 1]),
+        ("graphs_with_messages_that_the_block_does_not_replay", [[8, 4], 1]),
+        ("replay_after_the_recorder_has_overflowed", [[8, 4], 4]),
+        ("no_graph_on_a_pytorch_without_hooks", [8, 4]),
+    ],
+)
+def test_a_block_that_is_known_to_have_left_nothing_is_run_again(job, scenario, result):
+    assert fields(job[scenario], "result") == [(result,)] * 2
 
 
 def test_ranks_that_queued_the_same_collectives_shrink_together_and_go_on(job):
