@@ -82,6 +82,13 @@ def check_sum(trial: Trial) -> None:
         found = f"give {sum(losses.together):.6g} together and {sum(losses.apart):.6g} apart"
     elif gradients and not gradients.add_up:
         found = f"give gradients that differ by {gradients.gap:.1%} together and apart"
+    elif trial.divides_by_a_count:
+        raise ValueError(
+            "The loss must be a sum over the samples, but it divides by a count that it takes in "
+            "the micro-batch, as a mean over labels or a mask does. That goes wrong at the first "
+            'sample with padding or another weight. Use reduction="sum" or .sum(), and divide by '
+            "the count of the whole batch."
+        )
     else:
         return
     advice = (

@@ -12,6 +12,7 @@ from torch import nn
 from torch.overrides import TorchFunctionMode
 
 from enforce._raising.finding import error_behind
+from enforce._training.divisors import divides_by_a_count
 from enforce._training.gradients import drop
 from enforce._training.state import RandomState
 
@@ -73,6 +74,7 @@ class Gradients:
 class Trial:
     losses: Losses
     gradients: Gradients | None = None  # unless the losses have settled it
+    divides_by_a_count: bool = False
 
 
 def try_pairs(model: nn.Module, loss_of: LossOf, count: int, *, split_statistics: bool) -> Trial:
@@ -99,7 +101,13 @@ def try_pairs(model: nn.Module, loss_of: LossOf, count: int, *, split_statistics
         if not (losses.is_conclusive and losses.adds_up):
             return Trial(losses)
         parameters = [each for each in model.parameters() if each.requires_grad]
-        return Trial(losses, _precisely(partial(_measure_gradients, loss_of, starts, parameters)))
+        gradients = _precisely(partial(_measure_gradients, loss_of, starts, parameters))
+        try:
+            return Trial(
+                losses, gradients, any(divides_by_a_count(loss_of, at) for at in starts[:2])
+            )
+        finally:
+            drop(parameters)
 
 
 def _drawing_modules(model: nn.Module, loss_of: LossOf) -> list[nn.Module]:

@@ -280,6 +280,18 @@ def mean_times_count(outputs, labels):
     return cross_entropy(outputs, labels) * len(labels)
 
 
+def each_token(outputs, labels):
+    return cross_entropy(outputs, labels, reduction="none")
+
+
+def plain_mean_times_count(outputs, labels):
+    return each_token(outputs, labels).mean() * len(labels)
+
+
+def mean_of_each_sample(outputs, labels):
+    return sum(cross_entropy(one.T, its) for one, its in zip(outputs, labels, strict=True))
+
+
 def weighted_mean_times_count(outputs, labels):
     weight = torch.tensor([1, 9] * 10, dtype=outputs.dtype)
     return cross_entropy(outputs[..., 0], labels[:, 0], weight) * len(labels)
@@ -306,8 +318,37 @@ def test_a_mean_times_the_count_is_refused_where_samples_weigh_differently(seed,
 @in_each_precision
 @pytest.mark.parametrize("seed", range(4))
 def test_rounding_is_no_reason_to_refuse_a_sum(seed, precision):
-    for loss, padded in [(summed, True), (mean_times_count, False)]:
+    for loss, padded in [
+        (summed, True),
+        (mean_of_each_sample, True),
+        (plain_mean_times_count, False),
+    ]:
         assert classify(loss, padded=padded, seed=seed, **precision) < (0.02 if precision else 1e-5)
+
+
+MEANS_OVER_LABELS = {
+    "function": cross_entropy,
+    "module": nn.CrossEntropyLoss(),
+    "log-likelihood": lambda out, labels: nn.functional.nll_loss(out.log_softmax(1), labels),
+    "by a mask's sum": lambda out, labels: summed(out, labels) / (labels >= 0).sum().clamp(min=1),
+    "by its number": lambda out, labels: summed(out, labels) / (labels >= 0).sum().item(),
+    "by its inverse": lambda out, labels: summed(out, labels) * (1 / (labels >= 0).sum()).float(),
+    "of a selection": lambda out, labels: each_token(out, labels)[labels >= 0].mean(),
+}
+
+
+@pytest.mark.parametrize("mean", MEANS_OVER_LABELS.values(), ids=MEANS_OVER_LABELS)
+def test_a_mean_that_only_a_later_batch_would_show_to_be_wrong_is_refused_at_once(mean):
+    with pytest.raises(ValueError, match="divides by a count that it takes in the micro-batch"):
+        classify(lambda outputs, labels: mean(outputs, labels) * len(labels), padded=False)
+
+
+def test_a_divisor_of_the_whole_batch_or_of_a_loss_that_is_not_used_is_no_reason_to_refuse():
+    def loss(outputs, labels):
+        cross_entropy(outputs, labels)  # as a model computes its own
+        return summed(outputs, labels) / torch.ones(32, 12).sum()
+
+    assert classify(loss, padded=True) < 1e-5
 
 
 @pytest.mark.parametrize("use_reentrant", [False, True])
