@@ -93,13 +93,13 @@ from enforce._recovery.shrink import map_batches, shrink_on_oom
 
 if TYPE_CHECKING:
     from enforce import distributed, testing
-    from enforce._classify import classify
+    from enforce._match import classify
     from enforce._probe.api import probe, require_gpu
     from enforce._probe.model import Device, Machine
 else:
     # Loaded on first use, to keep `import enforce` quick.
     _LAZY = {
-        "classify": "_classify",
+        "classify": "_match",
         "Device": "_probe.model",
         "Machine": "_probe.model",
         "probe": "_probe.api",

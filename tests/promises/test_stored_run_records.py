@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from enforce._triage import triage
+from enforce._diagnose.diagnosis import diagnose
 
 STORED = Path(__file__).with_name("run_report_1")
 
@@ -13,7 +13,7 @@ STORED = Path(__file__).with_name("run_report_1")
     ("name", "action", "rank"), [("exception", "fix", 1), ("hang", "requeue", 2)]
 )
 def test_a_stored_record_gives_its_verdict(name, action, rank):
-    verdict = triage([str(STORED / f"{name}.json")]).to_dict()
+    verdict = diagnose([str(STORED / f"{name}.json")]).to_dict()
 
     found = [verdict["root_cause"][key] for key in ("cause", "action", "rank", "host")]
     assert (found, verdict["unread"]) == ([name, action, rank, "node1"], [])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from enforce._triage import triage
+from enforce._diagnose.diagnosis import diagnose
 
 FOLDER = Path(__file__).with_name("triage_format_1")
 PROSE = {"summary", "hint", "message"}
@@ -16,7 +16,7 @@ PROSE = {"summary", "hint", "message"}
 )
 def test_a_log_still_gives_its_stored_verdict(monkeypatch, log, name):
     monkeypatch.chdir(FOLDER)
-    stored, today = json.loads(Path(name).read_text()), triage([log]).to_dict()
+    stored, today = json.loads(Path(name).read_text()), diagnose([log]).to_dict()
     assert today.keys() >= stored.keys()
     assert (today["format"], today["unread"]) == (stored["format"], stored["unread"])
     assert today["root_cause"] == today["findings"][0]
@@ -29,5 +29,5 @@ def test_a_stored_verdict_beside_the_logs_is_not_read_as_one(tmp_path):
     for name in ("first_release.json", "verdict.json"):
         (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
     (tmp_path / "job.log").write_text("step 1 loss 2.31\n")
-    verdict = triage([str(tmp_path)])
-    assert (verdict.conclusions, verdict.unread) == ([], {})
+    verdict = diagnose([str(tmp_path)])
+    assert (verdict.findings, verdict.unread) == ([], {})

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import enforce
 from enforce._catalog.registry import LIBRARIES
-from enforce._classify import descriptions
-from enforce._classify.rule_files import our_rules
-from enforce._triage import triage
+from enforce._match import descriptions
+from enforce._match.rule_files import our_rules
+from enforce._diagnose.diagnosis import diagnose
 from support.processes import run_python
 from support.statuses import cudaError_t
 
@@ -75,7 +75,7 @@ def test_classify_objects(value):
 def test_triage(tmp_path_factory, lines):
     log, block = tmp_path_factory.getbasetemp() / "job.log", b"\n".join(lines)
     log.write_bytes(block)
-    for finding in triage([str(log)]).to_dict()["findings"]:
+    for finding in diagnose([str(log)]).to_dict()["findings"]:
         assert 1 <= finding["line"] <= block.count(b"\n") + block.count(b"\r") + 1
         assert finding["count"] >= 1
 

@@ -28,7 +28,7 @@ def error_behind(exception: BaseException) -> Error | None:
         return None
     # While the interpreter exits, nothing can be imported. The first error matters more.
     with best_effort("classifying an exception"):
-        from enforce._classify.exceptions import reported_by
+        from enforce._match.exceptions import reported_by
 
         return reported_by(exception)
     return None

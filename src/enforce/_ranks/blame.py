@@ -11,7 +11,7 @@ from enforce._base.text import shorten, text_of
 from enforce._catalog.lookup import error_of_kind
 from enforce._catalog.records import from_record
 from enforce._catalog.registry import is_collective
-from enforce._classify.causes import Standing, standing, weight
+from enforce._match.causes import Standing, standing, weight
 from enforce._errors import (
     Error,
     Fields,

@@ -13,7 +13,7 @@ from enforce._base.log import best_effort
 from enforce._base.secrets import COLOUR_CODE, Masker
 
 if TYPE_CHECKING:
-    from enforce._triage.readers.recorded_exceptions import ExceptionReader
+    from enforce._diagnose.logs import Logs
 
 _FRAME = re.compile(r'  File "[^"]*", line \d+, in \S+')
 
@@ -63,13 +63,11 @@ class Disclosure:
         if key not in self._meanings:
             self._meanings[key] = {}
             with best_effort("learning what an exception means"):
-                self._meanings[key] = self._reader.meaning_of(exception)
+                self._meanings[key] = self._logs.meaning_of(exception)
         return self._meanings[key]
 
     @cached_property
-    def _reader(self) -> "ExceptionReader":
-        from enforce._classify.rule_files import load_rules
-        from enforce._triage.readers.logs import LogReader
-        from enforce._triage.readers.recorded_exceptions import ExceptionReader
+    def _logs(self) -> "Logs":
+        from enforce._diagnose.logs import Logs
 
-        return ExceptionReader(LogReader(load_rules(self._rule_files, jobs=True)), str(self._log))
+        return Logs(self._rule_files)

@@ -14,9 +14,9 @@ from enforce._run.folder import Folder
 from enforce._run.job import Job
 
 if TYPE_CHECKING:
-    from enforce._triage import Verdict
+    from enforce._diagnose.diagnosis import Diagnosis
 
-Show = Callable[["Verdict", Path], None]
+Show = Callable[["Diagnosis", Path], None]
 
 TERMINATION_LOG = Path("/dev/termination-log")
 VERDICT_SECONDS = 60.0
@@ -41,10 +41,11 @@ def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Sho
 
 
 def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap) -> None:
-    from enforce._triage import triage
-    from enforce._triage.report import as_text
+    from enforce._diagnose.diagnosis import diagnose
+    from enforce._diagnose.logs import Logs
+    from enforce._diagnose.report import as_text
 
-    verdict = triage(folder.inputs(), rule_files=rule_files)
+    verdict = diagnose(folder.inputs(), Logs(rule_files))
     answer.write(str(verdict.action or "unknown").encode())
     place = folder.own
     with best_effort("writing the verdict"):

@@ -10,10 +10,10 @@ from enforce._base.text import shorten
 from enforce._catalog.kinds import KIND_CLASSES
 from enforce._catalog.lookup import error_for_code, find_library, lookup, suggest
 from enforce._catalog.registry import LIBRARIES, table
-from enforce._classify import classify
-from enforce._classify.equivalents import on_other_vendor
-from enforce._classify.rule_files import RuleError, load_rules
-from enforce._classify.terminal import as_plain
+from enforce._match import classify
+from enforce._match.equivalents import on_other_vendor
+from enforce._match.rule_files import RuleError, load_rules
+from enforce._logs.text import as_plain
 from enforce._errors import Error, GpuError, compose, headline, title
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 

@@ -21,7 +21,7 @@ from enforce._run.wrapper import Wrapper
 from enforce.cli._output import UsageError, complain
 
 if TYPE_CHECKING:
-    from enforce._triage import Verdict
+    from enforce._diagnose.diagnosis import Diagnosis
 
 _PRINTING_SECONDS = 10.0
 
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _exit_code(text: str) -> tuple[str, int]:
-    from enforce._classify.causes import Action
+    from enforce._match.causes import Action
 
     name, _, code = (part.strip() for part in text.partition("="))
     action = name.lower().replace("-", "_")
@@ -91,7 +91,7 @@ def _seconds(text: str) -> float:
 def _check_rules(paths: list[str]) -> None:
     """Now, and not when the job has failed hours later."""
     if paths or os.environ.get("ENFORCE_RULES"):
-        from enforce._classify.rule_files import RuleError, load_rules
+        from enforce._match.rule_files import RuleError, load_rules
 
         try:
             load_rules(paths)
@@ -121,7 +121,7 @@ def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> s
     if folder is None or wrapper.job.is_interrupted:
         return "unknown"
 
-    def show(verdict: "Verdict", place: Path) -> None:
+    def show(verdict: "Diagnosis", place: Path) -> None:
         from enforce.cli import _triage
 
         if sys.stderr:

@@ -1,22 +1,30 @@
 """Running a triage, and showing what it found."""
 
 import io
+import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from enforce._classify.rule_files import RuleError
-from enforce._triage import Verdict, triage
-from enforce._triage.inputs.paths import STANDARD_INPUT
-from enforce._triage.outcome import Outcome
-from enforce._triage.report import blocks
+from enforce._diagnose.diagnosis import Diagnosis, diagnose
+from enforce._diagnose.evidence import Outcome
+from enforce._diagnose.logs import Logs
+from enforce._diagnose.many_jobs import Overview, jobs_in
+from enforce._diagnose.report import blocks
+from enforce._logs.paths import STANDARD_INPUT
+from enforce._match.rule_files import RuleError
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
+
+# Of many jobs, the first of these that any has is the command's.
+_EXITS = (Exit.FOUND, Exit.BAD_INPUT, Exit.CUT_OFF, Exit.FINE)
 
 
 def run(arguments: Namespace) -> Exit:
     paths = arguments.paths or [STANDARD_INPUT]
+    if arguments.each and STANDARD_INPUT in paths:
+        raise UsageError("--each needs a folder of jobs, or their files")
     if STANDARD_INPUT in paths and sys.stdin is None:
         raise UsageError("standard input is closed: name a log or a folder")
     if not arguments.paths and sys.stdin.isatty():
@@ -26,41 +34,74 @@ def run(arguments: Namespace) -> Exit:
     except LookupError:
         raise UsageError(f"{arguments.encoding!r} is not a text encoding") from None
     try:
-        with _progress_bar() as on_read:
-            verdict = triage(
-                paths, rule_files=arguments.rules, encoding=arguments.encoding, on_read=on_read
-            )
+        logs = Logs(arguments.rules)
     except RuleError as problem:
         raise UsageError(str(problem)) from None
+    return (_each if arguments.each else _one)(paths, logs, arguments)
 
-    for unread, reason in verdict.unread.items():
-        complain(f"cannot read {unread.path}: {reason}")
+
+def _one(paths: list[str], logs: Logs, arguments: Namespace) -> Exit:
+    with _progress_bar(counts_jobs=False) as advance:
+        diagnosis = diagnose(paths, logs, encoding=arguments.encoding, on_read=advance)
+    _name_the_unread(diagnosis)
     if arguments.json:
-        print_json(**verdict.to_dict())
+        print_json(**diagnosis.to_dict())
     else:
-        show(verdict)
-    if any(unread.is_named or not verdict.root for unread in verdict.unread):
+        show(diagnosis)
+    return _exit(diagnosis)
+
+
+def _each(paths: list[str], logs: Logs, arguments: Namespace) -> Exit:
+    jobs, overview, exits = jobs_in(paths), Overview(), set()
+    lacks_a_named_path = False
+    with _progress_bar(counts_jobs=True) as advance:
+        for name, files in jobs.items():
+            diagnosis = diagnose(files, logs, encoding=arguments.encoding)
+            _name_the_unread(diagnosis)
+            if arguments.json:
+                print(json.dumps(diagnosis.to_dict() | {"job": name}))
+            overview.add(diagnosis)
+            exits.add(Exit.FOUND if diagnosis.root else _exit(diagnosis))
+            lacks_a_named_path |= any(each.path in paths for each in diagnosis.unread)
+            advance(1, len(jobs))
+    page = Page()
+    for block in () if arguments.json else overview.blocks():
+        page.block(*block)
+    return Exit.BAD_INPUT if lacks_a_named_path else next(each for each in _EXITS if each in exits)
+
+
+def _name_the_unread(diagnosis: Diagnosis) -> None:
+    for unread, reason in diagnosis.unread.items():
+        complain(f"cannot read {unread.path}: {reason}")
+
+
+def _exit(diagnosis: Diagnosis) -> Exit:
+    if any(unread.is_named or not diagnosis.root for unread in diagnosis.unread):
         return Exit.BAD_INPUT
-    if verdict.outcome is Outcome.cut_off:
+    if diagnosis.outcome is Outcome.cut_off:
         return Exit.CUT_OFF
-    return Exit.FOUND if verdict.root else Exit.FINE
+    return Exit.FOUND if diagnosis.root else Exit.FINE
 
 
-def show(verdict: Verdict, file: TextIO | None = None) -> None:
+def show(diagnosis: Diagnosis, file: TextIO | None = None) -> None:
     page = Page(file)
-    for block in blocks(verdict):
+    for block in blocks(diagnosis):
         page.block(*block)
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+def _progress_bar(*, counts_jobs: bool) -> Iterator[Callable[[int, int], None]]:
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda size, total: None
         return
+    from rich import progress
     from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
-    columns = ("Reading", BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda size, total: progress.update(task, advance=size, total=total or None)
+    count = progress.MofNCompleteColumn() if counts_jobs else progress.DownloadColumn()
+    columns = ("Reading", progress.BarColumn(), count, progress.TimeRemainingColumn())
+    console, shares_it = Console(stderr=True), sys.stdout.isatty()
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=shares_it
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda size, total: bar.update(task, advance=size, total=total or None)

@@ -215,7 +215,7 @@ def test_only_what_a_call_needs_is_loaded():
     done = run_python(
         """
         import sys, enforce
-        print("enforce._classify" in sys.modules)
+        print("enforce._match" in sys.modules)
         enforce.classify(KeyError("batch"))
         print("enforce.backends.cudnn" in sys.modules)
         """

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from enforce._classify import sources
-from enforce._classify.keywords import terms_of
-from enforce._classify.reader import Reader
-from enforce._classify.rule_files import our_rules
+from enforce._match import sources
+from enforce._match.keywords import terms_of
+from enforce._match.matcher import Matcher
+from enforce._match.rule_files import our_rules
 from enforce._native import LineFilter, count_newlines, plain_text, shape_of
 
 RULES = [*our_rules(), *our_rules("/jobs")]
-READER = Reader(RULES)
+READER = Matcher(RULES)
 EXAMPLES = [
     line for rule in RULES for text in rule.matches + rule.ignores for line in text.splitlines()
 ]
@@ -102,7 +102,7 @@ def unaided(line):
     return reader.read(line)
 
 
-UNAIDED = Reader(RULES)
+UNAIDED = Matcher(RULES)
 UNAIDED._filter = _PassingEverything(UNAIDED)
 WORDS = [
     *sources._SPELLINGS,
@@ -134,7 +134,7 @@ def test_a_line_reads_the_same_after_one_that_differs_in_its_numbers(line, rando
 
 
 def test_a_flood_is_read_anew_only_when_a_number_that_matters_changes(monkeypatch):
-    reader, reads = Reader(RULES), []
+    reader, reads = Matcher(RULES), []
     read_anew = reader._read_anew
     monkeypatch.setattr(reader, "_read_anew", lambda *given: reads.append(1) or read_anew(*given))
     for n in range(1, 400):
@@ -170,7 +170,7 @@ def test_lines_are_picked_with_their_places_and_watched_patterns(pieces):
     assert count_newlines(block) == block.count(b"\n")
 
 
-WATCHING = Reader([], watch=["disk full", re.compile("gone")])
+WATCHING = Matcher([], watch=["disk full", re.compile("gone")])
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 import enforce
-from enforce._classify.causes import cause_of
+from enforce._match.causes import cause_of
 
 
 def xid(number, rest="pid=7, name=python", bus="PCI:0000:3b:00"):

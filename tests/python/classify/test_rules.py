@@ -2,12 +2,12 @@
 
 import pytest
 
-from enforce._classify.reader import Reader
-from enforce._classify.rule_files import our_rules, read_rules
+from enforce._match.matcher import Matcher
+from enforce._match.rule_files import our_rules, read_rules
 
 GPU_RULES = our_rules()
 RULES = [*GPU_RULES, *our_rules("/jobs")]
-READER = Reader(RULES)
+READER = Matcher(RULES)
 PREFIXES = ["", "[rank3]: ", "2026-01-05T10:00:07Z stderr F "]
 
 
@@ -59,5 +59,5 @@ def test_a_harmless_line_reports_nothing(rule, text):
 
 @pytest.mark.parametrize(("rule", "text"), examples("ignores", lambda rule: rule.is_harmless))
 def test_a_harmless_rule_changes_nothing_for_a_line_that_it_ignores(rule, text):
-    others = Reader([each for each in RULES if each is not rule])
+    others = Matcher([each for each in RULES if each is not rule])
     assert reports(READER, text) == reports(others, text)

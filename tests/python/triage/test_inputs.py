@@ -14,8 +14,8 @@ import zipfile
 
 import pytest
 
-from enforce._triage import findings
-from enforce._triage.inputs import text, unpacking
+from enforce._diagnose import findings
+from enforce._logs import text, unpacking
 from support.logs import OOM
 from support.processes import run
 
@@ -193,7 +193,7 @@ def test_only_a_zstd_file_needs_zstd(tmp_path):
     (tmp_path / "b.zst").write_bytes(b"\x28\xb5\x2f\xfd" + bytes(20))
     source = (
         "import sys; sys.modules['backports.zstd'] = sys.modules['compression.zstd'] = None\n"
-        "from enforce._triage import triage\n"
+        "from enforce._diagnose.diagnosis import diagnose\n"
         "verdict = triage(sys.argv[1:]); print(verdict.action, *verdict.unread.values())"
     )
     done = run(sys.executable, "-c", source, tmp_path)

@@ -11,8 +11,8 @@ import zipfile
 
 import pytest
 
-from enforce._triage import triage
-from enforce._triage.report import as_text
+from enforce._diagnose.diagnosis import diagnose
+from enforce._diagnose.report import as_text
 from support import logs
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
 
@@ -60,7 +60,7 @@ def verdict(tmp_path):
         paths = [tmp_path / f"part{number}" for number in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content if isinstance(content, bytes) else "\n".join(content).encode())
-        found = triage(list(map(str, paths)))
+        found = diagnose(list(map(str, paths)))
         assert as_text(found)
         root = json.loads(json.dumps(found.to_dict()))["root_cause"]
         return root and [root[key] for key in ("cause", "action", "kind", "rank", "suspects")]

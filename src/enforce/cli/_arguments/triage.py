@@ -14,6 +14,9 @@ def add_to(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="a file, an archive, a folder, or - for stdin"
     )
+    parser.add_argument(
+        "--each", action="store_true", help="take each file or sub-folder of a folder for one job"
+    )
     parser.add_argument("--encoding", help="the logs' encoding, if it is not UTF-8")
     parser.add_argument(
         "--rules",

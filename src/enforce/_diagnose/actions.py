@@ -1,0 +1,145 @@
+"""What to do about a failure, and what to look at. Each action needs its own evidence."""
+
+import re
+
+from enforce._base.taxonomy import Kind, Recovery
+from enforce._diagnose.evidence import Evidence
+from enforce._diagnose.findings import Fate, identity_of
+from enforce._diagnose.sightings import Certainty, Sighting
+from enforce._logs.records import Form
+from enforce._match.causes import Action, Cause
+from enforce._match.precedence import Precedence
+
+# A job that has made this many collectives is past its start.
+_MANY_COLLECTIVES = 50
+_FIRST_COLLECTIVES = 2
+_ASSERTS = ("cudaErrorAssert", "CUDA_ERROR_ASSERT", "hipErrorAssert")
+# The machine may be at fault, or what a container has brought to it.
+_MAY_BE_THE_MACHINES = (802, 803, 999)
+_ON_LOOPBACK = re.compile(r"\b127\.0\.[01]\.1\b|\blocalhost\b|\[::1\]")
+_REFUSED = re.compile(r"refused|failed to connect", re.IGNORECASE)
+
+_SIZE = r"([\d.]{1,12}) ([KMGT]i)?B(?:ytes)?"
+_TOTAL = re.compile(rf"total capac\w+ of {_SIZE}", re.IGNORECASE)
+_HELD = re.compile(rf"Process (\d+) has {_SIZE} memory in use")
+_OWN = re.compile(rf"{_SIZE} is (?:allocated|reserved) by PyTorch")
+_ASKED = re.compile(rf"Tried to allocate {_SIZE}", re.IGNORECASE)
+_UNUSED = re.compile(rf"{_SIZE} is reserved by PyTorch but unallocated")
+
+
+def action_for(failure: Sighting, job: Evidence) -> Action:
+    meaning = failure.meaning
+    cause, is_sure = meaning.cause, failure.certainty >= Certainty.stated
+    if meaning.action is not None and (is_sure or meaning.action is not Action.replace_node):
+        return meaning.action
+    if cause is Cause.hardware:
+        return Action.replace_node if is_sure else Action.unknown
+    if meaning.kind is Kind.busy or _other_holders(failure, job):
+        return Action.requeue
+    if cause is Cause.host_out_of_memory or meaning.kind is Kind.out_of_memory:
+        return Action.resize
+    if cause in (Cause.exception, Cause.setup, Cause.collective_mismatch):
+        return Action.fix
+    if cause is Cause.stopped:  # a scheduler's reason that is left by now is a time limit
+        can_go_on = failure.precedence is Precedence.STOPPED and _has_worked(job)
+        return Action.requeue if can_go_on else Action.unknown
+    if cause in (Cause.unknown, Cause.killed, Cause.storage):
+        return Action.unknown
+    if _ended_an_earlier_attempt(failure, job):
+        return Action.fix
+    if cause in (Cause.hang, Cause.network):
+        return _after_waiting(failure, job)
+    return _after_a_gpu_error(failure, job) if cause is Cause.gpu_error else Action.unknown
+
+
+def _has_worked(job: Evidence) -> bool:
+    return job.has_worked or (job.waits.furthest_collective() or 0) >= _MANY_COLLECTIVES
+
+
+def _ended_an_earlier_attempt(failure: Sighting, job: Evidence) -> bool:
+    earlier = (each.first for each in job.tally if each.fate is Fate.earlier_attempt)
+    return failure.record.form is not Form.kernels and identity_of(failure) in map(
+        identity_of, earlier
+    )
+
+
+def _after_waiting(failure: Sighting, job: Evidence) -> Action:
+    text = failure.record.text
+    if _has_worked(job):
+        # A peer that is gone has ended for a reason that the logs do not show.
+        is_a_lost_peer = failure.precedence is Precedence.LOST_PEER
+        return Action.unknown if job.is_work_done or is_a_lost_peer else Action.requeue
+    return Action.fix if _ON_LOOPBACK.search(text) and _REFUSED.search(text) else Action.unknown
+
+
+def _after_a_gpu_error(failure: Sighting, job: Evidence) -> Action:
+    meaning = failure.meaning
+    if meaning.kind is Kind.invalid_call or meaning.status_name in _ASSERTS:
+        return Action.fix
+    if failure.record.form is Form.kernels and failure.certainty is Certainty.inferred:
+        return Action.unknown
+    if meaning.kind is Kind.kernel_fault:
+        return Action.unknown if _has_worked(job) else Action.fix
+    is_in_doubt = (
+        meaning.library in ("cuda", "cuda_driver") and meaning.code in _MAY_BE_THE_MACHINES
+    )
+    # These kinds mostly follow from something that the log does not show.
+    if is_in_doubt or meaning.kind in (Kind.internal, Kind.not_initialized):
+        return Action.unknown
+    is_ours = meaning.recovery in (Recovery.fix_call, Recovery.fix_setup)
+    return Action.fix if is_ours else Action.unknown
+
+
+def hint_for(failure: Sighting, job: Evidence) -> str | None:
+    """Where the log holds more than the failure's usual hint knows of."""
+    text = failure.record.text
+    if holders := _other_holders(failure, job):
+        named = ", ".join(f"process {pid} holds {size / 2**30:.1f} GiB" for pid, size in holders)
+        return f"Another process has most of the card: {named}. End it, or use another GPU."
+    asked, unused, total = (_bytes_in(each, text) for each in (_ASKED, _UNUSED, _TOTAL))
+    if asked > total > 0:
+        return (
+            "This one request is larger than the whole card, so look at the size that it asks for."
+        )
+    if unused > max(asked, total / 4) and asked:
+        return (
+            "PyTorch holds enough unused memory, but in pieces: "
+            "set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
+        )
+    furthest, waits = job.waits.furthest_collective(), job.waits
+    are_all_waiting = (
+        not (waits.known_ranks | (1 << waits.waiting.bit_length()) - 1) & ~waits.waiting
+    )
+    if failure.meaning.library == "nccl" and failure.meaning.cause is Cause.hang:
+        if furthest is not None and furthest <= _FIRST_COLLECTIVES and are_all_waiting:
+            return (
+                "The ranks hung in their first collective, which points at PCIe ACS or "
+                "peer-to-peer transfers. Run with NCCL_P2P_DISABLE=1 to test that."
+            )
+    return None
+
+
+def _other_holders(failure: Sighting, job: Evidence) -> list[tuple[int, float]]:
+    """The processes that hold most of the card, by PyTorch's account, if they are not the job's."""
+    text = failure.record.text
+    held = [(int(pid[:10]), _bytes(*size)) for pid, *size in _HELD.findall(text)]
+    if held and "this process has" not in text:
+        # In a container PyTorch takes itself for another, and the nearest in size is it.
+        own = sum(_bytes(*size) for size in _OWN.findall(text))
+        held.remove(min(held, key=lambda each: abs(each[1] - own)))
+    held = [each for each in held if each[0] not in job.pids]
+    total = _bytes_in(_TOTAL, text)
+    # With several ranks, one that chose the wrong card is as likely as a stranger.
+    has_ranks = failure.rank is not None or job.waits.known_ranks.bit_count() > 1
+    is_most = sum(size for _, size in held) > total / 2 > _bytes_in(_ASKED, text) / 2
+    return held if is_most and not has_ranks else []
+
+
+def _bytes_in(pattern: re.Pattern[str], text: str) -> float:
+    found = pattern.search(text)
+    return _bytes(*found.groups()) if found else 0
+
+
+def _bytes(number: str, unit: str | None) -> float:
+    power = 1 + "KMGT".index(unit[0].upper()) if unit else 0
+    return float(number) * 1024**power if number.replace(".", "", 1).isdigit() else 0

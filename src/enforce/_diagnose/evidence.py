@@ -1,0 +1,76 @@
+"""All that one input, or a whole job, tells."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from enforce._diagnose.findings import Fate, Tally
+from enforce._diagnose.sightings import Sighting
+from enforce._diagnose.waits import Waits
+from enforce._logs.clock import Moment
+from enforce._logs.records import Record
+
+
+class Outcome(StrEnum):
+    failed = auto()
+    finished = auto()
+    cut_off = auto()  # there is a sign that it did not end
+    unknown = auto()
+
+
+class Kernel(NamedTuple):
+    name: str
+    device: int | None = None
+
+
+@define
+class Evidence:
+    tally: Tally = Factory(Tally)
+    waits: Waits = Factory(Waits)
+    hosts: dict[int, str] = Factory(dict)  # by rank
+    failed_hosts: set[str] = Factory(set)  # where a launcher saw a process fail by itself
+    wrappers_hosts: set[str | None] = Factory(set)  # None if one may have started work elsewhere
+    pids: set[int] = Factory(set)
+    first_to_end: Sighting | None = None  # by its launcher's account
+    kernel: Kernel | None = None
+    recorded: set[Outcome] = Factory(set)  # by each wrapper of `enforce run`
+    outlived: set[object] = Factory(set)  # the identities of what a later program followed
+    has_worked: bool = False
+    is_work_done: bool = False
+    has_finished: bool = False  # by a launcher's word
+    is_a_jobs: bool = False  # and not only the kernel's
+    cut: str | None = None  # the sign that it did not end
+    last_line: Record | None = None
+    last_time: Moment | None = None
+
+    def absorb(self, other: "Evidence") -> None:
+        for finding in other.tally:
+            self.tally.merge(finding)
+        self.waits.absorb(other.waits)
+        self.hosts |= other.hosts
+        self.failed_hosts |= other.failed_hosts
+        self.wrappers_hosts |= other.wrappers_hosts
+        self.pids |= other.pids
+        self.recorded |= other.recorded
+        self.outlived |= other.outlived
+        self.has_worked |= other.has_worked
+        self.is_work_done |= other.is_work_done
+        self.has_finished |= other.has_finished
+        self.is_a_jobs |= other.is_a_jobs
+        self.kernel, self.cut = self.kernel or other.kernel, self.cut or other.cut
+        self.last_line = other.last_line or self.last_line
+        self.last_time = max(filter(None, (self.last_time, other.last_time)), default=None)
+        if other.first_to_end:
+            self.note_ending(other.first_to_end)
+
+    def absorb_earlier_attempt(self, other: "Evidence") -> None:
+        for finding in other.tally:
+            if finding.fate is Fate.stands:
+                finding.fate = Fate.earlier_attempt
+            finding.may_yet_stand = False
+            self.tally.merge(finding)
+
+    def note_ending(self, ending: Sighting) -> None:
+        if self.first_to_end is None or self.first_to_end.record.is_after(ending.record):
+            self.first_to_end = ending

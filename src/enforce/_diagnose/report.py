@@ -1,0 +1,156 @@
+"""A diagnosis in words: what happened, what to do, and then the evidence."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from enforce._base.message import ADVICE, format_rows, join_present
+from enforce._base.printable import counted, inert
+from enforce._diagnose.conclusions import Conclusion, quoted
+from enforce._diagnose.diagnosis import Diagnosis
+from enforce._diagnose.evidence import Outcome
+from enforce._diagnose.findings import Fate
+from enforce._logs.paths import STANDARD_INPUT
+from enforce._logs.ranks import name_ranks, spell_ranks
+from enforce._logs.records import Record
+from enforce._match.causes import Action, Cause
+
+_MOST_SHOWN = 10
+_MOST_HOSTS_NAMED = 8
+_TO_DO = {
+    Action.requeue: "Run the job again",
+    Action.replace_node: "Run the job again on other nodes",
+    Action.resize: "Give the job more memory, or make it use less",
+    Action.fix: "Fix this first, since running the job again will not help",
+    Action.unknown: "Look into it, since the logs do not show whether another run would help",
+}
+_LABELS = {
+    Fate.stands: "Also",
+    Fate.outlived: "Went on from",
+    Fate.earlier_attempt: "In an earlier attempt",
+    Fate.another_jobs: "Set aside, since nothing ties it to this job",
+}
+
+
+class Block(NamedTuple):
+    heading: str
+    rows: tuple[tuple[str, object], ...] = ()
+    style: str = ""
+
+
+def blocks(diagnosis: Diagnosis) -> Iterator[Block]:
+    root = diagnosis.root
+    yield _of_a_failure(diagnosis, root) if root else _of_no_failure(diagnosis)
+    # A launcher's word that the job failed adds nothing to a cause.
+    others = [
+        each for each in diagnosis.findings if each is not root and each.cause is not Cause.unknown
+    ]
+    for each in others[:_MOST_SHOWN]:
+        label = (
+            "Printed"
+            if not root and each.finding.fate is Fate.stands
+            else _LABELS[each.finding.fate]
+        )
+        is_a_bad_card = each.cause is Cause.hardware and each.finding.fate is not Fate.another_jobs
+        rows = (
+            ("first", _place(each)),
+            ("host", each.hosts and each.host),
+            ("seen", _spread(each)),
+            ("note", is_a_bad_card and each.error and "This card failed: have it checked."),
+        )
+        yield Block(f"{label}: {each.headline}", tuple(row for row in rows if row[1]))
+    if others[_MOST_SHOWN:]:
+        yield Block(f"--json lists {len(others) - _MOST_SHOWN} more.")
+    if aside := [("file", f"{each.path}: {why}") for each, why in diagnosis.set_aside.items()]:
+        yield Block(f"Set aside {counted(len(aside), 'input')}:", tuple(aside[:_MOST_SHOWN]))
+
+
+def as_text(diagnosis: Diagnosis) -> str:
+    texts = ("\n".join([each.heading, *format_rows(each.rows)]) for each in blocks(diagnosis))
+    return inert("\n\n".join(texts))
+
+
+def _of_a_failure(diagnosis: Diagnosis, root: Conclusion) -> Block:
+    error, first = root.error, root.finding.first
+    rows = (
+        ("cause", f"{root.cause} ({first.certainty.name})"),
+        ("action", root.action),
+        ("first", _place(root)),
+        ("text", quoted(first.record)),
+        ("call", error and error.call),
+        ("at", root.location),
+        ("kernel", root.kernel),
+        ("device", root.device),
+        ("seen", _spread(root)),
+        ("why", diagnosis.reason),
+        *(("stack", f"{name_ranks(r)}: {where}") for r, where in diagnosis.stacks[:_MOST_SHOWN]),
+        ("recovery", ADVICE[error.recovery] if error and root.cause is Cause.gpu_error else None),
+        ("hint", root.hint),
+    )
+    return Block(
+        f"Root cause: {_what_happened(root)}\nWhat to do: {_what_to_do(root)}", rows, "red"
+    )
+
+
+def _of_no_failure(diagnosis: Diagnosis) -> Block:
+    unread, read, last = len(diagnosis.unread), len(diagnosis.read), diagnosis.last_line
+    rows = (
+        ("last", last and f"{_line(last)}: {quoted(last)}"),
+        *(("unread", f"{path}, which may hold the error") for path in _unread_twins(diagnosis)),
+    )
+    if diagnosis.outcome is Outcome.cut_off:
+        return Block(f"Cut off: {diagnosis.reason}.", rows)
+    if unread:
+        inputs = counted(read + unread, "input")
+        return Block(f"Not conclusive: {unread:,} of {inputs} could not be read.")
+    if diagnosis.outcome is Outcome.finished:
+        return Block("Finished: the job ended well.", style="green")
+    return Block(f"No failure is shown in {counted(read, 'log')}, and no ending either.", rows)
+
+
+def _unread_twins(diagnosis: Diagnosis) -> list[str]:
+    read = {os.path.realpath(each.path) for each in diagnosis.read}
+    twins = (re.sub(r"\.out$", ".err", each.path) for each in diagnosis.read if each.is_named)
+    return [
+        path
+        for path in twins
+        if os.path.realpath(path) not in read and os.path.isfile(path) and os.path.getsize(path)  # noqa: PTH113, PTH202
+    ]
+
+
+def _what_happened(root: Conclusion) -> str:
+    who = join_present(" on ", None if root.rank is None else f"rank {root.rank}", root.host)
+    if who and root.cause is Cause.hang:
+        who = f"waiting for {who}"
+    return root.headline + (f" ({who})" if who else "")
+
+
+def _what_to_do(root: Conclusion) -> str:
+    to_do = _TO_DO[root.action]
+    if root.action is Action.replace_node and root.hosts:
+        named = [*root.hosts[:_MOST_HOSTS_NAMED], *["..."] * (len(root.hosts) > _MOST_HOSTS_NAMED)]
+        to_do = f"Run the job again without {', '.join(named)}"
+    elif root.cause is Cause.stopped and root.action is Action.unknown:
+        to_do = "Learn why the job was stopped before you run it again"
+    elif root.cause is Cause.hardware and root.action is Action.unknown:
+        to_do = "Have the machine checked, though the logs do not show that this ended a job"
+    elif root.cause in (Cause.hang, Cause.network) and root.suspects:
+        to_do += f", and look at {name_ranks(root.suspects)}"
+    return f"{to_do}."
+
+
+def _line(record: Record) -> str:
+    file = "standard input" if record.file == STANDARD_INPUT else record.file
+    return f"{file}:{record.number}" if record.number else file
+
+
+def _place(conclusion: Conclusion) -> str:
+    first = conclusion.finding.first
+    return _line(first.record) + ("" if first.rank is None else f", rank {first.rank}")
+
+
+def _spread(conclusion: Conclusion) -> str:
+    lines = counted(conclusion.count, "line" if conclusion.finding.lines else "record")
+    ranks = conclusion.ranks
+    return f"{lines} from {counted(len(ranks), 'rank')} ({spell_ranks(ranks)})" if ranks else lines

@@ -1,0 +1,195 @@
+"""The record that `enforce run` leaves of one wrapper and its processes. Its times are exact."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from enforce._diagnose import collectives, meanings
+from enforce._diagnose.evidence import Evidence, Kernel, Outcome
+from enforce._diagnose.findings import Fate, identity_of
+from enforce._diagnose.logs import Logs, most_telling_of
+from enforce._diagnose.sightings import Certainty, Sighting, seen_in
+from enforce._diagnose.waits import Collective, Stack
+from enforce._errors import Location
+from enforce._logs.clock import from_epoch
+from enforce._logs.paths import UnreadableError
+from enforce._logs.ranks import as_rank
+from enforce._logs.records import Writer
+from enforce._match.causes import Cause, Standing
+from enforce._match.matches import Meaning
+
+RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
+# A wrapper that is one of many heads its copy of the output with its node's name.
+OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S{1,255})|the job)\]\r?\n")
+
+_FORMAT = 1
+_WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_REACHES_OTHER_NODES = re.compile(r"\b(?:srun|mpirun|mpiexec|ssh|pdsh|ray|kubectl|deepspeed)\b")
+_LONGEST_ENDING = 60  # from a program's exception to the end of the script that it failed
+
+
+def read_run_record(content: bytes, path: str, logs: Logs) -> Evidence:
+    try:
+        record = json.loads(content)
+        if record["format"] > _FORMAT:
+            raise UnreadableError("a newer release of enforce wrote this record")
+        return _Run(record, path, logs).read()
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UnreadableError("this record of enforce run is damaged or cut short") from None
+
+
+class _Run:
+    def __init__(self, record: dict[str, Any], path: str, logs: Logs) -> None:
+        self._run, self._path, self._logs = record, path, logs
+        self._evidence = Evidence(is_a_jobs=True, last_time=from_epoch(record.get("ended")))
+
+    def read(self) -> Evidence:
+        evidence, run = self._evidence, self._run
+        processes, host = run.get("processes") or [], _text(run.get("host"))
+        last_attempt = max((each.get("attempt") or 0 for each in processes), default=0)
+        for process in processes:
+            self._read_process(
+                process, is_earlier=process.get("attempt") not in (None, last_attempt)
+            )
+        for meaning, text, time in self._wrappers_failures():
+            sighting = self._seen(meaning, text, Writer(host=host), time)
+            if text.startswith(
+                "exit code"
+            ):  # it only repeats an ending, of which the log says more
+                sighting.certainty = Certainty.stated
+            if meaning.cause is Cause.hang:
+                sighting.location = _place_with_no_ranks(processes)
+            evidence.tally.add(sighting)
+        for kernel in run.get("kernels") or []:
+            evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
+        started = " ".join([*(run.get("command") or []), *(run.get("programs") or [])])
+        evidence.wrappers_hosts = {None if _REACHES_OTHER_NODES.search(started) else host}
+        evidence.recorded = {self._outcome()}
+        return evidence
+
+    def _outcome(self) -> Outcome:
+        if any(self._run.get(key) for key in ("hang", "signal", "exit_code")):
+            return Outcome.failed
+        return Outcome.finished if self._run.get("exit_code") == 0 else Outcome.cut_off
+
+    def _seen(self, meaning: Meaning, text: str, writer: Writer, time: object) -> Sighting:
+        sighting = seen_in(self._logs.record(text, writer, self._path, time), meaning)
+        return evolve(sighting, certainty=Certainty.recorded)
+
+    def _wrappers_failures(self) -> Iterator[tuple[Meaning, str, object]]:
+        run = self._run
+        code, signal, ended = run.get("exit_code"), run.get("signal"), run.get("ended")
+        if problem := run.get("start_error"):
+            summary = f"The job did not start: {problem}."
+            yield Meaning(Cause.setup, Standing.FATAL, summary), str(problem), ended
+            return
+        if hang := run.get("hang"):
+            summary = f"The job printed nothing for {hang['silent_for']:.0f} s."
+            yield Meaning(Cause.hang, Standing.SYMPTOM, summary), "", hang["time"]
+            return
+        if code == 0:
+            return
+        for each in run.get("received") or []:
+            if each["signal"] in (*_STOPS, signal):
+                stop = meanings.of_signal(each["signal"], is_told_to_stop=True)
+                yield stop, f"received {each['signal']}", each["time"]
+        if signal:
+            # With no signal from outside, the command raised it or was sent it alone.
+            yield _of_death(signal), f"ended by {signal}", ended
+        elif code is not None:
+            yield meanings.of_exit_code(int(code)), f"exit code {code}", ended
+
+    def _read_process(self, process: dict[str, Any], *, is_earlier: bool) -> None:
+        evidence, pid = self._evidence, process.get("pid")
+        pid = pid if isinstance(pid, int) else None
+        writer = Writer(as_rank(process.get("rank")), _text(process.get("host")), pid)
+        ending = self._ending_of(process, writer)
+        if process.get("outlived"):
+            if ending and process.get("role") == "main":
+                evidence.outlived.add(identity_of(ending))
+        elif is_earlier:
+            if ending:
+                evidence.tally.add(ending, Fate.earlier_attempt)
+        else:
+            evidence.pids |= {pid} if pid else set()
+            self._note_rank(process, writer, has_ended=ending is not None)
+            if ending and self._may_have_ended_the_job(process):
+                evidence.tally.add(ending)
+                collectives.note_waiting(ending, evidence.waits)
+
+    def _may_have_ended_the_job(self, process: dict[str, Any]) -> bool:
+        """A script may go on from a program's exception. Where it did not, the log has it too."""
+        if process.get("role") != "main" or not process.get("exception"):
+            return True
+        code, ended = self._run.get("exit_code"), self._run.get("ended")
+        is_last = ended is None or ended - (process.get("time") or ended) < _LONGEST_ENDING
+        return is_last and code in (None, 1)
+
+    def _ending_of(self, process: dict[str, Any], writer: Writer) -> Sighting | None:
+        time, place = process.get("time"), _location(process.get("where"))
+        if not (exception := process.get("exception")):
+            if not (signal := process.get("signal")):
+                return None
+            ending = self._seen(_of_death(signal, place), f"ended by {signal}", writer, time)
+            return evolve(ending, location=place)
+        found = self._logs.read_exception(exception, writer, self._path)
+        self._evidence.waits.absorb(found.waits)
+        ending = most_telling_of(found)
+        ending.record = evolve(ending.record, number=0, given_time=from_epoch(time))
+        # A worker's traceback, quoted in the message, goes deeper than this process's own.
+        ending.location = ending.location if ending.is_in_users_code else place or ending.location
+        is_launchers = process.get("role") == "launcher"
+        ending.certainty = Certainty.stated if is_launchers else Certainty.recorded
+        return ending
+
+    def _note_rank(self, process: dict[str, Any], writer: Writer, *, has_ended: bool) -> None:
+        if writer.rank is None:
+            return
+        waits, bit, stack = self._evidence.waits, 1 << writer.rank, process.get("stack") or []
+        waits.known_ranks |= bit
+        if writer.host:
+            self._evidence.hosts[writer.rank] = writer.host
+        if (
+            has_ended
+            or process.get("role") not in ("rank", "main")
+            or not process.get("stack_reason")
+        ):
+            return
+        frames = hash(tuple((each.get("file"), each.get("line")) for each in stack))
+        where, is_waiting = _text(process.get("where")), bool(process.get("in_collective"))
+        waits.note_stack(Stack(frames, where, is_waiting), bit)
+        calls = [each for each in stack if str(each.get("file")).endswith(collectives.FILE)]
+        if is_waiting and calls:
+            waits.note_waiting(Collective(str(calls[-1]["function"])), bit)
+
+
+def _of_death(signal: object, place: Location | None = None) -> Meaning:
+    """A Python process has left its stack, so one that left none gains nothing by faulthandler."""
+    meaning = meanings.of_signal(str(signal))
+    if meaning.rule != "SIGSEGV":
+        return meaning
+    hint = "The whole Python stack is in run.json." if place else "A core dump shows where."
+    return meaning._replace(hint=hint)
+
+
+def _place_with_no_ranks(processes: list[dict[str, Any]]) -> Location | None:
+    """Where a job that has no ranks to compare was stuck."""
+    stuck = [each for each in processes if each.get("stack_reason") == "hang"]
+    if any(each.get("rank") is not None for each in stuck):
+        return None
+    return next(
+        (_location(each.get("where")) for each in stuck if each.get("role") == "main"), None
+    )
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def _location(where: object) -> Location | None:
+    found = _WHERE.fullmatch(_text(where) or "")
+    return Location(found[1], int(found[2]), found[3]) if found else None

@@ -1,0 +1,18 @@
+"""Reading another program's exception or text as one of our errors."""
+
+from enforce._match.exceptions import classify_exception
+from enforce._match.text import classify_text
+from enforce._errors import Error
+
+__all__ = ["classify"]
+
+
+def classify(exception_or_text: BaseException | str | bytes) -> Error | None:
+    """The GPU error that an exception or a piece of text reports, or None. Has no side effects."""
+    if isinstance(exception_or_text, BaseException):
+        return classify_exception(exception_or_text)
+    if isinstance(exception_or_text, bytes):
+        return classify_text(exception_or_text.decode(errors="replace"))
+    if isinstance(exception_or_text, str):
+        return classify_text(exception_or_text)
+    raise TypeError(f"classify takes an exception or text, not {type(exception_or_text).__name__}")

@@ -1,1 +1,0 @@
-"""From paths to the bytes of each log, in bounded memory."""

@@ -1,1 +1,0 @@
-"""Each turns one sort of input, or of lines, into events."""
