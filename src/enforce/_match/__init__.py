@@ -1,8 +1,8 @@
 """Reading another program's exception or text as one of our errors."""
 
+from enforce._errors import Error
 from enforce._match.exceptions import classify_exception
 from enforce._match.text import classify_text
-from enforce._errors import Error
 
 __all__ = ["classify"]
 

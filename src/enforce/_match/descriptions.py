@@ -5,8 +5,8 @@ import re
 from functools import cache
 
 from enforce._catalog.registry import LIBRARIES, table
-from enforce._match.equivalents import ON_AMD, equivalent
 from enforce._errors import GpuError
+from enforce._match.equivalents import ON_AMD, equivalent
 
 # Wordings of releases and wrappers whose to-string functions the collecting tool cannot call.
 _OTHERS = {

@@ -5,8 +5,8 @@ from functools import cache
 
 from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import LIBRARIES, entry_of, is_collective, table
-from enforce._match.matches import Directness, Match, meaning_of_status
 from enforce._errors import GpuError
+from enforce._match.matches import Directness, Match, meaning_of_status
 
 # What each NVIDIA library is called on AMD.
 ON_AMD = {name: each.name for each in LIBRARIES.values() for name in each.facts.counterpart_of}

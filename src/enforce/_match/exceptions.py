@@ -9,14 +9,14 @@ from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._catalog.status_types import on_amd
-from enforce._match.causes import standing
-from enforce._match.equivalents import equivalent
-from enforce._match.forms import reporting_text
-from enforce._match.text import classify_text
 from enforce._errors import Error, GpuError, amend, compose, set_basis
 from enforce._frameworks import pytorch
 from enforce._frameworks.interface import Status
 from enforce._frameworks.registry import read_exception, was_raised_by_a_gpu_package
+from enforce._match.causes import standing
+from enforce._match.equivalents import equivalent
+from enforce._match.forms import reporting_text
+from enforce._match.text import classify_text
 
 
 def classify_exception(exception: BaseException) -> Error | None:

@@ -10,10 +10,10 @@ from functools import cache
 
 from enforce._base.text import text_of
 from enforce._catalog.registry import LIBRARIES
-from enforce._match.text import matches_a_users_rule
 from enforce._errors import Error
 from enforce._frameworks.pools import holds_a_traceback
 from enforce._frameworks.registry import is_for_gpu_failures
+from enforce._match.text import matches_a_users_rule
 
 _LIBRARY = "|".join(name for name, library in LIBRARIES.items() if library.is_built_in)
 _PART = "runtime|driver|api|call|kernel|launch|unknown|frontend|backend|initialization"

@@ -4,13 +4,17 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from enforce._logs.records import Record
+from attrs import evolve
+
+from enforce._logs.forms import level_and_form
+from enforce._logs.records import Record, Writer
 from enforce._match import own_messages, xid
+from enforce._match.basis import basis_of, is_data
 from enforce._match.causes import Standing
 from enforce._match.equivalents import with_platform
 from enforce._match.keywords import Term, terms_of
+from enforce._match.matches import Basis, Clue, Directness, Match, Probe, best
 from enforce._match.mentions import Mentions
-from enforce._match.matches import Clue, Directness, Probe, Match, best
 from enforce._match.rule_files import Rule
 from enforce._native import LineFilter, shape_of
 
@@ -66,35 +70,38 @@ class Matcher:
         """(newlines before it, start, end) of each line that is worth reading."""
         return [each[:3] for each in self._filter.select(block)]
 
-    def match(self, record: Record) -> Match | None:
-        return self.read(record.text)
-
     def is_harmless(self, record: Record) -> bool:
         """Whether a rule says that it is no failure, though it has the level or form of one."""
         rules = self._rules_of(self._filter.labels(record.text[:_WINDOW], True))
         return any(rule.is_harmless and rule.search(at, record.text) for rule, at in rules)
 
     def read(self, line: str) -> Match | None:
-        """What a line reports. It must be plain, as `as_plain` leaves it."""
+        level, form, exception = level_and_form(line)
+        return self.match(Record(line, Writer(), "", 0, 0, level, form, exception=exception))
+
+    def match(self, record: Record) -> Match | None:
+        line = record.text
         if len(line) > _WINDOW:
             starts = range(0, len(line) - _OVERLAP, _WINDOW - _OVERLAP)
-            reports = (self.read(line[start : start + _WINDOW]) for start in starts)
+            reports = (self.match(evolve(record, text=line[at : at + _WINDOW])) for at in starts)
             return best(list(filter(None, reports)))
         labels = self._filter.labels(line, False)
         if not labels:
             return None
         if self._own in labels and (own := own_messages.read_headline(line)):
+            is_quoted = is_data(record, line.find(" ("))
+            own = own._replace(basis=Basis.mention if is_quoted else Basis.status)
             return self._unless_overruled(own, line, labels)
         # Most repeats differ only in their numbers, and few of those matter.
-        key = labels, shape_of(line)
+        key = labels, shape_of(line), record.level, record.form
         shape = self._shapes.get(key)
         reading = shape and shape.readings.get(tuple([probe(line) for probe in shape.probes]))
         if reading is None:
-            reading = self._remember(key, line, *self._read_anew(line, labels))
+            reading = self._remember(key, line, *self._read_anew(record, labels))
         report, group_sources = reading
         if report is None or not group_sources:
             return report
-        return Match(report.meaning, report.directness, _groups(line, group_sources))
+        return Match(report.meaning, report.directness, _groups(line, group_sources), report.basis)
 
     def fields_in(self, line: str) -> dict[str, str]:
         """The named groups in a line that reports nothing itself, as one below a failure may be."""
@@ -125,8 +132,9 @@ class Matcher:
         shape.readings[tuple([probe(line) for probe in shape.probes])] = reading
         return reading
 
-    def _read_anew(self, line: str, labels: Sequence[int]) -> tuple[_Reading, list[Probe]]:
+    def _read_anew(self, record: Record, labels: Sequence[int]) -> tuple[_Reading, list[Probe]]:
         """The reading, and the probes that any line of this shape needs."""
+        line = record.text
         rules = self._rules_of(labels)
         failures = [each for each in rules if each[0].is_failure]
         probes = [probe for rule, index in failures for probe in rule.probes(index, line)]
@@ -145,7 +153,7 @@ class Matcher:
             for probe in rule.probes(index, line)
         ]
         matches = _matches(rules, line)
-        return _by_users_rules(matches) or _by_our_rules(line, matches, clues), probes
+        return _by_users_rules(matches) or _by_our_rules(record, matches, clues), probes
 
 
 _Matches = list[tuple[Rule, re.Match[str]]]
@@ -171,7 +179,8 @@ def _by_users_rules(matches: _Matches) -> _Reading | None:
     return None
 
 
-def _by_our_rules(line: str, matches: _Matches, clues: list[Clue]) -> _Reading:
+def _by_our_rules(record: Record, matches: _Matches, clues: list[Clue]) -> _Reading:
+    line = record.text
     harmless = [match.span() for rule, match in matches if rule.is_harmless]
     if row := own_messages.ROW.search(line):
         harmless.append((row.start(), len(line)))
@@ -190,6 +199,9 @@ def _by_our_rules(line: str, matches: _Matches, clues: list[Clue]) -> _Reading:
     chosen = best(reports)
     if chosen is None:
         return _Reading(None)
+    spans = [match.span() for _, match in worded]
+    spans += [(at, at) for at, _ in clues if not silenced[at]]
+    chosen = chosen._replace(basis=basis_of(record, *min(spans), chosen.meaning))
     worded.sort(key=lambda each: each[0].id != chosen.meaning.rule)
     sources = [match for _, match in worded] + _fields(matches)
     if "xid" in chosen.groups and (of_xid := re.search(xid.PATTERN, line)):

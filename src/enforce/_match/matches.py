@@ -8,8 +8,8 @@ from typing import NamedTuple
 from enforce._base.taxonomy import FATAL, Kind, Recovery
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._catalog.registry import LIBRARIES, table
-from enforce._match.causes import WAITING, Action, Cause, Ends, Standing, cause_of, standing, weight
 from enforce._errors import Error, Fields, GpuError, amend, compose
+from enforce._match.causes import WAITING, Action, Cause, Ends, Standing, cause_of, standing, weight
 
 # What a line's numbers decide. Lines of one shape for which this is equal report the same.
 Probe = Callable[[str], object]

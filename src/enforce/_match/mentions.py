@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from enforce._catalog.registry import table
+from enforce._errors import GpuError
 from enforce._match import descriptions, sources
 from enforce._match.equivalents import mentions_amd
 from enforce._match.keywords import Term, terms_of
+from enforce._match.matches import Clue, Directness, Match, Probe, meaning_of_status
 from enforce._match.names import Names
-from enforce._match.matches import Clue, Directness, Probe, Match, meaning_of_status
 from enforce._match.sources import Source
-from enforce._errors import GpuError
 from enforce._native import shape_of
 
 # How far before a description or a number its library may be named.

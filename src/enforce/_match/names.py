@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from enforce._catalog.registry import LIBRARIES, Library, names_of, table
-from enforce._match.keywords import SHORTEST_KEYWORD, Term
 from enforce._errors import GpuError
+from enforce._match.keywords import SHORTEST_KEYWORD, Term
 
 _WORD = re.compile(r"[A-Za-z]\w*", re.ASCII)
 # The starts of other programs' spellings: TensorFlow's HIP_ERROR_NoDevice, and pynvml's classes.

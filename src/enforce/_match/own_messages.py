@@ -9,9 +9,9 @@ from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._catalog.registry import LIBRARIES, table, user_declarations
-from enforce._match.keywords import Term
-from enforce._match.matches import Directness, Meaning, Match, meaning_of
 from enforce._errors import Error, Location, amend, compose
+from enforce._match.keywords import Term
+from enforce._match.matches import Directness, Match, Meaning, meaning_of
 
 # It starts at the bracket, which is quick to find. The name is read backwards from there.
 _LIBRARY_AND_CODE = re.compile(r" \(([A-Za-z][\w-]{0,39})(?: (-?\d{1,19}))?\): ", re.ASCII)

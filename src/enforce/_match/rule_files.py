@@ -10,10 +10,10 @@ from typing import Any
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_of_kind, find_library, lookup
+from enforce._errors import compose
 from enforce._match.causes import Action, Cause, Ends, Standing
 from enforce._match.keywords import SHORTEST_KEYWORD, Term, terms_of, turns_on_numbers
 from enforce._match.matches import Meaning, Probe, meaning_of
-from enforce._errors import compose
 
 VARIABLE = "ENFORCE_RULES"
 

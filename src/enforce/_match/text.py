@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from enforce._base.log import log
 from enforce._catalog.registry import table, user_declarations
+from enforce._errors import Error
 from enforce._match import own_messages
 from enforce._match.causes import Standing
 from enforce._match.equivalents import with_platform
 from enforce._match.matcher import Matcher
 from enforce._match.matches import Directness, Match, best, meaning_of_status
 from enforce._match.rule_files import VARIABLE, RuleError, load_rules, our_rules
-from enforce._errors import Error
 from enforce._native import plain_text
 
 # After a warning, NCCL logs the status that each of its functions passes up.

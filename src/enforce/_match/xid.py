@@ -12,7 +12,7 @@ from typing import NamedTuple
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_of_kind
 from enforce._match.causes import Standing
-from enforce._match.matches import Clue, Directness, Meaning, Probe, Match, meaning_of
+from enforce._match.matches import Clue, Directness, Match, Meaning, Probe, meaning_of
 
 # Under MIG the brackets also hold the instances. Monitors print the number with no brackets.
 PATTERN = (
