@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enforce._base.caller import environment_of
+from enforce._base.files import write_whole
 from enforce._base.log import best_effort
 from enforce._run import stacks, system, watchdog
-from enforce._run.private_files import FOLDER_MODE, write_whole
+from enforce._run.private_files import FOLDER_MODE
 from enforce._run.process_files import Process, find_processes
 from enforce._run.roles import Record, mark_launchers, mark_outlived
 from enforce._run.stacks import Stack
@@ -59,7 +60,7 @@ class Evidence:
             answer = process.record("answer")
             if answer and answer["request"] == self._request:
                 self._taken[process.key] = _Taken(process, answer["stack"], reason, answer["time"])
-            elif process.is_alive_here():
+            elif process.stacks_file and process.is_alive_here():  # it has none after an exec
                 signalled.append((process, process.dump()[0]))
         if reason == "hang":
             # The signal may end the very wait that a rank was stuck in, and it then goes on.
@@ -202,6 +203,7 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "host": process.host,
         "pid": process.pid,
         "rank": told if is_new_rank else process.rank,
+        "rank_is_index": process.has_only_an_index and not is_new_rank,
         "role": "rank" if is_new_rank else process.role,
         "attempt": process.attempt,
         "outlived": False,
@@ -212,4 +214,6 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "stack_reason": reason if stack else None,
         "where": stacks.own_line(stack),
         "in_collective": stacks.is_in_collective(stack),
+        "runs_task": stacks.runs_task(stack),
+        "awaits_task": stacks.awaits_task(stack),
     }

@@ -14,7 +14,7 @@ MOST_WORKING_BYTES = 48 * 2**20
 
 _BLOCK_SIZE = 4096
 _LIBRARY = b"/enforce_stacks.so"
-_SUFFIXES = ("started", "exception", "answer", "flight", "nccl")
+_SUFFIXES = ("started", "rank", "exception", "answer", "flight", "nccl")
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Process:
     rank: int | None = None
     attempt: int | None = None
     started: float = 0.0
+    has_only_an_index: bool = False  # for a rank, from `torch.multiprocessing.spawn`
     files: dict[str, Path] = field(default_factory=dict)  # by suffix
     stacks_file: Path | None = None
 
@@ -39,6 +40,7 @@ class Process:
 
     def is_alive_here(self) -> bool:
         """And able to write its stack, which a stranger with the same number would not be."""
+        # psutil reads smaps for this, which walks all the pages of a large process.
         with suppress(OSError):
             return self.host == HOST and _LIBRARY in Path(f"/proc/{self.pid}/maps").read_bytes()
         return False
@@ -65,6 +67,11 @@ def find_processes(folder: Path) -> list[Process]:
             with best_effort("reading a process's name"):
                 found.setdefault(stem, _named(stem)).files[suffix] = path
     processes = sorted(found.values(), key=lambda process: process.started)
+    for process in processes:
+        # Its thread may have written the rank just after the process had tidied up.
+        if "started" in process.files and (told := process.record("rank")):
+            process.role, process.rank = "rank", told["rank"]
+            process.has_only_an_index = told["source"] == "index"
     # A handler knows only its host and number, which the last program of that process has.
     for process in {each.name: each for each in processes}.values():
         process.stacks_file = folder / f"{process.name}.stacks"

@@ -4,6 +4,7 @@ import re
 from typing import TypedDict
 
 from enforce._run.signals import signal_name
+from enforce._run.startup._enforce_recorder import calls_ray_task
 from enforce._run.system import ask_debugger
 
 
@@ -78,6 +79,23 @@ def _is_collective(frame: Frame) -> bool:
 
 def is_in_collective(stack: Stack) -> bool:
     return any(map(_is_collective, stack))
+
+
+def runs_task(stack: Stack) -> bool:
+    """Whether it is inside a Ray task or an actor's method. An idle worker is in `main_loop`."""
+    callers = [(frame["file"] or "", frame["function"]) for frame in stack[1:]]
+    if any(file.endswith("/multiprocessing/popen_fork.py") for file, _ in callers):
+        return False  # as a task's data loader, which has a copy of its stack
+    return any(calls_ray_task(*each) or _is_rays(*each, ("main_loop",)) for each in callers)
+
+
+def awaits_task(stack: Stack) -> bool:
+    """Whether it is in `ray.get` or `ray.wait`."""
+    return any(_is_rays(each["file"] or "", each["function"], ("get", "wait")) for each in stack)
+
+
+def _is_rays(file: str, function: str, functions: tuple[str, ...]) -> bool:
+    return file.endswith("/ray/_private/worker.py") and function in functions
 
 
 def own_line(stack: Stack) -> str | None:

@@ -3,7 +3,7 @@
 It sets no hook that the program could find, and keeps no file open. A process has files in the
 wrapper's working folder, whose names say who it is.
 """
-# ruff: noqa: PTH108, PTH110, PTH118, PTH120 (pathlib is slow to import)
+# ruff: noqa: PTH108, PTH118, PTH120 (pathlib is slow to import)
 
 import _imp
 import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`
@@ -32,6 +32,7 @@ STACK_SIGNAL = _signal.SIGURG
 
 _BORROWED_SIGNAL = _signal.SIGRTMAX - 3  # as in stacks.c
 _RANK_VARIABLES = ("RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")
+_SPAWNED = "_enforce_spawned"
 
 _started: "list[bool]" = []
 
@@ -52,6 +53,15 @@ def rank_in_torch() -> "int | None":
         return distributed.get_rank() if distributed and distributed.is_initialized() else None
     except Exception:
         return None
+
+
+def is_ray_worker() -> bool:
+    return "".join(getattr(sys, "argv", [])[:1]).endswith("/ray/_private/workers/default_worker.py")
+
+
+def calls_ray_task(file: str, function: str) -> bool:
+    """Whether this is a frame from which Ray calls an actor's method, on whichever thread."""
+    return "/ray/" in file and function in ("actor_method_executor", "_resume_span")
 
 
 def meeting_place_in(environment: "Mapping[str, str]") -> str:
@@ -101,11 +111,13 @@ class Recorder:
         self.period = float(os.environ.get(PERIOD_VARIABLE, 0))
         self.main_thread = _thread.get_ident()
         self.is_copy_of_rank = False
-        self._rank = rank_in(os.environ)
+        self.rank = rank_in(os.environ)
         self._attempt = os.environ.get("TORCHELASTIC_RESTART_COUNT", "")
         self._first_path = list(sys.path)
         self._is_answering = False
-        self._failures: "dict[str, Any]" = {}  # noqa: UP037 (3.6 evaluates it)
+        # By `multiprocessing`. Before Python 3.8 there is no `argv` yet.
+        self._is_spawned = getattr(sys, "argv", [])[1:] == ["--multiprocessing-fork"]
+        self._loaded: "dict[str, Any]" = {}  # noqa: UP037 (3.6 evaluates it)
 
     def start(self) -> None:
         if os.environ.get("PYTHONUNBUFFERED") == OUR_UNBUFFERING:
@@ -123,15 +135,17 @@ class Recorder:
             sys.meta_path.insert(0, self)
             if self._role == "rank":
                 self._start_answering()
+        if self._is_spawned:
+            self._in_background(self.load("look_for_rank", _SPAWNED))
         place = meeting_place_in(os.environ)
         if place and self._role == "rank":
-            _touch(os.path.join(self.folder, f"{os.fsencode(place).hex()},{self._rank}.meeting"))
+            _touch(os.path.join(self.folder, f"{os.fsencode(place).hex()},{self.rank}.meeting"))
 
     def _find_role(self) -> None:
         """A child inherits its parent's rank, so only a change of rank makes a new one."""
-        place = "{}/{}".format(self._rank, os.environ.get("LOCAL_RANK", ""))
+        place = "{}/{}".format(self.rank, os.environ.get("LOCAL_RANK", ""))
         me = f"{os.uname().nodename}:{os.getpid()}"
-        self._parent, self._role = "", "rank" if self._rank else "main"
+        self._parent, self._role = "", "rank" if self.rank else "main"
         if os.environ.get(PARENT_VARIABLE):
             them, their_parent, their_role, their_place = os.environ[PARENT_VARIABLE].split(",", 3)
             if them == me:  # after an exec
@@ -144,12 +158,12 @@ class Recorder:
         self._pid = os.getpid()
         self._me = f"{os.uname().nodename}:{self._pid}"
         attempt = self._attempt if self._attempt.isdecimal() else ""
-        facts = (self._me, self._parent, self._role, self._rank, attempt, f"{time.time():.3f}")
+        facts = (self._me, self._parent, self._role, self.rank, attempt, f"{time.time():.3f}")
         self.stem = os.path.join(self.folder, ",".join(facts))
         _touch(self.stem + ".started")
 
     def _on_fork(self) -> None:
-        self._parent, self._role = self._me, "helper"
+        self._parent, self._role, self._is_spawned = self._me, "helper", False
         self.is_copy_of_rank = rank_in_torch() is not None
         self.main_thread = _thread.get_ident()
         self._announce()
@@ -158,42 +172,49 @@ class Recorder:
         now = time.time()
         if os.getpid() != self._pid:
             return
-        if _has_died_of_an_exception():
-            # The program's own folder may have a module with the name of one that we need.
-            path, sys.path = sys.path, self._first_path
-            try:
-                self._load("record_exception")(self, sys.last_value, sys.last_traceback, now)
-            finally:
-                sys.path = path
-        elif not os.path.exists(os.path.join(self.folder, self._me + ".stacks")):
+        # The program's own folder may have a module with the name of one that we need.
+        path, sys.path = sys.path, self._first_path
+        try:
+            if _has_died_of_an_exception():
+                self.load("record_exception")(self, sys.last_value, sys.last_traceback, now)
+            elif self._is_spawned:
+                self.load("record_caught_exception", _SPAWNED)(self)
+        finally:
+            sys.path = path
+        evidence = (os.path.join(self.folder, self._me + ".stacks"), self.stem + ".exception")
+        if not any(map(os.path.exists, evidence)):
             os.unlink(self.stem + ".started")
+            if self._is_spawned:
+                os.unlink(self.stem + ".rank")
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        """Finds nothing. It learns that this process may become a rank, as under `mp.spawn`."""
-        if name == "torch.distributed":
+        """Finds nothing. It learns that this process may become a rank, or run Ray's tasks."""
+        if name == "torch.distributed" or (name == "ray" and is_ray_worker()):
             _quietly(self._start_answering)
 
     def _start_answering(self) -> None:
         if self._is_answering:
             return
         self._is_answering = True
-        answer = self._load("answer_requests")
+        self._in_background(self.load("answer_requests"))
+
+    def _in_background(self, work: "Callable[[Recorder], None]") -> None:
         # The thread inherits this mask, and so never takes a signal from the program's threads.
         mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, range(1, 32))
         try:
-            _thread.start_new_thread(_quietly, (answer, self))
+            _thread.start_new_thread(_quietly, (work, self))
         finally:
             _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
 
-    def _load(self, name: str) -> "Any":
-        if not self._failures:
+    def load(self, name: str, module: str = "_enforce_failures") -> "Any":
+        if module not in self._loaded:
             # By its path, since our folder has left sys.path.
-            path = os.path.join(os.path.dirname(__file__), "_enforce_failures.py")
-            namespace = {"__name__": "_enforce_failures"}
+            path = os.path.join(os.path.dirname(__file__), module + ".py")
+            namespace = {"__name__": module}
             loader: Any = type(__spec__.loader)
-            exec(loader("_enforce_failures", path).get_code(None), namespace)
-            self._failures = namespace
-        return self._failures[name]
+            exec(loader(module, path).get_code(None), namespace)
+            self._loaded[module] = namespace
+        return self._loaded[module][name]
 
 
 def _has_died_of_an_exception() -> bool:
