@@ -1,14 +1,13 @@
 """Choosing, reading and writing source files."""
 
 import os
-import shutil
 import stat
 import subprocess
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from enforce._base.files import PRIVATE_MODE, write_whole
 from enforce._lint.source import UnreadableError
 
 LARGEST_MB = 4
@@ -118,14 +117,12 @@ def write(path: Path, data: bytes) -> None:
         raise OSError("it is not a regular file")
     if old and not old.st_mode & stat.S_IWUSR:
         raise PermissionError("it is read-only")
-    with tempfile.TemporaryDirectory(prefix=".enforce-", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+
+    def finish(descriptor: int) -> None:
         if old:
             if os.geteuid() == 0:  # as in a container, where the files are someone else's
-                os.chown(draft, old.st_uid, old.st_gid)
-            shutil.copymode(target, draft)
-        draft.replace(target)
+                os.fchown(descriptor, old.st_uid, old.st_gid)
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+        os.fsync(descriptor)
+
+    write_whole(target, data, mode=PRIVATE_MODE if old else 0o666, finish=finish)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from enforce._base.files import write_whole
 from enforce._base.log import best_effort
 from enforce._run.attempt import (
     FLIGHT,
@@ -22,7 +23,7 @@ from enforce._run.attempt import (
     remove_attempt,
 )
 from enforce._run.membership import Groups, are_one_job, groups_of, launch_name
-from enforce._run.private_files import FOLDER_MODE, write_whole
+from enforce._run.private_files import FOLDER_MODE
 from enforce._run.system import HOST
 
 MOST_EARLIER = 8

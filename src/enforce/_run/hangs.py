@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from importlib import import_module
 
 from enforce._run import system
 from enforce._run.evidence import Evidence
@@ -31,6 +32,7 @@ class HangWatch:
         is_dumping: Callable[[], bool],
         on_hang: Callable[[], None],
     ) -> None:
+        import_module("enforce._run.process_tree")  # now, as a lost file system may cause the hang
         self._job = job
         self._limit = limit
         self._evidence = evidence

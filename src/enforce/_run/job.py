@@ -82,8 +82,10 @@ class Job:
 
     def processes(self) -> dict[int, int]:
         """The parent of each of the job's live processes on this machine."""
+        from enforce._run.process_tree import descendants
+
         ours = (self._companion.pid, self._witness and self._witness.pid)
-        return {pid: parent for pid, parent in system.descendants().items() if pid not in ours}
+        return {pid: parent for pid, parent in descendants().items() if pid not in ours}
 
     def wait(self, is_given_up: Callable[[], bool]) -> None:
         while self.status is None and not is_given_up():

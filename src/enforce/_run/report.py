@@ -9,13 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from enforce._base.files import write_whole
 from enforce._base.log import best_effort
 from enforce._run.attempt import FLIGHT, KERNEL_LOG, OUTPUT, RECORD, RECORD_HEADER
 from enforce._run.disclosure import Disclosure
 from enforce._run.evidence import Evidence
 from enforce._run.folder import Folder
 from enforce._run.kernel_log import KernelLog
-from enforce._run.private_files import write_whole
 from enforce._run.process_files import prune
 from enforce._run.roles import Record
 from enforce._run.startup._enforce_recorder import rank_in

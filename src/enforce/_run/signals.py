@@ -88,6 +88,7 @@ class Witness:
 
     def _pending(self) -> set[int]:
         with best_effort("reading the witness's signals"):
+            # psutil does not give pending signals.
             status = Path(f"/proc/{self.pid}/status").read_text()
             bits = int(status.partition("ShdPnd:")[2].split()[0], 16)
             return {number for number in TAKEN if bits >> (number - 1) & 1}

@@ -33,15 +33,16 @@ def leave_no_core_file() -> None:
 
 class Status(NamedTuple):
     state: bytes
-    parent: int
     group: int
     foreground_group: int  # of its terminal, or -1
 
 
 def status_of(pid: int) -> Status | None:
+    # Not by psutil, which has no foreground group. Every job also asks this ten times a second,
+    # and importing psutil would add to the wrapper's start and memory: see benchmarks/run_costs.py.
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-        return Status(fields[0], int(fields[1]), int(fields[2]), int(fields[5]))
+        return Status(fields[0], int(fields[2]), int(fields[5]))
     except (OSError, IndexError):
         return None
 
@@ -51,14 +52,8 @@ def is_stopped(pid: int) -> bool:
     return status is not None and status.state == b"T"
 
 
-def is_below(pid: int, ancestor: int) -> bool:
-    while pid != ancestor and (status := status_of(pid)):
-        pid = status.parent
-    return pid == ancestor
-
-
 def descriptors() -> set[int]:
-    # The listing's own descriptor is among them, and has been closed.
+    # psutil lists only regular files. The listing's own descriptor is here too, and is closed.
     return {int(each.name) for each in Path("/proc/self/fd").iterdir() if each.is_symlink()}
 
 
@@ -68,21 +63,6 @@ def retire(*numbers: int) -> None:
     for number in numbers:
         os.dup2(null, number, inheritable=number <= 2)
     os.close(null)
-
-
-def descendants() -> dict[int, int]:
-    """The parent of each live process below this one."""
-    children: dict[int, list[int]] = {}
-    for pid in (int(each.name) for each in Path("/proc").iterdir() if each.name.isdecimal()):
-        if (status := status_of(pid)) and status.state != b"Z":
-            children.setdefault(status.parent, []).append(pid)
-    found, waiting = {}, [os.getpid()]
-    while waiting:
-        pid = waiting.pop()
-        for child in children.pop(pid, ()):
-            found[child] = pid
-            waiting.append(child)
-    return found
 
 
 def has_ended(child: int) -> bool:

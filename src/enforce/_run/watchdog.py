@@ -36,13 +36,15 @@ class WatchdogLines:
 
 def flight_record_of(rank: Process) -> Path | None:
     """Where PyTorch writes it, unless the program has changed its environment."""
+    from enforce._run.process_tree import working_folder_of
+
     environment = environment_of(rank.pid) if rank.is_alive_here() else {}
-    if not environment or rank.rank is None:
+    if not environment or rank.rank is None or not (folder := working_folder_of(rank.pid)):
         return None
     cache = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/')}/.cache"
     chosen = filter(None, map(environment.get, _PREFIX_VARIABLES))
     prefix = next(chosen, f"{cache}/torch/comm_lib_trace_rank_")
-    return Path(f"/proc/{rank.pid}/cwd").resolve() / f"{prefix}{rank.rank}"
+    return folder / f"{prefix}{rank.rank}"
 
 
 def was_written_at(record: Path, timeout: float) -> bool:

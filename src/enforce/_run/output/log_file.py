@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from enforce._base.files import write_whole
 from enforce._base.log import best_effort
 from enforce._run.output.transcript import HEAD_SIZE, TAIL_SIZE, Transcript
-from enforce._run.private_files import append, write_whole
+from enforce._run.private_files import append
 
 MOST_BYTES_WHILE_RUNNING = 2 * (HEAD_SIZE + TAIL_SIZE)
 

@@ -89,7 +89,11 @@ class TerminalRelay(Relay):
         if wrapper is None:
             return False
         front = wrapper.foreground_group
-        return front in (-1, wrapper.group) or system.is_below(front, self._wrapper)
+        if front in (-1, wrapper.group):
+            return True
+        from enforce._run.process_tree import is_below
+
+        return is_below(front, self._wrapper)
 
     def _pass_keys_on(self) -> None:
         with suppress(OSError, termios.error):
