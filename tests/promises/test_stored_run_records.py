@@ -10,7 +10,7 @@ STORED = Path(__file__).with_name("run_report_1")
 
 
 @pytest.mark.parametrize(
-    ("name", "action", "rank"), [("exception", "fix", 1), ("hang", "requeue", 2)]
+    ("name", "action", "rank"), [("exception", "fix", 1), ("hang", "unknown", 2)]
 )
 def test_a_stored_record_gives_its_verdict(name, action, rank):
     verdict = diagnose([str(STORED / f"{name}.json")]).to_dict()

@@ -3,6 +3,7 @@
 import re
 
 from enforce._base.taxonomy import Kind, Recovery
+from enforce._diagnose import SIGNS
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Fate, identity_of
 from enforce._diagnose.sightings import Certainty, Sighting
@@ -12,12 +13,10 @@ from enforce._match.precedence import Precedence
 
 # A job that has made this many collectives is past its start.
 _MANY_COLLECTIVES = 50
-_FIRST_COLLECTIVES = 2
+_FIRST_COLLECTIVES = range(3)
 _ASSERTS = ("cudaErrorAssert", "CUDA_ERROR_ASSERT", "hipErrorAssert")
 # The machine may be at fault, or what a container has brought to it.
 _MAY_BE_THE_MACHINES = (802, 803, 999)
-_ON_LOOPBACK = re.compile(r"\b127\.0\.[01]\.1\b|\blocalhost\b|\[::1\]")
-_REFUSED = re.compile(r"refused|failed to connect", re.IGNORECASE)
 
 _SIZE = r"([\d.]{1,12}) ([KMGT]i)?B(?:ytes)?"
 _TOTAL = re.compile(rf"total capac\w+ of {_SIZE}", re.IGNORECASE)
@@ -34,8 +33,12 @@ def action_for(failure: Sighting, job: Evidence) -> Action:
         return meaning.action
     if cause is Cause.hardware:
         return Action.replace_node if is_sure else Action.unknown
-    if meaning.kind is Kind.busy or _other_holders(failure, job):
+    if meaning.kind is Kind.busy:
         return Action.requeue
+    if _other_holders(failure, job):
+        # In a job of many ranks, one that chose the wrong card is as likely as a stranger.
+        has_ranks = failure.rank is not None or job.waits.known_ranks.bit_count() > 1
+        return Action.unknown if has_ranks else Action.requeue
     if cause is Cause.host_out_of_memory or meaning.kind is Kind.out_of_memory:
         return Action.resize
     if cause in (Cause.exception, Cause.setup, Cause.collective_mismatch):
@@ -64,12 +67,15 @@ def _ended_an_earlier_attempt(failure: Sighting, job: Evidence) -> bool:
 
 
 def _after_waiting(failure: Sighting, job: Evidence) -> Action:
-    text = failure.record.text
-    if _has_worked(job):
-        # A peer that is gone has ended for a reason that the logs do not show.
-        is_a_lost_peer = failure.precedence is Precedence.LOST_PEER
-        return Action.unknown if job.is_work_done or is_a_lost_peer else Action.requeue
-    return Action.fix if _ON_LOOPBACK.search(text) and _REFUSED.search(text) else Action.unknown
+    if SIGNS["nothing_to_reach"].search(text := failure.record.text):
+        return (
+            Action.fix
+            if SIGNS["on_loopback"].search(text) and not _has_worked(job)
+            else Action.unknown
+        )
+    # A peer that is gone has ended for a reason that the logs do not show.
+    is_in_doubt = job.is_work_done or failure.precedence is Precedence.LOST_PEER
+    return Action.requeue if _has_worked(job) and not is_in_doubt else Action.unknown
 
 
 def _after_a_gpu_error(failure: Sighting, job: Evidence) -> Action:
@@ -106,16 +112,16 @@ def hint_for(failure: Sighting, job: Evidence) -> str | None:
             "PyTorch holds enough unused memory, but in pieces: "
             "set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
         )
-    furthest, waits = job.waits.furthest_collective(), job.waits
-    are_all_waiting = (
-        not (waits.known_ranks | (1 << waits.waiting.bit_length()) - 1) & ~waits.waiting
+    waits, meaning = job.waits, failure.meaning
+    everyone = waits.known_ranks | (1 << waits.waiting.bit_length()) - 1
+    is_at_the_start = (
+        waits.furthest_collective() in _FIRST_COLLECTIVES and everyone == waits.waiting
     )
-    if failure.meaning.library == "nccl" and failure.meaning.cause is Cause.hang:
-        if furthest is not None and furthest <= _FIRST_COLLECTIVES and are_all_waiting:
-            return (
-                "The ranks hung in their first collective, which points at PCIe ACS or "
-                "peer-to-peer transfers. Run with NCCL_P2P_DISABLE=1 to test that."
-            )
+    if is_at_the_start and meaning.library == "nccl" and meaning.cause is Cause.hang:
+        return (
+            "The ranks hung in their first collective, which points at PCIe ACS or peer-to-peer "
+            "transfers. Run with NCCL_P2P_DISABLE=1 to test that."
+        )
     return None
 
 
@@ -128,11 +134,8 @@ def _other_holders(failure: Sighting, job: Evidence) -> list[tuple[int, float]]:
         own = sum(_bytes(*size) for size in _OWN.findall(text))
         held.remove(min(held, key=lambda each: abs(each[1] - own)))
     held = [each for each in held if each[0] not in job.pids]
-    total = _bytes_in(_TOTAL, text)
-    # With several ranks, one that chose the wrong card is as likely as a stranger.
-    has_ranks = failure.rank is not None or job.waits.known_ranks.bit_count() > 1
-    is_most = sum(size for _, size in held) > total / 2 > _bytes_in(_ASKED, text) / 2
-    return held if is_most and not has_ranks else []
+    total, others = _bytes_in(_TOTAL, text), sum(size for _, size in held)
+    return held if others > total / 2 and others > _bytes_in(_ASKED, text) > 0 else []
 
 
 def _bytes_in(pattern: re.Pattern[str], text: str) -> float:

@@ -1,9 +1,11 @@
 """Completing the root cause from the rest of the evidence: its rank, its hosts and its kernel."""
 
+import re
+
+from enforce._base.mangling import demangled
 from enforce._diagnose import suspects
 from enforce._diagnose.conclusions import Conclusion
 from enforce._diagnose.evidence import Evidence
-from enforce._diagnose.kernels import demangled
 from enforce._logs.ranks import union
 from enforce._logs.records import Form
 from enforce._match.causes import Action, Cause, Ends, Standing
@@ -46,7 +48,8 @@ def _only_host(root: Conclusion, job: Evidence) -> str | None:
     if job.failed_hosts and (has_peers or first.record.form is Form.kernels):
         return None
     hosts = job.failed_hosts or job.wrappers_hosts
-    return next(iter(hosts)) if len(hosts) == 1 else None
+    host = next(iter(hosts)) if len(hosts) == 1 else None
+    return None if host and re.search(r"[\[,]", host) else host  # Slurm lists nodes as n[1-2]
 
 
 def blame_the_awaited(root: Conclusion, live: list[Conclusion], job: Evidence) -> str:

@@ -5,12 +5,11 @@ from typing import Any
 
 from attrs import Factory, define
 
+from enforce._base.mangling import demangled
 from enforce._base.text import shorten
 from enforce._diagnose.actions import action_for, hint_for
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Fate, Finding
-from enforce._diagnose.kernels import demangled
-from enforce._diagnose.meanings import UNKNOWN_WORDS
 from enforce._diagnose.sightings import Sighting
 from enforce._errors import RECORD_FORMAT, Error, Location, headline
 from enforce._logs.ranks import ranks_in, union
@@ -100,8 +99,6 @@ def conclude(finding: Finding, job: Evidence) -> Conclusion:
     rank = _rank_in_the_job(first, job)
     host = (error and error.host) or first.host or (None if rank is None else job.hosts.get(rank))
     summary = (error.summary if error else meaning.summary) or ""
-    if meaning is UNKNOWN_WORDS:
-        summary = shorten(first.record.message.strip() or first.record.text, _LONGEST_QUOTE)
     source = error or first.match
     return Conclusion(
         finding=finding,

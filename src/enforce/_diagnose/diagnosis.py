@@ -13,12 +13,11 @@ from enforce._diagnose.evidence import Evidence, Outcome
 from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.inputs import Inputs, OnRead
 from enforce._diagnose.logs import Logs
-from enforce._diagnose.meanings import UNKNOWN_WORDS
 from enforce._diagnose.root_cause import in_order, reason_for
 from enforce._diagnose.sightings import Certainty
 from enforce._logs.paths import Input
 from enforce._logs.ranks import ranks_in
-from enforce._logs.records import Form, Record
+from enforce._logs.records import Record
 from enforce._match.causes import Action, Cause
 from enforce._match.precedence import Precedence
 
@@ -77,10 +76,8 @@ def diagnose(
     job = inputs.gather(paths, on_read)
     live = in_order(standing_in(job), job)
     live = [*_card_that_failed_before(live, job), *live]
-    outcome, sign = _outcome(live, job, inputs.report_files)
-    rest = [
-        each for each in job.tally if each not in live and each.first.meaning is not UNKNOWN_WORDS
-    ]
+    outcome, sign = _outcome(live, job)
+    rest = [each for each in job.tally if each not in live and not each.first.is_in_unknown_words]
     rest.sort(key=lambda each: each.first.meaning.cause is not Cause.hardware)
     findings = [conclude(each, job) for each in (*live, *rest)]
     files = list(inputs.read), inputs.unread, inputs.set_aside
@@ -94,32 +91,25 @@ def diagnose(
 def _card_that_failed_before(live: list[Finding], job: Evidence) -> list[Finding]:
     """A bad card survives a restart, and the next attempt only finds it busy or gone."""
     last = live[0].first if live else None
-    if last is None or last.certainty is Certainty.inferred or last.meaning.cause is Cause.stopped:
-        return []
-    if last.precedence >= Precedence.VAGUE and last.meaning.kind not in _OF_A_BAD_CARD:
+    if last is None or last.meaning.kind not in _OF_A_BAD_CARD:
         return []
     for each in job.tally:
         first = each.first
         has_ended_one = each.fate is Fate.earlier_attempt or first.is_an_ending
         is_a_cards = first.meaning.cause is Cause.hardware and first.meaning.kind is not None
-        could_follow = last.meaning.kind in _OF_A_BAD_CARD or not job.has_worked
-        if is_a_cards and has_ended_one and could_follow and each.fate is not Fate.stands:
-            if first.record.form is not Form.kernels and not _is_elsewhere(first.host, last.host):
-                each.fate, each.may_yet_stand = Fate.stands, False
-                first.certainty = max(first.certainty, Certainty.stated)
-                return [each]
+        is_here = len({first.host, last.host} - {None}) < 2
+        if is_a_cards and has_ended_one and is_here and each not in live:
+            each.fate, each.may_yet_stand = Fate.stands, False
+            first.certainty = max(first.certainty, Certainty.stated)
+            return [each]
     return []
 
 
-def _is_elsewhere(host: str | None, other: str | None) -> bool:
-    return None not in (host, other) and host != other
-
-
-def _outcome(live: list[Finding], job: Evidence, reports: set[str]) -> tuple[Outcome, str | None]:
-    if Outcome.cut_off in job.recorded and Outcome.failed not in job.recorded:
-        # What a job printed before it was cut off did not end it. Another log may say what did.
-        if all(each.first.record.file in reports for each in live):
-            return Outcome.cut_off, _NO_ENDING
+def _outcome(live: list[Finding], job: Evidence) -> tuple[Outcome, str | None]:
+    # What a job printed before it was cut off did not end it. Another log may say what did.
+    is_unended = Outcome.cut_off in job.recorded and Outcome.failed not in job.recorded
+    if is_unended and all(each.first.record.file in job.report_files for each in live):
+        return Outcome.cut_off, _NO_ENDING
     if live:
         return Outcome.failed, None
     if job.has_finished or Outcome.finished in job.recorded:

@@ -35,6 +35,7 @@ class Evidence:
     first_to_end: Sighting | None = None  # by its launcher's account
     kernel: Kernel | None = None
     recorded: set[Outcome] = Factory(set)  # by each wrapper of `enforce run`
+    report_files: set[str] = Factory(set)  # those that a wrapper wrote
     outlived: set[object] = Factory(set)  # the identities of what a later program followed
     has_worked: bool = False
     is_work_done: bool = False

@@ -100,18 +100,12 @@ class Tally:
         finding.rank_bits |= bit
         return finding
 
-    def withdraw(self, finding: Finding) -> None:
-        """Takes back a line that later ones have told better."""
-        finding.lines -= 1
-        if finding.lines <= 0:
-            self._remove(finding)
-
     def settle(self, finding: Finding, fate: Fate) -> Finding:
-        self._remove(finding)
+        self.remove(finding)
         finding.fate = fate
         return self.merge(finding)
 
-    def _remove(self, finding: Finding) -> None:
+    def remove(self, finding: Finding) -> None:
         self._findings = {key: each for key, each in self._findings.items() if each is not finding}
 
     def merge(self, theirs: Finding) -> Finding:

@@ -30,7 +30,7 @@ class Inputs:
         self.unread: dict[Input, str] = {}
         self.set_aside: dict[Input, str] = {}
         self.read: dict[Input, Evidence] = {}
-        self.report_files: set[str] = set()  # those that `enforce run` wrote
+        self._report_files: set[str] = set()
         self._no_logs: dict[Input, str] = {}
 
     def gather(self, paths: Sequence[str], on_read: OnRead) -> Evidence:
@@ -47,7 +47,7 @@ class Inputs:
         return self._of_the_last_attempts()
 
     def _of_the_last_attempts(self) -> Evidence:
-        whole = Evidence()
+        whole = Evidence(report_files=self._report_files)
         attempts = {each: _ATTEMPT_IN_PATH.match(each.path) for each in self.read}
         last: dict[str, int] = {}
         for found in filter(None, attempts.values()):
@@ -73,14 +73,14 @@ class Inputs:
             refused[source] = "this is a verdict of enforce's, and not a log"
         elif RUN_RECORD.match(head):
             self.read[source] = read_run_record(documents.whole(chunks), source.path, self._logs)
-            self.report_files.add(source.path)
+            self._report_files.add(source.path)
         else:
             self._read_log(source, *peek(decoded(chunks, self._encoding)))
 
     def _read_log(self, source: Input, head: bytes, chunks: Chunks) -> None:
         writer = writer_of_file(source.path)
         if heading := OUTPUT_HEADING.match(head):  # so it is a log, whatever data the job printed
-            self.report_files.add(source.path)
+            self._report_files.add(source.path)
             writer = writer._replace(host=(heading[1] or b"").decode(errors="replace") or None)
         elif documents.NOTEBOOK.match(head):
             chunks = documents.notebook_outputs(chunks)

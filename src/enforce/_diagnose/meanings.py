@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from enforce._base.taxonomy import Kind
 from enforce._base.text import shorten
+from enforce._diagnose import SIGNS
 from enforce._match.causes import Cause, Ends, Standing
 from enforce._match.matches import Match, Meaning
 
@@ -29,18 +30,6 @@ _STOPS = frozenset({"SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR
 _WINDOWS_ACCESS_VIOLATION = 0xC0000005
 _HIGHEST_SIGNAL = 15
 
-# An exception of these classes says what is wrong, unless a call before it failed and gave None.
-_BUGS = re.compile(
-    r"(?:Key|Type|Attribute|Index|Name|UnboundLocal|ZeroDivision|FileNotFound|Syntax)Error$"
-)
-_PASSES_ON_A_FAILURE = re.compile(
-    r"fail|error|exception|unable to|could not|couldn't|abort|^$", re.IGNORECASE
-)
-_TELLS_OF_A_DEATH = re.compile(
-    r"(?:worker|process|child|server|engine|actor|kernel)\b.{0,80}"
-    r"\b(?:died|dead|exited|killed|crashed|terminated)\b",
-    re.IGNORECASE,
-)
 _KINDS_OF_CHECKS = frozenset(
     {
         *(Kind.invalid_argument, Kind.invalid_type, Kind.out_of_range, Kind.not_found),
@@ -50,8 +39,7 @@ _KINDS_OF_CHECKS = frozenset(
 
 JOB_FAILED = Meaning(Cause.unknown, Standing.WRAPPER, "The job failed.")
 UNKNOWN_WORDS = JOB_FAILED._replace(
-    summary="The log has an error that enforce has no rule for.",
-    hint="A rule of your own can say what it means: see --rules.",
+    summary=None, hint="enforce has no rule for these words. You can give it one: see --rules."
 )
 CUT_TRACEBACK = JOB_FAILED._replace(
     summary="A traceback begins, and its exception is not in the log."
@@ -64,11 +52,7 @@ def of_match(match: Match) -> Meaning:
         return meaning if meaning.library else _of_own_words(meaning, match)
     if meaning.kind is None and ("signal" in groups or "exit_code" in groups):
         return _of_ending(meaning, groups.get("signal"), groups.get("exit_code"))
-    if meaning.summary is not None:
-        return meaning
-    is_bare = meaning.cause is Cause.unknown
-    usual = JOB_FAILED.summary if is_bare else f"The log reports this: {meaning.cause}."
-    return meaning._replace(summary=usual)
+    return meaning
 
 
 def _of_own_words(meaning: Meaning, match: Match) -> Meaning:
@@ -95,7 +79,7 @@ def _of_ending(rule: Meaning, signal: str | None, exit_code: str | None) -> Mean
     elif exit_code and re.fullmatch(r"-?\d{1,10}", exit_code, re.ASCII):
         ending = of_exit_code(int(exit_code))
     hint = " ".join(filter(None, (rule.hint, ending.hint))) or None
-    return ending._replace(hint=hint, ends=rule.ends or Ends.process)
+    return ending._replace(hint=hint, ends=rule.ends)
 
 
 def _signal_name(given: str) -> str:
@@ -145,14 +129,16 @@ def of_exit_code(code: int) -> Meaning:
 def of_exception(name: str, message: str) -> Meaning:
     words = message[:_LONGEST_SUMMARY]
     summary = shorten(f"{name}: {message}" if message else name, _LONGEST_SUMMARY)
-    if _BUGS.search(name):
-        follows = "'NoneType'" in words
+    if SIGNS["class_of_a_bug"].search(name):
+        follows = "'NoneType'" in words  # a call before it may have failed, and given None
         return Meaning(Cause.exception, Standing.SYMPTOM if follows else Standing.CAUSE, summary)
     if "Timeout" in name or name.endswith(".timeout"):
         return Meaning(Cause.hang, Standing.SYMPTOM, summary)
     if "Connect" in name:
         return Meaning(Cause.network, Standing.SYMPTOM, summary)
-    if _TELLS_OF_A_DEATH.search(words) or name.endswith(("DistBackendError", "DistStoreError")):
+    if SIGNS["tells_of_a_death"].search(words) or name.endswith(
+        ("DistBackendError", "DistStoreError")
+    ):
         return JOB_FAILED._replace(summary=summary)
-    is_vague = _PASSES_ON_A_FAILURE.search(words) is not None
+    is_vague = SIGNS["passes_on_a_failure"].search(words) is not None
     return Meaning(Cause.exception, Standing.SYMPTOM if is_vague else Standing.CAUSE, summary)

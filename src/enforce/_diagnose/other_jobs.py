@@ -44,7 +44,7 @@ def among(files: dict[Input, Evidence]) -> dict[Input, str]:
 
 
 def _tells_all(log: Evidence) -> bool:
-    """A log of time-outs alone needs another to explain it, however old that one's clock says it is."""
+    """A log of time-outs alone needs another to explain it, however old that one seems."""
     standing = [each.first for each in log.tally if each.fate is Fate.stands]
     if not standing:
         return log.has_worked or log.has_finished or bool(log.recorded)
@@ -60,12 +60,18 @@ def _changed(source: Input) -> float:
     return 0
 
 
-def weigh(fault: Finding, ending: Sighting | None, job: Evidence, hosts: set[str]) -> None:
-    """Settles what a line of the kernel's log has to do with the job, which ended by `ending`."""
-    line, end = fault.first, (ending and ending.record.time) or job.last_time
+def weigh(fault: Finding, live: list[Finding], job: Evidence) -> None:
+    """Settles what a line of the kernel's log has to do with the job. `live` is in order."""
+    line, ending = fault.first, live[0].first if live else None
+    end = (ending and ending.record.time) or job.last_time
+    seen_on = (each.first.host or each.first.record.writer.host for each in live)
+    hosts = set(filter(None, (*job.hosts.values(), *job.failed_hosts, *seen_on)))
     gap = _gap(fault, end)
-    pids = job.pids | {each.first.record.writer.pid for each in job.tally if each is not fault}
+    pids = job.pids | {each.first.record.writer.pid for each in live}
     is_ours = (named := _PID.search(line.record.text)) is not None and int(named[1]) in pids
+    # With no stamp of any clock, it is no dump of the kernel's log, but the job's own last word.
+    is_in_its_output = line.record.file in {ending and ending.record.file, *job.report_files}
+    is_ours |= is_in_its_output and line.record.message == line.record.text
     is_there = line.host is None or _short(line.host) in map(_short, hosts)
     is_then = gap is not None and -_LONGEST_WAIT <= gap <= _LONGEST_DELAY
     is_long_apart = gap is not None and abs(gap) > _LONGER_THAN_ANY_ZONE

@@ -4,87 +4,43 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from enforce._diagnose import SIGNS
 from enforce._logs.clock import Moment, moment_in
 from enforce._logs.records import Level, Link, Record
 from enforce._native import shape_of
 
 _REACH = 400
-_STACK_FRAME = re.compile(
-    r"""\bframe\ \#\d | (?:^|\s)\#\d+\s+(?:0x)?\d | \+\ ?0(?:\)|\ ?\[|\ \() | \[0\]$ | \bFile\ "
-    | ^\s*(?:at|from)\ \S+[(:] | ^\W*$ | @\s+0\s""",
-    re.VERBOSE,
-)
-_OF_DYING = re.compile(
-    r"""error|fail|exception|fault|abort|fatal|trace|stack|debug|exit|shut|clean|terminat|kill
-    |\bstop|cancel|destroy|leak|signal|\bnot\b|n't\b|\bno\b|please|\busage:|^\s|wandb: |\bsee\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_SENTENCE = re.compile(r"(?:\b[A-Za-z']+,? ){6}")
-_EPILOGUE = re.compile(
-    r"""\bjob\W{0,2}(?:statistics|summary|id|information|efficiency|report|usage)\b | epilog
-    |\bresources?\ (?:usage|used|requested) | \b(?:ended|finished|completed|done)\ (?:at|on)\b
-    |\bend(?:ing)?\ (?:time|date|of\ job) | ^real\s+0m""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_STARTS_AGAIN = re.compile(
-    r"""\bresum(?:e|ed|ing)\ (?:training\ |the\ run\ )?from\ (?!none|null|false)
-    | \brestarting\ (?:the\ )?(?:job|training|run)\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_FULL_BAR = "100%|"
-
-_STEP = re.compile(
-    r"""\b(?:step|iter|iteration|epoch|batch|update|episode)s?['"]?[ :=\[(\#]{1,8}0(?!\w)
-    | loss['"]?[ :=]{1,4}0 | 0\ ?(?:it/s|s/it|tokens/s|s/step|ms/step) | HTTP/0\.0"\ 0""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_STARTING_UP = re.compile(
-    r"""error:|cancelled|traceback|loading|download|fetching|file\ "|timeout|nccl|sanity|\ 0%\||rank
-    (?!\ ?\d+\])|^\s*\|""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_LATE_STEP = re.compile(r"\b(?:step|iter|iteration)\W{1,3}[1-9]\d+\b.*loss|\b[1-9]\d+/\d+ \[", re.I)
 _FEW_STEPS = 3
 _A_LOOP = 20
-_WORK_IS_DONE = re.compile(
-    r"""\b(?:training|run|job|inference|evaluation|simulation)\ (?:is\ |has\ )?
-        (?:successfully\ )?(?:complete|completed|finished|done|succeeded)\b
-    | \b(?:finished|completed|done)\ (?:training|successfully) | stopped:\ .max_\w+=\d+.\ reached""",
-    re.VERBOSE | re.IGNORECASE,
-)
-
+_SHORTEST_QUOTE = 20
 _BAR = re.compile(r"(\d+)%\|[^|]*\|[^|]*$")
 _BLOCK_SIZE = 4096
 
 
-def is_a_stack_frame(record: Record) -> bool:
-    return _traits(record.shape[:_REACH])[0]
+def has_sign(name: str, record: Record) -> bool:
+    return _has_sign(name, record.shape[:_REACH])
+
+
+@lru_cache(maxsize=4096)
+def _has_sign(name: str, shape: str) -> bool:
+    return SIGNS[name].search(shape) is not None
 
 
 def may_be_last_words(record: Record) -> bool:
     """Whether a process that is dying may have printed it."""
-    _, is_of_dying, is_a_sentence, _, _ = _traits(record.shape[:_REACH])
-    is_in_a_message = record.link is Link.below and is_a_sentence
-    return is_of_dying or is_in_a_message or record.level is Level.warning
+    if record.link is Link.below and record.linked:
+        # A program that tells of an exception in its own words has caught it.
+        message = record.linked.message.partition(": ")[2].strip()
+        if len(message) > _SHORTEST_QUOTE and message in record.text:
+            return False
+        if has_sign("sentence", record):
+            return True
+    return has_sign("of_dying", record) or is_a_notice(record)
 
 
-def begins_an_epilogue(record: Record) -> bool:
-    """What a job's script or its scheduler prints when the program has ended."""
-    return _traits(record.shape[:_REACH])[3]
-
-
-def says_it_resumes(record: Record) -> bool:
-    return _traits(record.shape[:_REACH])[4]
-
-
-def is_a_full_bar(record: Record) -> bool:
-    return _FULL_BAR in record.text
-
-
-@lru_cache(maxsize=1024)
-def _traits(shape: str) -> tuple[bool, ...]:
-    patterns = (_STACK_FRAME, _OF_DYING, _SENTENCE, _EPILOGUE, _STARTS_AGAIN)
-    return tuple(pattern.search(shape) is not None for pattern in patterns)
+def is_a_notice(record: Record) -> bool:
+    """Such lines come both while a process works and as it exits."""
+    return record.level is Level.warning or "wandb: " in record.text
 
 
 def lines_of(text: bytes) -> list[str]:
@@ -97,28 +53,22 @@ def shows_work(lines: list[str]) -> bool:
     steps = 0
     for line in dict.fromkeys(reversed(lines)):
         shape = shape_of(line)
-        is_a_step, is_ordinary = _sort_of(shape)
-        if not is_ordinary or " 0%|" in line:
+        if _has_sign("starting_up", shape) or _has_sign("stack_frame", shape) or " 0%|" in line:
             continue
+        is_a_step = _has_sign("step", shape)
         shapes[shape] += 1
         steps += is_a_step
         if (
             steps >= _FEW_STEPS
             or shapes[shape] >= _A_LOOP
-            or (is_a_step and _LATE_STEP.search(line))
+            or (is_a_step and SIGNS["late_step"].search(line))
         ):
             return True
     return False
 
 
-@lru_cache(maxsize=1024)
-def _sort_of(shape: str) -> tuple[bool, bool]:
-    is_ordinary = not (_STARTING_UP.search(shape.replace(" 0%|", "")) or _STACK_FRAME.search(shape))
-    return _STEP.search(shape) is not None, is_ordinary
-
-
 def says_its_work_is_done(lines: list[str]) -> bool:
-    return any(_WORK_IS_DONE.search(line) for line in lines[-_FEW_STEPS:])
+    return any(SIGNS["work_is_done"].search(line) for line in lines[-_FEW_STEPS:])
 
 
 def last_time_in(lines: list[str]) -> Moment | None:

@@ -4,7 +4,7 @@ from functools import cmp_to_key
 
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Finding
-from enforce._diagnose.meanings import JOB_FAILED, UNKNOWN_WORDS
+from enforce._diagnose.meanings import JOB_FAILED
 from enforce._diagnose.sightings import Certainty
 from enforce._logs.records import Form
 from enforce._match.causes import Cause
@@ -33,7 +33,7 @@ def _weight(finding: Finding) -> tuple[bool, Precedence, bool, bool, bool, bool]
     is_sure = first.certainty >= Certainty.stated or first.record.form is Form.kernels
     is_recorded = first.certainty is Certainty.recorded and order is not _ONLY_FAILED
     # Of those that give no cause, an error's own words say the most, and then an exit code.
-    has_words = first.meaning is UNKNOWN_WORDS
+    has_words = first.is_in_unknown_words
     has_facts = order is _ONLY_FAILED and (
         bool(finding.rank_bits)
         or (first.meaning.ends is not None and first.meaning.summary != JOB_FAILED.summary)

@@ -28,7 +28,6 @@ OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S{1,255})|
 _FORMAT = 1
 _WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
-_REACHES_OTHER_NODES = re.compile(r"\b(?:srun|mpirun|mpiexec|ssh|pdsh|ray|kubectl|deepspeed)\b")
 _LONGEST_ENDING = 60  # from a program's exception to the end of the script that it failed
 
 
@@ -66,8 +65,7 @@ class _Run:
             evidence.tally.add(sighting)
         for kernel in run.get("kernels") or []:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
-        started = " ".join([*(run.get("command") or []), *(run.get("programs") or [])])
-        evidence.wrappers_hosts = {None if _REACHES_OTHER_NODES.search(started) else host}
+        evidence.wrappers_hosts = {host if run.get("is_on_one_node") else None}
         evidence.recorded = {self._outcome()}
         return evidence
 
@@ -181,9 +179,14 @@ def _place_with_no_ranks(processes: list[dict[str, Any]]) -> Location | None:
     stuck = [each for each in processes if each.get("stack_reason") == "hang"]
     if any(each.get("rank") is not None for each in stuck):
         return None
-    return next(
-        (_location(each.get("where")) for each in stuck if each.get("role") == "main"), None
+    # A driver that waits for a task says less than the task does.
+    tasks = [each for each in stuck if each.get("runs_task") and not each.get("awaits_task")]
+    places = (
+        _location(each.get("where"))
+        for each in tasks or stuck
+        if tasks or each.get("role") == "main"
     )
+    return next(places, None)
 
 
 def _text(value: object) -> str | None:

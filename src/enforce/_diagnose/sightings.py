@@ -1,11 +1,13 @@
 """One record that reports a failure: what it means, how surely it ended a process, and whose."""
 
+import builtins
 import re
 from enum import IntEnum, auto
 
 from attrs import define, evolve
 
 from enforce._base.taxonomy import Kind
+from enforce._base.text import shorten
 from enforce._diagnose import meanings
 from enforce._errors import Location
 from enforce._logs.ranks import as_rank
@@ -15,6 +17,7 @@ from enforce._match.matcher import Matcher
 from enforce._match.matches import Basis, Match, Meaning
 from enforce._match.precedence import Precedence, precedence
 
+_LONGEST_SUMMARY = 300
 _INSTALLED = re.compile(r"-packages[/\\]|/lib(?:64)?/python\d|^<frozen ")
 
 
@@ -60,18 +63,25 @@ class Sighting:
         return record.level is Level.info or not is_beyond_repair
 
     @property
+    def is_in_unknown_words(self) -> bool:
+        return self.meaning.hint == meanings.UNKNOWN_WORDS.hint
+
+    @property
     def is_in_users_code(self) -> bool:
         return self.location is not None and not _INSTALLED.search(self.location.file)
 
 
 def sighting_of(record: Record, match: Match | None, matcher: Matcher) -> Sighting | None:
-    if match and match.basis is Basis.mention:
-        match = None
+    """The record must have a match that is more than a mention, or be an error by its form."""
     if match and match.meaning.kind is Kind.not_ready:
         return None
     meaning = meanings.of_match(match) if match else _by_form(record, matcher)
     if meaning is None:
         return None
+    if meaning.summary is None:
+        meaning = meaning._replace(
+            summary=shorten(record.message.strip() or record.text, _LONGEST_SUMMARY)
+        )
     sighting = seen_in(record, meaning, match)
     if match and match.is_own_message:
         _read_own_message(sighting, match, matcher)
@@ -83,20 +93,24 @@ def sighting_of(record: Record, match: Match | None, matcher: Matcher) -> Sighti
 def seen_in(record: Record, meaning: Meaning, match: Match | None = None) -> Sighting:
     rank, host, _, local_rank = record.writer
     sighting = Sighting(record, meaning, match, rank=rank, local_rank=local_rank, host=host)
-    is_vouched_for = record.form is Form.raised or (match and match.is_by_a_users_rule)
+    has_a_code = match and not {"exit_code", "signal"}.isdisjoint(match.groups)
+    is_vouched_for = (
+        record.form is Form.raised or has_a_code or (match and match.is_by_a_users_rule)
+    )
     if (sighting.is_an_ending or is_vouched_for) and record.form is not Form.kernels:
         sighting.certainty = Certainty.stated
     if meaning.ends is Ends.job:  # a launcher tells of other processes than its own
         sighting.host = sighting.rank = None
     users = [frame for frame in record.frames if not _INSTALLED.search(frame.file)]
-    sighting.location = (users or record.frames or [None])[-1]
+    sighting.location = next(reversed(users or record.frames), None)
     return sighting
 
 
 def _by_form(record: Record, matcher: Matcher) -> Meaning | None:
     if record.form is Form.cut_traceback:
         return meanings.CUT_TRACEBACK
-    if not (record.exception or is_an_error(record)) or matcher.is_harmless(record):
+    is_pythons = record.frames or hasattr(builtins, record.exception or "")
+    if not is_pythons and matcher.is_harmless(record):
         return None
     if record.exception is None:
         return meanings.UNKNOWN_WORDS
@@ -108,8 +122,10 @@ def _by_form(record: Record, matcher: Matcher) -> Meaning | None:
 
 def is_an_error(record: Record) -> bool:
     if record.form is Form.complaint:
-        return record.level > Level.warning
-    return record.form is Form.plain and record.level is Level.error
+        return record.level > Level.warning and " WARN " not in record.text
+    if record.form is Form.plain:
+        return record.level is Level.error
+    return record.exception is not None or record.form is Form.cut_traceback
 
 
 def _read_own_message(sighting: Sighting, match: Match, matcher: Matcher) -> None:

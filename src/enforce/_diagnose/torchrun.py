@@ -1,10 +1,8 @@
 """The table of failures that torchrun, and accelerate through it, prints as it gives up."""
 
-import re
-
 from attrs import evolve
 
-from enforce._diagnose import meanings
+from enforce._diagnose import SIGNS, meanings
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.sightings import Sighting, seen_in
 from enforce._logs.clock import Moment, moment_in
@@ -12,18 +10,6 @@ from enforce._logs.ranks import as_rank
 from enforce._logs.records import Record
 from enforce._match.causes import Ends
 
-_ROW = re.compile(
-    r"Root Cause \(first observed failure\)"
-    r"|time +: (?P<time>\d{4}-\d\d-\d\d_[\d:]{8})"
-    r"|host {2,6}: (?P<host>\S{1,200})"
-    r"|rank +: (?P<rank>\d+) \(local_rank: "
-    r"|exitcode +: (?P<code>-?\d{1,10}) \(pid: (?P<pid>\d+)"
-    r"|Sending process (?P<closed>\d+) closing signal"
-)
-WATCH = (
-    r"Root Cause \(first observed|time      : |host      : |\(local_rank: |exitcode  : "
-    r"| closing signal "
-)
 _MOST_PIDS = 2**15
 
 
@@ -40,7 +26,7 @@ class Summary:
 
     def read(self, record: Record, evidence: Evidence) -> tuple[bool, Sighting | None]:
         """Whether it is a row of the table, and the ending that it completes."""
-        row = _ROW.search(record.text)
+        row = SIGNS["torchrun_row"].search(record.text)
         if row is None:
             return False, None
         if row["closed"]:

@@ -5,21 +5,13 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from enforce._logs.patterns import PATTERNS
+
 DAY = 86_400
 
 _LEAP_YEAR = 2000  # for a line that gives none
-_CLOCK = r"(?P<clock>\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?P<zone>Z\b| ?UTC\b| ?[-+]\d\d:?\d\d\b)?)"
+_FORMS = [re.compile(form, re.ASCII) for form in PATTERNS.alternatives("time")]
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_FORMS = [
-    re.compile(form, re.ASCII)
-    for form in (
-        rf"(?P<year>20\d\d)[-/](?P<month>\d\d)[-/](?P<day>\d\d)[T _]{_CLOCK}",
-        rf"\b[IWEF](?P<year>20\d\d)?(?P<month>\d\d?)(?P<day>\d\d) {_CLOCK}",  # glog, PyTorch
-        rf"\b(?P<month>\d\d)-(?P<day>\d\d) {_CLOCK}",  # vLLM
-        # syslog and dmesg -T
-        rf"\b(?P<month>{'|'.join(_MONTHS)}) {{1,2}}(?P<day>\d\d?) {_CLOCK}(?: (?P<year>20\d\d)\b)?",
-    )
-]
 _REACH = 200
 _ZONE_STEP = 1800
 _WIDEST_ZONE_GAP = 26 * 3600
@@ -66,11 +58,14 @@ def _moment_in(line: str) -> Moment | None:
     found = next(filter(None, (form.search(line) for form in _FORMS)), None)
     if found is None:
         return None
-    year, month = found.groupdict().get("year"), found["month"]
-    date = f"{year or _LEAP_YEAR}-{_MONTHS.index(month) + 1 if month.isalpha() else month:0>2}"
+    year, month, day = found.groupdict().get("year"), found["month"], found["day"]
     clock = found["clock"].replace(" ", "").replace("UTC", "Z") + ("" if found["zone"] else "Z")
     try:
-        seconds = datetime.fromisoformat(f"{date}-{found['day']:0>2}T{clock}").timestamp()
+        # Not by strptime, whose names for the months follow the locale.
+        number = _MONTHS.index(month) + 1 if month.isalpha() else int(month)
+        seconds = datetime.fromisoformat(
+            f"{year or _LEAP_YEAR}-{number:02}-{day:0>2}T{clock}"
+        ).timestamp()
     except ValueError:
         return None
     return Moment(seconds, has_year=bool(year), has_zone=bool(found["zone"]))

@@ -38,7 +38,7 @@ def find_inputs(paths: Iterable[str], on_problem: OnProblem, on_skipped: OnProbl
             walked = _walk(path, on_problem, on_skipped)
             found = sorted(walked, key=lambda each: natural_order(each.path))
             if not found:
-                on_problem(Input(path, is_named=True), "this folder holds no logs")
+                on_problem(Input(path, is_named=True), "this folder holds no files to read")
         for each in found:
             inputs.setdefault(os.path.realpath(each.path), each)
     return list(inputs.values())

@@ -1,13 +1,23 @@
 """What a log is read into."""
 
+import re
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from attrs import define
 
 from enforce._errors import Location
-from enforce._logs import prefixes
 from enforce._logs.clock import Moment, moment_in
+from enforce._logs.patterns import PATTERNS
+
+_PREFIX = re.compile(f"(?:{PATTERNS.source('prefix_part')})*+", re.ASCII)
+_LONGEST_PREFIX = 600
+
+
+def message_in(line: str) -> str:
+    """The line, less what launchers, loggers and progress bars have put before it."""
+    prefix = _PREFIX.match(line, 0, _LONGEST_PREFIX)
+    return line[prefix.end() if prefix else 0 :]
 
 
 class Writer(NamedTuple):
@@ -72,8 +82,7 @@ class Record:
 
     @property
     def message(self) -> str:
-        """The line, less what launchers and loggers have put before it."""
-        return self.text[prefixes.length_of(self.text) :]
+        return message_in(self.text)
 
     @property
     def time(self) -> Moment | None:

@@ -8,6 +8,7 @@ from attrs import Factory, define
 
 from enforce._errors import Location
 from enforce._logs.forms import level_and_form
+from enforce._logs.patterns import PATTERNS
 from enforce._logs.ranks import as_rank
 from enforce._logs.records import Form, Level, Link, Record, Writer
 
@@ -17,29 +18,14 @@ WATCH = (
 )
 
 _HEADER = "Traceback (most recent call last)"
-_FRAME = re.compile(r'File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?\s*$')
-_DRAWN_FRAME = re.compile(
-    r"(?:│ |File )(\S{1,1000}):(\d{1,9}),? in (\S{1,200})|(Cell In ?\[\d+\]), line (\d{1,9})"
-)
-_DRAWN_SOURCE = re.compile(r"^.{0,200}?│ .*│\s*$|^\s*(?:-+> ?| )\d{1,6} |^.{0,200}?╰─")
-_ANY_CLASS = re.compile(r"((?:[\w<>]{1,60}\.){1,12}\w{1,80}|[A-Z]\w{1,80})(?:: |\s*$)")
 _SURELY_A_CLASS = re.compile(r"\.|[a-z][A-Z]")
 # What a traceback's outermost function says of it. Below any other, something caught it.
 _FORMS_BY_ENTRY = {
     **dict.fromkeys(("<module>", "_run_module_as_main", "_bootstrap"), Form.uncaught),
     **dict.fromkeys(("__del__", "_run_finalizers", "_exitfunc", "emit"), Form.ignored),
-    **dict.fromkeys(("_bootstrap_inner", "__bootstrap_inner"), Form.in_thread),
+    "_bootstrap_inner": Form.in_thread,
 }
-_IS_IGNORED = re.compile(
-    r"Exception ignored|--- Logging error|Error in atexit|Error processing line"
-)
-# Hydra cuts the entry off the traceback that ends its program.
-_IS_UNCAUGHT = re.compile(r"Error executing job with overrides")
 _TELLS_OF_A_FAILURE = re.compile(r"fail|error|exception|retry|unable|could not", re.IGNORECASE)
-_QUOTED_WRITER = re.compile(
-    r"\(pid=(?P<pid>\d{1,9}), ip=(?P<host>[\d.]{7,15})"  # Ray
-    r"|-- Process (?P<local_rank>\d{1,9}) terminated with"  # torch.multiprocessing.spawn
-)
 _DIGITS = re.compile(r" *\d+")
 _LONGEST_PREFIX = 300
 # How many of its writer's lines may part a traceback's frames, or go on with its message.
@@ -130,7 +116,7 @@ class Tracebacks:
             if "╭" not in before and not before.endswith("  "):
                 traceback.prefix = before[:_LONGEST_PREFIX]
             return ended
-        if frame := _FRAME.search(text):
+        if frame := PATTERNS["frame"].search(text):
             if last is None or last.exception:  # the log starts here, or they are quoted
                 last = self._begin(record, _Traceback(None), last)
             last.prefix = text[: frame.start()].removesuffix("  ")[:_LONGEST_PREFIX]
@@ -159,11 +145,9 @@ class Tracebacks:
 
     def _read_announcement(self, traceback: _Traceback, header: Record) -> None:
         before = self._line_before()
-        if _IS_IGNORED.search(before):
-            traceback.form = Form.ignored
-        elif _IS_UNCAUGHT.search(before):
-            traceback.form = Form.uncaught
-        elif header.level is Level.warning or (
+        if (told := PATTERNS["announcement"].search(before)) and told.lastgroup:
+            traceback.form = Form[told.lastgroup]
+        if header.level is Level.warning or (
             _TELLS_OF_A_FAILURE.search(before) and level_and_form(before)[0] is Level.warning
         ):
             traceback.level = Level.warning
@@ -182,14 +166,14 @@ class Tracebacks:
         self._prolong(traceback, record)
 
     def _read_within(self, record: Record, traceback: _Traceback) -> list[Record]:
-        if frame := _DRAWN_FRAME.search(record.text):
+        if frame := PATTERNS["drawn_frame"].search(record.text):
             self._enter(traceback, record, frame[1] or frame[4], frame[2] or frame[5], frame[3])
             return []
         body = traceback.body_of(record.text) or ""
         is_source = body.startswith("    ") and traceback.frames and not record.exception
-        if is_source or (traceback.header and _DRAWN_SOURCE.match(body)):
+        if is_source or (traceback.header and PATTERNS["drawn_source"].match(body)):
             return []
-        named = _ANY_CLASS.match(body) if traceback.frames and traceback.header else None
+        named = PATTERNS["any_class"].match(body) if traceback.frames and traceback.header else None
         if record.exception or (named and _SURELY_A_CLASS.search(named[1])):
             record.exception = record.exception or (named and named[1])
             self._end(traceback, record)
@@ -218,7 +202,7 @@ class Tracebacks:
 
     @staticmethod
     def _note_origin(traceback: _Traceback, record: Record) -> None:
-        if named := _QUOTED_WRITER.search(record.text):
+        if named := PATTERNS["quoted_writer"].search(record.text):
             pid, rank = named["pid"], as_rank(named["local_rank"])
             traceback.next_origin = Writer(None, named["host"], int(pid) if pid else None, rank)
 
@@ -229,6 +213,6 @@ class Tracebacks:
         if traceback.exception or traceback.linked or traceback.header is None:
             return []
         header = traceback.complete(traceback.header)
-        if header.form is not Form.ignored:
+        if header.form not in (Form.ignored, Form.in_thread):
             header.form = Form.cut_traceback
         return [header]

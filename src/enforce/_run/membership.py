@@ -1,12 +1,31 @@
 """Telling the other nodes of our own job from the other jobs that use the same report folder."""
 
 import os
+import re
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from enforce._run.startup._enforce_recorder import meeting_place_in, rank_in
 
 # By the name of each group that a wrapper belongs to, the ranks that it has in that group.
 Groups = dict[str, list[str]]
+
+_REACHES_OTHER_NODES = re.compile(
+    rb"\b(?:srun|mpirun|mpiexec|aprun|jsrun|ssh|pdsh|ray|kubectl|deepspeed|dask)\b"
+)
+_LARGEST_SCRIPT = 2**20
+
+
+@cache
+def is_on_one_node(*command: str) -> bool:
+    """Whether neither the command nor a script in it names a way to start work on another node."""
+    texts = [os.fsencode(word) for word in command]
+    for path in map(Path, command[:2]):
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size <= _LARGEST_SCRIPT:
+                texts.append(path.read_bytes().partition(b"\0")[0])
+    return not any(map(_REACHES_OTHER_NODES.search, texts))
 
 
 def launch_name() -> str | None:

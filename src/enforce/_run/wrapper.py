@@ -19,7 +19,7 @@ from enforce._run.folder import Folder
 from enforce._run.hangs import HangWatch, period_for
 from enforce._run.job import Job, in_background, wait_for
 from enforce._run.kernel_log import KernelLog
-from enforce._run.membership import launch_name
+from enforce._run.membership import is_on_one_node, launch_name
 from enforce._run.options import Options
 from enforce._run.output.channels import has_a_reader, open_channels
 from enforce._run.report import Report
@@ -152,6 +152,7 @@ class Wrapper:
             "pid": os.getpid(),
             "launch": launch_name(),
             "command": [self._masker.in_text(self._options.command[0])],  # arguments hold secrets
+            "is_on_one_node": is_on_one_node(*self._options.command),
             "started": self._started,
             "ended": self.job.ended or (time.time() if self._hang else None),
             "exit_code": status if status is not None and status >= 0 else None,

@@ -11,10 +11,10 @@ from typing import TextIO
 from enforce._diagnose.diagnosis import Diagnosis, diagnose
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.logs import Logs
-from enforce._diagnose.many_jobs import Overview, jobs_in
 from enforce._diagnose.report import blocks
 from enforce._logs.paths import STANDARD_INPUT
 from enforce._match.rule_files import RuleError
+from enforce.cli._each_job import Overview, jobs_in
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
 # Of many jobs, the first of these that any has is the command's.

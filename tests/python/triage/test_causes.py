@@ -28,11 +28,16 @@ IB = "n7:311:402 [4] net_ib.cc:20 NCCL WARN NET/IB : Got completion from peer 10
 JOBS = {
     "out of GPU memory": (traceback(OOM, 3), "gpu_error", "resize", 3),
     "a device assert": ([ASSERT], "gpu_error", "fix", None),
-    "an illegal address": ([ILLEGAL], "gpu_error", "requeue", None),
+    "an illegal address at the start": ([ILLEGAL], "gpu_error", "fix", None),
+    "an illegal address after work": ([*steps(5), ILLEGAL], "gpu_error", "unknown", None),
     "a lost card": ([*traceback(ILLEGAL, 1), XID_79], "hardware", "replace_node", None),
-    "a lost node": (["srun: error: Node failure on n7"], "hardware", "replace_node", None),
-    "the fabric": ([IB, watchdog(0, time="10:21:12")], "network", "requeue", None),
-    "only a lost peer": (traceback(LOST_PEER, 0), "network", "requeue", None),
+    "a lost card, at no known time": (
+        [*traceback(ILLEGAL, 1), f"[   81.220011] {XID_79}"], "hardware", "unknown", None,
+    ),
+    "a lost node": (["srun: error: Node failure on n7"], "hardware", "requeue", None),
+    "the fabric": ([*steps(5), IB, watchdog(0, time="10:21:12")], "network", "requeue", None),
+    "the fabric at the start": ([IB, watchdog(0, time="10:21:12")], "network", "unknown", None),
+    "only a lost peer": ([*steps(5), *traceback(LOST_PEER, 0)], "network", "unknown", None),
     "a bug": ([*traceback(LOST_PEER, 0), *traceback(KEY_ERROR, 1)], "exception", "fix", 1),
     "the user's own class": (traceback("data.Corrupt: shard 7", 2), "exception", "fix", 2),
     "a bug, by the launcher's rank": (
@@ -64,22 +69,24 @@ JOBS = {
         "storage", "unknown", 1,
     ),
     "a rank that a guard waited for": (
-        ["[rank0]: communication (enforce): No word from rank 2 within 60 s. [rank 2]"],
+        [*steps(5), "[rank0]: communication (enforce): No word from rank 2 within 60 s. [rank 2]"],
         "hang", "requeue", 2,
     ),
     "SIGKILL": ([worker_ended(-9, 2)], "killed", "unknown", 2),
     "the OOM killer": ([worker_ended(-9, 2), OOM_KILL], "host_out_of_memory", "resize", 2),
     "a full disk": (traceback("OSError: No space left on device", 0), "storage", "unknown", 0),
-    "the watchdog's abort": ([watchdog(0), watchdog(1), worker_ended(-6)], "hang", "requeue", None),
+    "the watchdog's abort": ([watchdog(0), watchdog(1), worker_ended(-6)], "hang", "unknown", None),
+    "a hang after many collectives": ([watchdog(0, number=900)], "hang", "requeue", None),
+    "a time limit before any work": ([TIME_LIMIT], "stopped", "unknown", None),
     "a time limit": ([*steps(3), TIME_LIMIT, *traceback(LOST_PEER, 0)], "stopped", "requeue", None),
     "a cancelled job": ([slurm_cancelled()], "stopped", "unknown", None),
     "Ctrl-C": (traceback("KeyboardInterrupt"), "stopped", "unknown", None),
     "a signal, and what it set off": (
         [SIGNALLED, *traceback("RuntimeError: could not flush", 0), worker_ended(-9)],
-        "stopped", "requeue", None,
+        "stopped", "unknown", None,
     ),
     "a bug, then the time limit": ([*traceback(KEY_ERROR, 1), TIME_LIMIT], "exception", "fix", 1),
-    "a hang, and then the time limit": ([TIMEOUT, TIME_LIMIT], "hang", "requeue", None),
+    "a hang, and then the time limit": ([*steps(5), TIMEOUT, TIME_LIMIT], "hang", "requeue", None),
     "only an exit code": ([worker_ended(1, 2)], "unknown", "unknown", 2),
     "an exit, and the launcher's clean-up": (
         ["srun: error: n1: task 0: Exited with exit code 1", "srun: error: n1: tasks 1-3: Killed"],
@@ -141,7 +148,6 @@ def test_a_failure_that_progress_followed_is_not_blamed_for_the_end(triage, name
             "attempt 1 failed, shrinking size from 8 to 4: out_of_memory (enforce): Full. [rank 1]",
         ],
         [OOM, "Retrying with half the batch", *steps(1)],
-        [CUINIT],
         ["WARNING cannot write the cache: No space left on device"],
         [*traceback(OOM, top="train"), *steps(20)],
         [*traceback(OOM, top="train"), *steps(2), "Training finished"],
@@ -165,7 +171,7 @@ def test_giving_up_is_not_recovering(triage, words):
 @pytest.mark.parametrize(
     "content",
     [
-        "",
+        f"{CUINIT}\n",
         "loss 0.5 on cuda:0, 0 errors\n",
         "train-1 exited with code 0\n",
         "INFO retries on ValueError: 3\nMean Absolute Error: 0.3\n",
@@ -180,7 +186,7 @@ def test_a_log_that_ends_on_an_error_in_unknown_words_is_not_called_healthy(tria
     lines = ["start", "main: error: the mesh has no cells"]
     root = triage(lines)["root_cause"]
     assert (root["cause"], root["line"], root["text"]) == ("unknown", 2, lines[1])
-    assert triage([*lines, *steps(1)], code=0)["findings"] == []
+    assert triage([*lines, *steps(3)], code=0)["findings"] == []
     assert triage(["WARNING main: failed to load the font"], code=0)["findings"] == []
 
 
@@ -207,10 +213,11 @@ def test_the_kernel_is_named_though_the_exception_came_first(triage):
     assert (root["rank"], root["kernel"]) == (1, "nll_loss")
 
 
-def test_a_flood_is_counted_whole_and_its_end_is_what_progress_follows(triage):
+def test_a_flood_is_counted_whole_and_apart_from_what_the_job_went_on_from(triage):
     flood = [f"[rank{n % 4}]: step {n}: CUDA error 2 at 0x{n:x}" for n in range(500)]
-    root = triage([*flood[:9], *steps(20), *flood[9:]])["root_cause"]
-    assert (root["count"], root["ranks"], root["line"]) == (500, [0, 1, 2, 3], 1)
+    root, outlived = triage([*flood[:9], *steps(20), *flood[9:]])["findings"]
+    assert (root["count"], root["ranks"], root["line"]) == (491, [0, 1, 2, 3], 30)
+    assert (outlived["count"], outlived["recovered"]) == (9, True)
 
 
 def test_lines_that_differ_only_in_their_code_are_told_apart(triage):
@@ -315,7 +322,7 @@ def test_each_host_with_a_bad_card_is_named(triage, command, tmp_path):
     report = triage([f"Jan  5 10:11:12 {host} kernel: {XID_79}" for host in ("n7", "n9")])
     assert report["root_cause"]["hosts"] == ["n7", "n9"]
     assert [each["host"] for each in report["findings"]] == ["n7", "n9"]
-    assert "What to do: Run the job again without n7, n9." in command("triage", tmp_path, code=1)
+    assert "do not show that this ended a job" in command("triage", tmp_path, code=1)
 
 
 def test_a_bad_card_that_every_rank_reports_is_one_ranks(triage):
@@ -376,23 +383,48 @@ def test_a_late_flush_of_the_start_is_no_new_attempt(triage):
     assert triage([*traceback(ECC), *RESUMED])["root_cause"]["cause"] == "hardware"
 
 
+LAUNCH_FAILED = "RuntimeError: CUDA error: unspecified launch failure"
+
+
 @pytest.mark.parametrize(
-    ("days", "is_timed", "cause"),
+    ("days", "is_timed", "cause", "action"),
     [
-        ([1], False, "exception"),
-        ([20], True, "exception"),
-        ([10], False, "hardware"),
-        ([1, 10], True, "hardware"),
-        ([1, 10], False, "hardware"),
+        ([1], False, "gpu_error", "fix"),
+        ([20], True, "gpu_error", "fix"),
+        ([10], False, "hardware", "replace_node"),
+        ([1, 10], True, "hardware", "replace_node"),
     ],
 )
-def test_the_kernels_log_counts_only_near_the_jobs_time(triage_folder, days, is_timed, cause):
+def test_the_kernels_log_counts_only_near_the_jobs_time(
+    triage_folder, days, is_timed, cause, action
+):
     time = "2026-01-10 10:00:00 "
     files = {
         "dmesg": [f"[Mon Jan {day:2} 10:00:00 2026] {XID_79}" for day in days],
-        "job.log": [time + "start", *prefixed(time * is_timed, traceback(KEY_ERROR))],
+        "job.log": [time + "start", *prefixed(time * is_timed, traceback(LAUNCH_FAILED))],
     }
-    assert triage_folder(files)["root_cause"]["cause"] == cause
+    root = triage_folder(files)["root_cause"]
+    assert (root["cause"], root["action"]) == (cause, action)
+
+
+@pytest.mark.parametrize(
+    ("host", "exception", "action", "hosts"),
+    [
+        ("n7", LAUNCH_FAILED, "replace_node", ["n7"]),
+        ("n9", LAUNCH_FAILED, "fix", []),
+        ("n7", KEY_ERROR, "fix", []),
+    ],
+)
+def test_an_xid_drains_a_node_only_if_it_could_have_ended_the_job_there(
+    triage_folder, host, exception, action, hosts
+):
+    ending = "srun: error: n7: task 0: Exited with exit code 1"
+    files = {
+        "kern.log": [f"2026-01-10T10:00:00 {host} kernel: {XID_79}"],
+        "job.log": [*prefixed("2026-01-10 10:00:02 ", traceback(exception)), ending],
+    }
+    root = triage_folder(files)["root_cause"]
+    assert (root["action"], root["hosts"]) == (action, hosts)
 
 
 def test_the_rank_in_sagemakers_prefix(triage):
@@ -400,19 +432,10 @@ def test_the_rank_in_sagemakers_prefix(triage):
     assert triage(lines)["root_cause"]["rank"] == 3
 
 
-def test_an_early_error_does_not_date_a_long_job(triage_folder):
-    early = prefixed("2026-01-01 10:00:00 ", traceback(KEY_ERROR))
-    files = {
-        "kern.log": [f"[Mon Jan 10 10:00:00 2026] {XID_79}"],
-        "job.log": [*early, *traceback(ILLEGAL)],
-    }
-    assert triage_folder(files)["root_cause"]["cause"] == "hardware"
-
-
 def test_a_rotated_kernel_log_does_not_hide_a_fault_that_came_again(triage_folder):
     files = {
         "kern.log": [f"[Mon Jan 10 10:00:00 2026] {XID_79}"],
         "kern.log.1": [f"[Mon Jan  1 10:00:00 2026] {XID_79}"],
-        "job.log": prefixed("2026-01-10 10:00:00 ", traceback(KEY_ERROR)),
+        "job.log": prefixed("2026-01-10 10:00:00 ", traceback(LAUNCH_FAILED)),
     }
-    assert triage_folder(files)["root_cause"]["cause"] == "hardware"
+    assert triage_folder(files)["root_cause"]["action"] == "replace_node"

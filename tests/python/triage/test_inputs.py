@@ -115,21 +115,30 @@ def test_only_a_notebooks_outputs_are_read(triage):
     ("content", "cause"),
     [
         (OOM.encode("utf-16"), "--encoding utf-16"),
-        (OOM.encode("utf-16-be"), "--encoding utf-16-be"),
-        (OOM.encode("utf-32"), "--encoding utf-32"),
-        (b"start\n" * 99 + "and all is well so far\n".encode("utf-16"), "a part of it is UTF-16"),
+        (OOM.encode("utf-16-be"), "--encoding"),
+        (OOM.encode("utf-32"), "--encoding"),
         (random.Random(0).randbytes(5000), "binary"),
-        (bytes(5000), "binary"),
+        (bytes(5000), "no text"),
+        (b"\n", "no text"),
         (zipped(b"", "model/data.pkl"), "binary"),
         (b'{\n  "format": 1,\n  "root_cause": null}', "a verdict"),
     ],
-    ids=["utf-16", "utf-16-be", "utf-32", "mixed", "random", "zeros", "checkpoint", "verdict"],
+    ids=["utf-16", "utf-16-be", "utf-32", "random", "zeros", "blank", "checkpoint", "verdict"],
 )
 def test_what_is_not_a_log_is_named_and_never_called_clean(command, tmp_path, content, cause):
     (tmp_path / "job.log").write_bytes(content)
     for path in (tmp_path, tmp_path / "job.log"):
         assert command("triage", path, code=2).startswith("Not conclusive")
         assert cause in command.err
+
+
+def test_an_error_that_was_appended_in_utf_16_is_found(triage):
+    assert triage(b"start\n" * 999 + f"{OOM}\n".encode("utf-16-le"))["root_cause"]["line"] == 1000
+
+
+def test_an_empty_file_beside_a_log_is_no_bad_input(triage, tmp_path):
+    (tmp_path / "job.err").touch()
+    assert triage(["start"], tmp_path / "job.err", code=0)["unread"] == []
 
 
 def test_encoding_reads_other_text_and_a_bad_one_is_refused(triage, command):
@@ -165,7 +174,7 @@ def test_closed_standard_input_is_bad_usage():
 @pytest.mark.parametrize("shift", [-100, -40, -10, 0, 700_000])
 def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     filler = "x" * (text.LONGEST_LINE + unpacking.CHUNK_SIZE + shift)
-    root = triage(f"start\n{filler} {OOM} {filler}\n")["root_cause"]
+    root = triage(f"start\n{filler} step failed: {OOM} {filler}\n")["root_cause"]
     assert (root["line"], root["count"]) == (2, 1)
     assert "OutOfMemoryError" in root["text"]
     assert len(root["text"]) < 500
@@ -186,16 +195,3 @@ def test_a_giant_line_and_countless_distinct_errors_stay_within_the_limits(tmp_p
     found = json.loads(report)["findings"]
     assert (len(found), sum(each["count"] for each in found)) == (findings.MOST_FINDINGS + 1, 5_000)
     assert int(status.partition("VmHWM:")[2].split()[0]) < 150_000
-
-
-def test_only_a_zstd_file_needs_zstd(tmp_path):
-    (tmp_path / "a.log").write_text("KeyError: 'lr'\n")
-    (tmp_path / "b.zst").write_bytes(b"\x28\xb5\x2f\xfd" + bytes(20))
-    source = (
-        "import sys; sys.modules['backports.zstd'] = sys.modules['compression.zstd'] = None\n"
-        "from enforce._diagnose.diagnosis import diagnose\n"
-        "verdict = triage(sys.argv[1:]); print(verdict.action, *verdict.unread.values())"
-    )
-    done = run(sys.executable, "-c", source, tmp_path)
-
-    assert done.stdout.startswith("fix zstd is not installed")

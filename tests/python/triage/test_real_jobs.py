@@ -38,7 +38,7 @@ def job(tmp_path_factory):
         ("exception", "exception", "fix"),
         ("segfault", "crash", "unknown"),
         ("kill", "killed", "unknown"),
-        ("stuck", "hang", "requeue"),
+        ("stuck", "hang", "unknown"),
         ("mismatch", "collective_mismatch", "fix"),
         ("loader", "killed", "unknown"),
         ("guard", "gpu_error", "resize"),

@@ -83,6 +83,7 @@ def test_noise_prefixes_line_ends_and_splits_change_no_verdict(verdict, job):
         lines = logs.prefixed(pick.choice(PREFIXES), lines)
         assert verdict(lines) == wanted, lines
         assert verdict(pick.choice(["\r\n", "\r", "\r\r\n"]).join(lines).encode()) == wanted, lines
+        lines = JOBS[job]
         first, second = sorted(pick.choices(range(len(lines)), k=2))
         parts = lines[:first], lines[first:second], lines[second:]
         assert verdict(*parts) == wanted, parts

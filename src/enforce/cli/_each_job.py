@@ -25,7 +25,7 @@ _LONGEST_ERROR = 120
 def jobs_in(paths: Iterable[str]) -> dict[str, list[str]]:
     """The paths of each job, by its name."""
     streams: dict[str, list[str]] = {}
-    for path in sorted({each for path in paths for each in _entries(path)}, key=natural_order):
+    for path in sorted({each for named in paths for each in _entries(named)}, key=natural_order):
         streams.setdefault(_STREAM.sub(r"/\1", path), []).append(path)
     return {
         files[0] if len(files) == 1 else _STREAM.sub(r".\1", files[0]).rstrip("."): files
