@@ -14,7 +14,7 @@ from pathlib import Path
 
 from enforce._catalog.registry import table
 
-DESCRIPTIONS = Path(__file__).parents[1] / "src/enforce/_match/descriptions.json"
+DESCRIPTIONS = Path(__file__).parents[1] / "src/enforce/_match/data/descriptions.json"
 FUNCTIONS = {
     "cuda": "cudaGetErrorString",
     "cuda_driver": "cuGetErrorString",

@@ -262,8 +262,13 @@ def basis_of(error: Error) -> Basis:
     return error._enforce_state.basis
 
 
-def set_basis(error: Error, basis: Basis) -> None:
-    _own_state(error).basis = basis
+def is_a_gpu_packages(error: Error) -> bool:
+    return error._enforce_state.is_a_gpu_packages
+
+
+def set_basis(error: Error, basis: Basis, *, by_a_gpu_package: bool) -> None:
+    state = _own_state(error)
+    state.basis, state.is_a_gpu_packages = basis, by_a_gpu_package
 
 
 def is_seen(error: Error) -> bool:

@@ -1,7 +1,7 @@
 """What an error knows of itself beside its fields. Only `_errors.py` reads or changes it."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 
@@ -14,12 +14,12 @@ class Labelling(NamedTuple):
     is_common: bool = False  # whether it had the label before a future handed it out
 
 
-class Basis(Enum):
+class Basis(IntEnum):
     """What says that an error happened."""
 
-    STATUS = auto()  # a code, or an exception's class
-    GPU_PACKAGES_TEXT = auto()
-    TEXT = auto()
+    mention = auto()  # the words occur, which is never a failure by itself
+    wording = auto()  # an emitter's own form of a failure
+    status = auto()  # a typed code
 
 
 class State:
@@ -29,7 +29,8 @@ class State:
     follows: str | None = None  # which fatal error came before this one
     is_announced: bool = False  # whether it has been raised, here or in the process it came from
     # The rest is true of this process alone, and is not stored.
-    basis: Basis = Basis.STATUS
+    basis: Basis = Basis.status
+    is_a_gpu_packages: bool = False  # whether one raised the wording
     is_seen: bool = False  # whether the hooks have had it
     injection: object = None  # what a test's injection knows it by, and its copies too
     maker: Callable[[], object] | None = None  # the task or thread that first raised it, weakly

@@ -2,7 +2,8 @@
 
 from enforce._errors import Error
 from enforce._match.exceptions import classify_exception
-from enforce._match.text import classify_text
+from enforce._match.own_messages import error_of
+from enforce._match.text import read_text
 
 __all__ = ["classify"]
 
@@ -12,7 +13,7 @@ def classify(exception_or_text: BaseException | str | bytes) -> Error | None:
     if isinstance(exception_or_text, BaseException):
         return classify_exception(exception_or_text)
     if isinstance(exception_or_text, bytes):
-        return classify_text(exception_or_text.decode(errors="replace"))
+        return error_of(*read_text(exception_or_text.decode(errors="replace")))
     if isinstance(exception_or_text, str):
-        return classify_text(exception_or_text)
+        return error_of(*read_text(exception_or_text))
     raise TypeError(f"classify takes an exception or text, not {type(exception_or_text).__name__}")

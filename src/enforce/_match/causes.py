@@ -1,10 +1,11 @@
-"""Why jobs fail, and the one ranking of what is a cause and what follows from another failure."""
+"""Why jobs fail, and what can be done then."""
 
 from enum import IntEnum, StrEnum, auto
 
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.registry import is_collective
 from enforce._errors import Error
+from enforce._match.tables import data
 
 
 class Cause(StrEnum):
@@ -39,48 +40,27 @@ class Ends(StrEnum):
 
 
 class Standing(IntEnum):
+    """A rule's `standing`, from which `precedence` is worked out."""
+
     WRAPPER = 0  # says only that something else failed
     SYMPTOM = 1  # is usually set off by another failure
     CAUSE = 2
     FATAL = 3  # spoils every call after it
 
 
-WAITING = frozenset({Kind.communication, Kind.timed_out})
-
-_SYMPTOM_KINDS = WAITING | {Kind.internal, Kind.not_initialized, Kind.not_ready}
-_WRAPPERS = frozenset(
-    {
-        "ncclUnhandledCudaError",
-        "CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER",
-        "CUDNN_STATUS_EXECUTION_FAILED_CUBLAS",
-        "CUDNN_STATUS_EXECUTION_FAILED_CUDART",
-        "CUDNN_STATUS_EXECUTION_FAILED_CURAND",
-        "CUTENSOR_STATUS_CUDA_ERROR",
-        "CUTENSOR_STATUS_CUBLAS_ERROR",
-        "CU_FILE_CUDA_DRIVER_ERROR",
-    }
-)
+_SYMPTOM_KINDS = ("communication", "timed_out", "internal", "not_initialized", "not_ready")
 _INVALIDATED_CAPTURE = (Kind.capture, 901)
 
 
 def standing(error: Error) -> Standing:
     if error.fatal:
         return Standing.FATAL
-    if error.status_name in _WRAPPERS or (error.kind is Kind.internal and error.code is None):
+    is_vague = error.kind is Kind.internal and error.code is None
+    if is_vague or error.status_name in data("statuses.toml")["wrappers"]:
         return Standing.WRAPPER
     if error.kind in _SYMPTOM_KINDS or (error.kind, error.code) == _INVALIDATED_CAPTURE:
         return Standing.SYMPTOM
     return Standing.CAUSE
-
-
-def weight(standing: Standing, kind: Kind | None = None) -> int:
-    """Of two failures, the one with more is the likelier cause of the other.
-
-    Waiting in vain is the weakest of symptoms, and bad hardware makes everything after it fail.
-    """
-    if kind is Kind.hardware and standing >= Standing.CAUSE:
-        return 2 * Standing.FATAL + 1
-    return 2 * standing + (standing is Standing.SYMPTOM and kind not in WAITING)
 
 
 def cause_of(error: Error) -> Cause:

@@ -4,9 +4,9 @@ import re
 from functools import cache
 
 from enforce._base.taxonomy import Kind
-from enforce._catalog.registry import LIBRARIES, entry_of, is_collective, table
-from enforce._errors import GpuError
-from enforce._match.matches import Directness, Match, meaning_of_status
+from enforce._catalog.registry import LIBRARIES, entry_of, table
+from enforce._errors import GpuError, compose
+from enforce._match.matches import Match, Sign, meaning_of
 
 # What each NVIDIA library is called on AMD.
 ON_AMD = {name: each.name for each in LIBRARIES.values() for name in each.facts.counterpart_of}
@@ -47,30 +47,25 @@ def mentions_amd(line: str) -> bool:
     return re.search(_AMD_WORD, line) is not None
 
 
-def _as_on_amd(report: Match) -> Match:
-    """The report as it is meant by a build for ROCm, which keeps the words of the one for CUDA."""
-    meaning = report.meaning
-    if report.directness >= Directness.OWN_MESSAGE:
-        return report
-    if meaning.kind is Kind.out_of_memory and meaning.summary == "CUDA out of memory.":
-        meaning = meaning._replace(summary="HIP out of memory.")
-    library = ON_AMD.get(meaning.library or "")
-    if library is None or meaning.library is None:
-        return report._replace(meaning=meaning)
-    if meaning.code is None:
-        return report._replace(meaning=meaning._replace(library=library))
-    cls = table(meaning.library).by_code.get(meaning.code)
-    twin = cls and (
-        equivalent(cls, library) or table(library).by_name.get(str(cls.status_name).lower())
+def as_on_amd(match: Match) -> Match:
+    """The match as it is meant by a build for ROCm, which keeps the words of the one for CUDA."""
+    meaning = match.meaning
+    if match.is_own_message or match.is_by_a_users_rule:
+        return match
+    if meaning.library not in ON_AMD or meaning.code is None:
+        summary = meaning.summary and meaning.summary.replace("CUDA out of", "HIP out of")
+        library = ON_AMD.get(meaning.library or "", meaning.library)
+        return match._replace(meaning=meaning._replace(summary=summary, library=library))
+    library, cls = ON_AMD[meaning.library], table(meaning.library).by_code.get(meaning.code)
+    namesake = table(library).by_name.get(str(meaning.status_name).lower())
+    twin = (
+        namesake
+        if match.sign is Sign.status_name or not cls
+        else equivalent(cls, library) or namesake
     )
-    if twin is None or (
-        report.directness is Directness.NAME and twin.status_name != meaning.status_name
-    ):
-        return report
-    return report._replace(meaning=meaning_of_status(twin)._replace(rule=meaning.rule))
-
-
-def with_platform(report: Match, line: str) -> Match:
-    """Rules and NCCL's statuses serve both vendors, so the rest of the line tells which it is."""
-    is_shared = report.directness is Directness.WORDING or is_collective(report.meaning.library)
-    return _as_on_amd(report) if is_shared and mentions_amd(line) else report
+    if twin is None:
+        return match
+    on_amd = meaning_of(compose(twin))
+    if meaning.rule:  # it has more to say than its status has
+        on_amd = meaning._replace(library=library, status_name=twin.status_name, code=twin.code)
+    return match._replace(meaning=on_amd, one_of=())

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from operator import itemgetter
+from typing import NamedTuple
 
 # A line that has a keyword of each set may match. The rarest set comes first.
 Term = list[list[str]]
@@ -48,12 +49,9 @@ _ABOUT_VALUES = re.compile(r"\\x|\\.|0-9|\{[01]?(?:,\d*)?\}|\(\?P<\w+>|(\d)")
 class _NotUnderstoodError(Exception): ...
 
 
-class _Piece:
-    __slots__ = ("sets", "spellings")
-
-    def __init__(self, spellings: list[str] | None, sets: Term) -> None:
-        self.spellings = spellings  # all that it can match, if that is little
-        self.sets = sets  # or else what it needs
+class _Piece(NamedTuple):
+    spellings: list[str] | None  # all that it can match, if that is little
+    sets: Term  # or else what it needs
 
 
 _EMPTY = _Piece([""], [])
@@ -161,8 +159,6 @@ def _group(opening: str, tokens: Iterator[re.Match[str]]) -> tuple[_Piece, str |
 
 
 def _set(members: str) -> _Piece:
-    if members == "[0-9]":
-        return _Piece(["0"], [])
-    if _PLAIN_SET.fullmatch(members):
-        return _Piece(list(_ESCAPE.sub(_unescaped, members[1:-1])), [])
-    return _ANYTHING
+    if not _PLAIN_SET.fullmatch(members):
+        return _Piece(["0"], []) if members == "[0-9]" else _ANYTHING
+    return _Piece(list(_ESCAPE.sub(_unescaped, members[1:-1])), [])

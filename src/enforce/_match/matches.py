@@ -1,15 +1,17 @@
-"""What a line reports, and which of several reports to believe."""
+"""What a line reports."""
 
-from collections.abc import Callable, Mapping, Sequence
-from enum import IntEnum
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
+from enforce._base.state import Basis as Basis
 from enforce._base.taxonomy import FATAL, Kind, Recovery
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES, table
-from enforce._errors import Error, Fields, GpuError, amend, compose
-from enforce._match.causes import WAITING, Action, Cause, Ends, Standing, cause_of, standing, weight
+from enforce._catalog.registry import table
+from enforce._errors import Error, Fields, GpuError, amend, compose, title
+from enforce._match.causes import Action, Cause, Ends, Standing, cause_of, standing
 
 # What a line's numbers decide. Lines of one shape for which this is equal report the same.
 Probe = Callable[[str], object]
@@ -17,19 +19,15 @@ Probe = Callable[[str], object]
 _MOST_DIGITS = 9
 
 
-class Directness(IntEnum):
-    NUMBER = 0
-    WORDING = 1
-    DESCRIPTION = 2
-    NAME = 3
-    OWN_MESSAGE = 4
-    USERS_RULE = 5
+class Sign(Enum):
+    """What a failure is known by."""
 
-
-class Basis(IntEnum):
-    mention = 0  # the words occur, which is never a failure by itself
-    wording = 1  # an emitter's own form of a failure
-    status = 2  # a typed code
+    number = auto()
+    rule = auto()
+    description = auto()
+    status_name = auto()
+    own_message = auto()
+    users_rule = auto()
 
 
 class Meaning(NamedTuple):
@@ -60,23 +58,23 @@ def meaning_of(error: Error) -> Meaning:
     )
 
 
-def meaning_of_status(cls: type[GpuError]) -> Meaning:
-    return meaning_of(compose(cls))
-
-
 class Match(NamedTuple):
     meaning: Meaning
-    directness: Directness
+    sign: Sign
     groups: Mapping[str, str] = MappingProxyType({})
     basis: Basis = Basis.wording
+    is_talk: bool = False  # a mention that is surely about something else
+    one_of: tuple[
+        type[GpuError], ...
+    ] = ()  # where several statuses fit. The meaning is the first's.
 
     @property
     def is_own_message(self) -> bool:
-        return self.directness is Directness.OWN_MESSAGE
+        return self.sign is Sign.own_message
 
     @property
     def is_by_a_users_rule(self) -> bool:
-        return self.directness is Directness.USERS_RULE
+        return self.sign is Sign.users_rule
 
     @property
     def rank(self) -> int | None:
@@ -87,19 +85,8 @@ class Match(NamedTuple):
         return _number(self.groups.get("device"))
 
     @property
-    def host(self) -> str | None:
-        return self.groups.get("host")
-
-    @property
     def kernel(self) -> str | None:
         return self.groups.get("kernel")
-
-    def weight(self) -> tuple[int, int, bool, int]:
-        meaning = self.meaning
-        trusted = self.directness if self.directness >= Directness.OWN_MESSAGE else 0
-        # Of one process's symptoms, the status that is spelled out says the most, be it a wait.
-        likelihood = weight(meaning.standing, None if meaning.kind in WAITING else meaning.kind)
-        return trusted, likelihood, meaning.code is not None, self.directness
 
     def error(self) -> Error | None:
         """A new error, or None if the failure is not one of ours."""
@@ -107,18 +94,22 @@ class Match(NamedTuple):
         if meaning.kind is None or meaning.recovery is None:
             return None
         error = _plain_error(meaning, meaning.kind)
-        is_own = self.directness is Directness.OWN_MESSAGE
-        summary = self.groups["summary"] if is_own else meaning.summary or error.summary
-        wanted = Fields(summary=summary, hint=meaning.hint, recovery=meaning.recovery)
+        summary = self.groups["summary"] if self.is_own_message else meaning.summary
+        wanted = Fields(summary=summary or error.summary, hint=meaning.hint)
         wanted |= Fields(status_name=meaning.status_name, code=meaning.code)
-        wanted |= Fields(rank=self.rank, host=self.host, device=self.device, kernel=self.kernel)
+        wanted |= Fields(recovery=meaning.recovery, host=self.groups.get("host"))
+        wanted |= Fields(rank=self.rank, device=self.device, kernel=self.kernel)
+        if names := ", ".join(title(compose(cls)) for cls in self.one_of):
+            wanted["detail"] = f"The text does not tell which, so it is one of these: {names}."
         amend(error, **{name: new for name, new in wanted.items() if new != getattr(error, name)})  # type: ignore[arg-type]
         return error
 
 
 class Clue(NamedTuple):
-    position: int
-    report: Match
+    start: int
+    end: int
+    match: Match
+    groups: re.Match[str] | None = None
 
 
 def _plain_error(meaning: Meaning, kind: Kind) -> Error:
@@ -133,20 +124,3 @@ def _plain_error(meaning: Meaning, kind: Kind) -> Error:
 
 def _number(digits: str | None) -> int | None:
     return int(digits) if digits and digits.isdecimal() and len(digits) <= _MOST_DIGITS else None
-
-
-def platform_of(report: Match) -> str | None:
-    library = LIBRARIES.get(report.meaning.library or "")
-    return library and library.facts.platform
-
-
-def best(reports: Sequence[Match]) -> Match | None:
-    """The likeliest cause among the reports of one process, and of equals the first."""
-    if any(each.directness is Directness.NAME and platform_of(each) == "HIP" for each in reports):
-        # Builds for ROCm say "CUDA error" too, and then name HIP's status.
-        reports = [
-            each
-            for each in reports
-            if each.directness >= Directness.NAME or each.meaning.library != "cuda"
-        ]
-    return max(reports, key=Match.weight, default=None)

@@ -3,24 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from enforce._catalog.registry import LIBRARIES, Library, names_of, table
+from enforce._catalog.registry import LIBRARIES, names_of, table
 from enforce._errors import GpuError
 from enforce._match.keywords import SHORTEST_KEYWORD, Term
 
 _WORD = re.compile(r"[A-Za-z]\w*", re.ASCII)
 # The starts of other programs' spellings: TensorFlow's HIP_ERROR_NoDevice, and pynvml's classes.
 _OTHER_PREFIXES = {"hip_error_": "hip", "nvmlerror_": "nvml"}
-_SAYS_ONLY_FAILURE = (
-    "",
-    "err",
-    "error",
-    "fail",
-    "failed",
-    "failure",
-    "status",
-    "timeout",
-    "unknown",
-)
+_SAYS_ONLY_FAILURE = r"(?:err(?:or)?|fail(?:ed|ure)?|status|timeout|unknown)?"
 _COMPLAINT = r"(?:error|err|status|failure|failed|returned|result)"
 _REACH = 80
 
@@ -41,14 +31,12 @@ class Names:
             prefix = library.facts.prefix.lower()
             if library.is_built_in and _squashed(prefix).startswith(vendors):
                 self._prefixes.setdefault(prefix, library.name)
-            else:
-                self._list(library)
+                continue
+            for cls in list(table(library.name).classes):
+                for name in names_of(cls):
+                    self._listed.setdefault(name.rpartition("::")[2], []).append(cls)
         self._prefixes |= _OTHER_PREFIXES
-
-    def _list(self, library: Library) -> None:
-        for cls in list(table(library.name).classes):
-            for name in names_of(cls):
-                self._listed.setdefault(name.rpartition("::")[2], []).append(cls)
+        self.any_has_digits = re.search(r"\d", "".join(self._listed)) is not None
 
     def terms(self) -> list[Term]:
         # A bare "nccl" is in every line that NCCL logs.
@@ -66,19 +54,15 @@ class Names:
         ]
         return [[starts], *common]
 
-    def find(self, line: str) -> Iterator[tuple[int, int, type[GpuError] | None]]:
-        """The place of each word that looks like a name, and its status if it has one."""
+    def find(self, line: str) -> Iterator[tuple[int, int, type[GpuError]]]:
         prefixes = tuple(self._prefixes)
         for match in _WORD.finditer(line):
             word = match[0]
-            if word.lower().startswith(prefixes):
-                yield *match.span(), self._built_in(word.lower())
+            if word.lower().startswith(prefixes) and (known := self._built_in(word.lower())):
+                yield *match.span(), known
             for cls in self._listed.get(word, ()):
                 if _tells_its_library(word, cls) or _is_qualified(line, match.start(), cls):
                     yield *match.span(), cls
-
-    def any_has_digits(self) -> bool:
-        return any(character.isdigit() for name in self._listed for character in name)
 
     def _built_in(self, word: str) -> type[GpuError] | None:
         for prefix, library in self._prefixes.items():
@@ -100,24 +84,14 @@ def _tells_its_library(name: str, cls: type[GpuError]) -> bool:
     """As POOL_FULL does for "pool", where FULL and POOL_ERROR could be anyone's."""
     library, squashed = _squashed(cls.library or ""), _squashed(name)
     is_a_plain_word = name.isalpha() and (name.islower() or name.isupper() or name.istitle())
-    return (
-        squashed.startswith(library)
-        and squashed.removeprefix(library) not in _SAYS_ONLY_FAILURE
-        and not is_a_plain_word
-    )
+    says_little = re.fullmatch(re.escape(library) + _SAYS_ONLY_FAILURE, squashed)
+    return squashed.startswith(library) and not (says_little or is_a_plain_word)
 
 
 def _qualifiers(cls: type[GpuError]) -> list[str]:
     library = LIBRARIES[cls.library or ""]
     types = [each if isinstance(each, str) else each.__name__ for each in library.status_types]
-    return [
-        library.name,
-        *(
-            name
-            for name in types
-            if not name.endswith(("::Status", ".Status")) and name != "Status"
-        ),
-    ]
+    return [library.name, *(name for name in types if not re.search(r"(?:^|::|\.)Status$", name))]
 
 
 def _is_qualified(line: str, start: int, cls: type[GpuError]) -> bool:

@@ -10,8 +10,9 @@ from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._catalog.registry import LIBRARIES, table, user_declarations
 from enforce._errors import Error, Location, amend, compose
+from enforce._logs.forms import ROW
 from enforce._match.keywords import Term
-from enforce._match.matches import Directness, Match, Meaning, meaning_of
+from enforce._match.matches import Basis, Clue, Match, Meaning, Sign, meaning_of
 
 # It starts at the bracket, which is quick to find. The name is read backwards from there.
 _LIBRARY_AND_CODE = re.compile(r" \(([A-Za-z][\w-]{0,39})(?: (-?\d{1,19}))?\): ", re.ASCII)
@@ -19,22 +20,6 @@ _LONGEST_NAME = 100
 _REVERSED_NAME = re.compile(rf"{UNLISTED_NAME[::-1]}|\w+")
 _RANK = re.compile(r" \[rank (\d{1,9})\]$")
 _RANK_IN_LINE = re.compile(r"(?<=\S) \[rank \d{1,9}\](?=\s*$|\\n|\")")
-# These rows may quote other errors, which they do not report.
-_ROW_NAMES = (
-    "call",
-    "at",
-    "kernel",
-    "on",
-    "during",
-    "attempts",
-    "follows",
-    "recovery",
-    "hint",
-    "stack",
-)
-ROW = re.compile(
-    "  ({}) ".format("|".join(row[2:-2] for row in format_rows((name, "_") for name in _ROW_NAMES)))
-)
 _DETAIL_ROW = format_rows([("detail", "_")])[0].removesuffix("_")
 _PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
 _DEVICE = r"device (\d{1,9})(?: of (\S+))?"
@@ -47,17 +32,24 @@ def terms() -> list[Term]:
     return [[[" (enforce): ", *openings], ["): "]]]
 
 
-def read_headline(line: str) -> Match | None:
+def said_in(line: str) -> object:
+    """All that a headline has, less what a logger has put before it."""
+    own = read_headline(line)
+    return own and line[own.start :]
+
+
+def read_headline(line: str) -> Clue | None:
     for match in _LIBRARY_AND_CODE.finditer(line):
         before = line[max(match.start() - _LONGEST_NAME, 0) : match.start()]
         name = _REVERSED_NAME.match(before[::-1])
         meaning = name and _meaning(name[0][::-1], *match.groups(), len(user_declarations))
-        if meaning is None or ROW.search(line, 0, match.start()):
+        if not name or not meaning or ROW.search(line, 0, match.start()):
             continue
         summary = line[match.end() :].rstrip()
         rank = _RANK.search(summary)
         groups = {"summary": summary[: rank.start()], "rank": rank[1]} if rank else None
-        return Match(meaning, Directness.OWN_MESSAGE, groups or {"summary": summary})
+        own = Match(meaning, Sign.own_message, groups or {"summary": summary}, Basis.status)
+        return Clue(match.start() - name.end(), match.end(), own)
     return None
 
 
@@ -87,6 +79,13 @@ def _meaning(name: str, library: str, code: str | None, declarations: int) -> Me
 def without_origin(line: str) -> str:
     """The line, less the mark that ends a headline with the rank that failed."""
     return _RANK_IN_LINE.sub("", line)
+
+
+def error_of(match: Match | None, below: list[str]) -> Error | None:
+    error = match.error() if match else None
+    if error and match and match.is_own_message:
+        read_rows(error, below)
+    return error
 
 
 def read_rows(error: Error, lines: list[str]) -> None:

@@ -1,9 +1,10 @@
 """The one answer to: of two failures, which is the likelier cause of the other?"""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
 
 from enforce._match.causes import Cause, Standing
-from enforce._match.matches import Meaning
+from enforce._match.matches import Match, Meaning, Sign
 
 
 class Precedence(IntEnum):
@@ -51,3 +52,24 @@ def precedence(meaning: Meaning) -> Precedence:
         return Precedence.ABORTED if standing is Standing.WRAPPER else Precedence.CRASHED
     is_a_symptom = meaning.kind and standing is Standing.SYMPTOM
     return Precedence.GPU_SYMPTOM if is_a_symptom else Precedence.VAGUE
+
+
+def within_one_report(meaning: Meaning) -> tuple[bool, Precedence]:
+    """A wrapper that is reported with another failure wraps that one, and all waits are alike."""
+    order = precedence(meaning)
+    is_a_wait = meaning.kind and order is Precedence.LOST_PEER
+    return meaning.standing is not Standing.WRAPPER, Precedence.WAITING if is_a_wait else order
+
+
+def best(matches: Sequence[Match]) -> Match | None:
+    """The likeliest cause in one line or message. Of equals the most exact, and then the first."""
+    said = [each.meaning for each in matches if each.sign in (Sign.status_name, Sign.description)]
+    if any(each.standing is not Standing.WRAPPER for each in said):
+        # Numbers have changed between releases, so one counts only where no more is said.
+        matches = [each for each in matches if each.sign is not Sign.number]
+    return max(matches, key=_order, default=None)
+
+
+def _order(match: Match) -> tuple[object, ...]:
+    exactness = match.meaning.code is not None, match.sign is Sign.status_name, not match.one_of
+    return match.is_by_a_users_rule, match.basis, within_one_report(match.meaning), exactness

@@ -11,16 +11,17 @@ from typing import Any
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_of_kind, find_library, lookup
 from enforce._errors import compose
+from enforce._logs.records import Level, Record
+from enforce._match.basis import reaches, record_of
 from enforce._match.causes import Action, Cause, Ends, Standing
 from enforce._match.keywords import SHORTEST_KEYWORD, Term, terms_of, turns_on_numbers
 from enforce._match.matches import Meaning, Probe, meaning_of
+from enforce._match.tables import FOLDER, compiled, data, expanded
 
 VARIABLE = "ENFORCE_RULES"
 
-_FOLDER = f"{__file__.rpartition('/')[0]}/rules"
 _OF_ANY_PROGRAM = "own_words.toml"  # read last, so that a closer rule wins between equals
 _LARGEST_FILE = 2**22
-_FLAGS = re.IGNORECASE | re.ASCII
 
 _VERDICTS = ("kind", "status", "cause", "harmless", "fields")
 _CHOICES: dict[str, type[Enum]] = {
@@ -30,6 +31,7 @@ _CHOICES: dict[str, type[Enum]] = {
     "action": Action,
     "standing": Standing,
     "ends": Ends,
+    "level": Level,
 }
 _TEXTS = ("id", "status", "library", "summary", "hint", *_CHOICES)
 _LISTS = ("pattern", "unless", "matches", "ignores")
@@ -50,52 +52,51 @@ class Rule:
         self.id: str = given["id"]
         self.is_harmless: bool = given.get("harmless", False)
         self.gives_only_fields: bool = given.get("fields", False)
+        self.is_failure = not (self.is_harmless or self.gives_only_fields)
+        self.level = Level[given.get("level", "info")]
         self.patterns, self.exclusions, self.matches, self.ignores = (
             _as_list(given.get(key, [])) for key in _LISTS
         )
 
-    def __repr__(self) -> str:
-        return f"<rule {self.id}>"
-
-    @property
-    def is_failure(self) -> bool:
-        return not (self.is_harmless or self.gives_only_fields)
-
     @cached_property
     def terms(self) -> list[list[Term]]:
         """What the filter looks for, for each pattern."""
-        return [terms_of(pattern) for pattern in self.patterns]
+        return [terms_of(expanded(pattern)) for pattern in self.patterns]
 
     def probes(self, index: int, line: str) -> list[Probe]:
         """What may come out otherwise, for one of its patterns, on a line with other numbers."""
         pattern = self.patterns[index]
-        could_match = turns_on_numbers(pattern) or _compile(pattern).search(line)
+        could_match = turns_on_numbers(pattern) or compiled(pattern).search(line)
         asked = filter(turns_on_numbers, (pattern, *self.exclusions)) if could_match else ()
-        return [partial(_is_found, _compile(each)) for each in asked]
+        return [partial(_is_found, compiled(each)) for each in asked]
 
-    def search(self, index: int, line: str) -> re.Match[str] | None:
-        """The match of one of its patterns, unless an exclusion matches too."""
-        match = _compile(self.patterns[index]).search(line)
-        if match is None or any(_compile(each).search(line) for each in self.exclusions):
+    def search(self, index: int, record: Record) -> re.Match[str] | None:
+        """The match of one of its patterns, unless the level or an exclusion rules it out."""
+        words = compiled(self.patterns[index]).search(record.text)
+        if words is None or any(compiled(each).search(record.text) for each in self.exclusions):
             return None
-        return match
+        return words if reaches(self.level, record, words.start()) else None
 
     @cached_property
     def meaning(self) -> Meaning:
-        given = self._given
-        words = {key: given[key] for key in ("summary", "hint") if key in given}
-        fields: Any = words | self._chosen("recovery")
-        library = find_library(given["library"]).name if "library" in given else None
-        if "status" in given:
-            meaning = meaning_of(compose(lookup(given["status"], library), **fields))
-        elif "kind" in given:
-            meaning = meaning_of(error_of_kind(Kind(given["kind"]), library, **fields))
-        else:
-            meaning = Meaning(Cause.unknown, Standing.CAUSE, **words)
-        return meaning._replace(rule=self.id, **self._chosen("cause", "standing", "action", "ends"))
+        hint = not self.is_users and data("statuses.toml")["hints"].get(self._given.get("kind"))
+        return meaning_given({"hint": hint, **self._given} if hint else self._given)
 
-    def _chosen(self, *keys: str) -> dict[str, Any]:
-        return {key: _choices(key)[self._given[key]] for key in keys if key in self._given}
+
+def meaning_given(given: Mapping[str, Any]) -> Meaning:
+    def chosen(*keys: str) -> dict[str, Any]:
+        return {key: _choices(key)[given[key]] for key in keys if key in given}
+
+    words = {key: given[key] for key in ("summary", "hint") if key in given}
+    fields: Any = words | chosen("recovery")
+    library = find_library(given["library"]).name if "library" in given else None
+    if "status" in given:
+        meaning = meaning_of(compose(lookup(given["status"], library), **fields))
+    elif "kind" in given:
+        meaning = meaning_of(error_of_kind(Kind(given["kind"]), library, **fields))
+    else:
+        meaning = Meaning(Cause.unknown, Standing.CAUSE, **words)
+    return meaning._replace(rule=given["id"], **chosen("cause", "standing", "action", "ends"))
 
 
 def load_rules(paths: Iterable[str] = (), *, jobs: bool = False) -> list[Rule]:
@@ -111,9 +112,8 @@ def load_rules(paths: Iterable[str] = (), *, jobs: bool = False) -> list[Rule]:
 @cache
 def our_rules(subfolder: str = "") -> list[Rule]:
     """These are checked by the tests, and not on the error path."""
-    folder = _FOLDER + subfolder
-    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []  # noqa: PTH112, PTH208
-    names.sort(key=_OF_ANY_PROGRAM.__eq__)
+    folder = f"{FOLDER}/rules{subfolder}"
+    names = sorted(os.listdir(folder), key=lambda name: (name == _OF_ANY_PROGRAM, name))  # noqa: PTH208
     paths = [f"{folder}/{name}" for name in names if name.endswith(".toml")]
     return [Rule(given, path, is_users=False) for path in paths for given in _tables(path)]
 
@@ -136,10 +136,10 @@ def read_rules(path: str) -> list[Rule]:
 def _tables(path: str) -> list[dict[str, Any]]:
     try:
         with open(os.path.expanduser(path), "rb") as file:  # noqa: PTH111, PTH123 (pathlib is slow to import)
-            data = file.read(_LARGEST_FILE + 1)
-        if len(data) > _LARGEST_FILE:
+            content = file.read(_LARGEST_FILE + 1)
+        if len(content) > _LARGEST_FILE:
             raise ValueError(f"a rule file may have at most {_LARGEST_FILE >> 20} MiB")
-        document = tomllib.loads(data.decode("utf-8-sig"))
+        document = tomllib.loads(content.decode("utf-8-sig"))
     except OSError as problem:
         raise RuleError(f"{path}: {problem.strerror}") from None
     except UnicodeError:
@@ -180,8 +180,8 @@ def _check_form(given: Mapping[str, Any]) -> None:
 def _check_sense(rule: Rule) -> None:
     for pattern in (*rule.patterns, *rule.exclusions):
         try:
-            _compile(pattern)
-        except (re.error, OverflowError, RecursionError) as problem:
+            compiled(pattern)
+        except (re.error, KeyError, OverflowError, RecursionError) as problem:
             raise ValueError(f"the pattern {pattern!r} is wrong: {problem}") from None
     if rule.is_failure:
         if not all(term for terms in rule.terms for term in terms):
@@ -192,7 +192,7 @@ def _check_sense(rule: Rule) -> None:
         if rule.meaning.cause is Cause.gpu_error and rule.meaning.kind is None:
             raise ValueError("the cause gpu_error needs a kind or a status")
     for example in (*rule.matches, *rule.ignores):
-        is_matched = any(rule.search(index, example) for index in range(len(rule.patterns)))
+        is_matched = any(rule.search(at, record_of(example)) for at in range(len(rule.patterns)))
         if is_matched and example in rule.ignores:
             raise ValueError(f"it matches {example!r}, which is in its ignores")
         if not is_matched and example in rule.matches:
@@ -209,8 +209,3 @@ def _as_list(value: Any) -> list[Any]:
 
 def _choices(key: str) -> dict[str, Any]:
     return {name.lower(): member for name, member in _CHOICES[key].__members__.items()}
-
-
-@cache
-def _compile(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, _FLAGS)

@@ -16,6 +16,7 @@ from enforce._errors import (
     GpuError,
     amend,
     basis_of,
+    is_a_gpu_packages,
     is_announced,
     is_injected,
     is_seen,
@@ -97,9 +98,9 @@ def _weigh(error: GpuError) -> None:
 
 def _has_spoilt_this_process(fatal: GpuError) -> bool:
     """Text may be another process's, so a runtime that has been started has the last word."""
-    if basis_of(fatal) is Basis.STATUS:
+    if basis_of(fatal) is Basis.status:
         return True
     is_lost = None
     with best_effort("asking the runtime"):
         is_lost = context.is_any_context_lost()
-    return basis_of(fatal) is Basis.GPU_PACKAGES_TEXT if is_lost is None else is_lost
+    return is_a_gpu_packages(fatal) if is_lost is None else is_lost

@@ -11,7 +11,6 @@ from enforce._base.text import shorten, text_of
 from enforce._catalog.lookup import error_of_kind
 from enforce._catalog.records import from_record
 from enforce._catalog.registry import is_collective
-from enforce._match.causes import Standing, standing, weight
 from enforce._errors import (
     Error,
     Fields,
@@ -21,6 +20,8 @@ from enforce._errors import (
     mark_announced,
 )
 from enforce._frameworks.pytorch import is_collective_failure
+from enforce._match.matches import meaning_of
+from enforce._match.precedence import Precedence, precedence
 from enforce._raising.adoption import annotate
 from enforce._raising.announcing import circumstances
 from enforce._raising.call_site import caller, raised_at
@@ -46,9 +47,9 @@ def describe(exception: BaseException, rank: int, *, was_freed: bool = False) ->
     if known is None:
         amend(error, **circumstances(error))
     is_ordinary = error.kind is Kind.internal and (known is None or _is_ordinary_relayed(known))
-    level = Standing.CAUSE if is_ordinary else standing(error)
+    order = Precedence.CAUSE if is_ordinary else precedence(meaning_of(error))
     # After a collective has been broken off, a failure may come of the unfinished data.
-    level = Standing.WRAPPER if was_freed and not error.fatal else level
+    order = Precedence.SAYS_ONLY_THAT_IT_FAILED if was_freed and not error.fatal else order
     origin = _agreed_rank(exception, contexts=False)
     record = error.to_dict() | {"rank": rank if origin is None else origin, "message": None}
     if known is not None and (known is not exception or not is_in_our_words(known)):
@@ -61,9 +62,9 @@ def describe(exception: BaseException, rank: int, *, was_freed: bool = False) ->
             name: shorten(value, _LONGEST_TEXT) if isinstance(value, str) else value
             for name, value in record.items()
         },
-        weight=[weight(level, error.kind), not error.retryable, is_first_hand],
+        weight=[order.value, not error.retryable, is_first_hand],
         in_collective=in_collective,
-        is_symptom=level <= Standing.SYMPTOM,
+        is_symptom=order < Precedence.CAUSE,
     )
 
 

@@ -10,11 +10,12 @@ from enforce._base.text import shorten
 from enforce._catalog.kinds import KIND_CLASSES
 from enforce._catalog.lookup import error_for_code, find_library, lookup, suggest
 from enforce._catalog.registry import LIBRARIES, table
-from enforce._match import classify
-from enforce._match.equivalents import on_other_vendor
-from enforce._match.rule_files import RuleError, load_rules
-from enforce._logs.text import as_plain
 from enforce._errors import Error, GpuError, compose, headline, title
+from enforce._logs.text import as_plain
+from enforce._match.equivalents import on_other_vendor
+from enforce._match.own_messages import error_of
+from enforce._match.rule_files import RuleError, load_rules
+from enforce._match.text import read_text
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
 _NUMBER = re.compile(r"(?:(?P<library>[a-z_-]{3,12})[ :]+)?(?P<code>-?\d{1,18}|0x[\da-f]{1,16})")
@@ -52,6 +53,8 @@ def run(arguments: Namespace) -> Exit:
     if arguments.json:
         print_json(matches=list(map(_record, errors)), successes=successes, suggestions=near)
     elif errors:
+        if len(errors) > 1 and code is None and not name:
+            print("The text does not tell which, so it is one of these:\n")
         _show(errors)
     elif successes:
         print(f"{successes[0] if library or name else code} is a success, not an error.")
@@ -75,11 +78,15 @@ def _by_text(text: str, library: str | None) -> list[Error]:
         load_rules()
     except RuleError as problem:
         raise UsageError(str(problem)) from None
-    if found := classify(text):
-        return [found]
-    # A description that is pasted alone still is one.
-    described = classify(f"{library or 'cuda'} error: {text}")
-    return [described] if described and described.status_name else []
+    match, below = read_text(text)
+    if match is None:  # a description that is pasted alone still is one
+        match, below = read_text(f"{library or 'cuda'} failure: {text}")
+        if match is None or match.meaning.status_name is None:
+            return []
+    if match.one_of:
+        wanted = [cls for cls in match.one_of if cls.library == library] or match.one_of
+        return [compose(cls) for cls in wanted]
+    return list(filter(None, [error_of(match, below)]))
 
 
 def _classes_to_catch(error: Error) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 import enforce
 from enforce._match.matcher import Matcher
 from enforce._match.rule_files import RuleError, load_rules
+from support.matching import match_of
 
 KV_CACHE = r"""
 [[rule]]
@@ -70,7 +71,7 @@ def test_a_users_harmless_rule_silences_its_line_and_no_other(rules):
 
 def test_another_cause_is_reported_to_triage_and_is_no_gpu_error(rules):
     rules(rule(id="quota", pattern="bucket is over quota", cause="storage", action="requeue"))
-    report = Matcher(load_rules()).read("the bucket is over quota")
+    report = match_of(Matcher(load_rules()), "the bucket is over quota")
     assert (report.meaning.cause, report.meaning.action) == ("storage", "requeue")
     assert enforce.classify("the bucket is over quota") is None
 
@@ -84,7 +85,7 @@ def test_a_rule_that_tells_numbers_apart_is_asked_each_time(rules):
 def test_files_that_are_named_come_before_the_variables(rules, tmp_path):
     rules(rule(id="later", pattern="jam", kind="busy"))
     (tmp_path / "named.toml").write_text(rule(id="first", pattern="jam", kind="hardware"))
-    assert Matcher(load_rules([tmp_path / "named.toml"])).read("jam").meaning.rule == "first"
+    assert match_of(Matcher(load_rules([tmp_path / "named.toml"])), "jam").meaning.rule == "first"
 
 
 @pytest.mark.parametrize(

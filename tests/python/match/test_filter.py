@@ -6,10 +6,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from enforce._match import sources
+from enforce._match.basis import record_of
 from enforce._match.keywords import terms_of
 from enforce._match.matcher import Matcher
 from enforce._match.rule_files import our_rules
+from enforce._match.tables import data
 from enforce._native import LineFilter, count_newlines, plain_text, shape_of
 
 RULES = [*our_rules(), *our_rules("/jobs")]
@@ -90,7 +91,7 @@ def test_a_patterns_plain_text_is_what_the_filter_looks_for(pattern, terms):
 
 class _PassingEverything:
     def __init__(self, reader):
-        self._labels = (reader._own, reader._xid, reader._mention, *reader._patterns)
+        self._labels = tuple(range(4 + len(reader._patterns)))
 
     def labels(self, line, anyway):
         return self._labels
@@ -98,14 +99,14 @@ class _PassingEverything:
 
 def unaided(line):
     reader = UNAIDED
-    reader._shapes.clear()
-    return reader.read(line)
+    reader._readings.clear()
+    return reader.match(record_of(line))
 
 
 UNAIDED = Matcher(RULES)
 UNAIDED._filter = _PassingEverything(UNAIDED)
 WORDS = [
-    *sources._SPELLINGS,
+    *data("parts.toml")["library"].split("|"),
     *("cuMemAlloc", "cudaMalloc", "hipFree", "CUDA_CHECK", "rocblas_sgemm", "a.cu", "GPU", "NCCL"),
     *("error", "Error", "failed", "err", "status", "returned", "init", "in", "at", "()", "warn"),
     *("out of memory", "invalid argument", "internal error", "invalid value", "2", "700", "13"),
@@ -118,7 +119,7 @@ SENTENCES = st.lists(st.tuples(st.sampled_from(WORDS), GAPS).map("".join), max_s
 @settings(max_examples=500)
 @given(SENTENCES | st.sampled_from(EXAMPLES + NUMBERED))
 def test_a_line_reads_the_same_with_no_filter(line):
-    assert READER.read(line) == unaided(line)
+    assert READER.match(record_of(line)) == unaided(line)
 
 
 @pytest.mark.slow
@@ -130,23 +131,19 @@ def test_a_line_reads_the_same_after_one_that_differs_in_its_numbers(line, rando
         return random.choice([each for each in near if len(each) == len(number[0])])
 
     for variant in (line, re.sub(r"\d+", other, line)):
-        assert READER.read(variant) == unaided(variant)
+        assert READER.match(record_of(variant)) == unaided(variant)
 
 
 def test_a_flood_is_read_anew_only_when_a_number_that_matters_changes(monkeypatch):
     reader, reads = Matcher(RULES), []
-    read_anew = reader._read_anew
-    monkeypatch.setattr(reader, "_read_anew", lambda *given: reads.append(1) or read_anew(*given))
+    read = reader._read
+    monkeypatch.setattr(reader, "_read", lambda *given: reads.append(1) or read(*given))
     for n in range(1, 400):
-        numbered = reader.read(f"step {n**3} at {n * 7919:#x}: CUDA error {(2, 700)[n % 2]}")
-        warned = reader.read(
-            f"n{n}:{n}:9 [{n % 8}] NCCL WARN NET/IB : Got completion from peer <{n * n}> with error"
-        )
-        assert (numbered.meaning.code, warned.host, warned.device) == (
-            (2, 700)[n % 2],
-            f"n{n}",
-            n % 8,
-        )
+        numbered = f"step {n**3} at {n * 7919:#x}: CUDA error {(2, 700)[n % 2]}"
+        assert reader.match(record_of(numbered)).meaning.code == (2, 700)[n % 2]
+        warned = f"n{n}:{n}:9 [{n % 8}] NCCL WARN NET/IB : Got completion from peer <{n * n}>"
+        groups = reader.match(record_of(warned)).groups
+        assert groups == {"host": f"n{n}", "device": str(n % 8)}
     assert len(reads) < 10
 
 
@@ -159,12 +156,12 @@ def test_there_is_no_limit_to_meet_in_the_number_of_keywords():
 
 
 @given(st.lists(st.sampled_from(["x" * 70, "disk full", "gone", "\n", "\n", "\r", "é"])))
-def test_lines_are_picked_with_their_places_and_watched_patterns(pieces):
+def test_lines_are_picked_with_their_places(pieces):
     block = "".join(pieces).encode()
     wanted = [
-        (block.count(b"\n", 0, line.start()), *line.span(), bits)
+        (block.count(b"\n", 0, line.start()), *line.span())
         for line in re.finditer(rb"[^\r\n]+", block)
-        if (bits := (b"disk full" in line[0]) + 2 * (b"gone" in line[0]))
+        if b"disk full" in line[0] or b"gone" in line[0]
     ]
     assert WATCHING.select(block) == wanted
     assert count_newlines(block) == block.count(b"\n")
