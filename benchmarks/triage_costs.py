@@ -1,4 +1,4 @@
-"""How `enforce triage` keeps up with grep on a large log, and what floods and many ranks cost."""
+"""How `enforce triage` keeps up with grep on a large log, and what floods, ranks and jobs cost."""
 
 import random
 import subprocess
@@ -28,6 +28,8 @@ FLOODS = {
 }
 FLOOD_LINES = 200_000
 RANKS = 16_384
+JOBS = 500
+LINES_OF_A_JOB = 200
 EACH_RANKS_END = [
     "[E105 10:11:12.715298746 ProcessGroupNCCL.cpp:607] [Rank {r}] Watchdog caught collective "
     "operation timeout: WorkNCCL(SeqNum=7753, OpType=ALLREDUCE, NumelIn=8, Timeout(ms)=600000)",
@@ -87,7 +89,7 @@ def large_logs(log: Path) -> Iterator[Figure]:
             for _ in range(3)
         ]
         seconds[megabytes], memory, of_grep = map(min, zip(*rounds, strict=True))
-    yield Figure("triage of 1 GB", seconds[1000], "s", "grep -ciE", of_grep, 2)
+    yield Figure("triage of 1 GB", seconds[1000], "s", "grep -ciE", of_grep, 1.5)
     yield Figure("triage of 1 GB", seconds[1000], "s", "of 100 MB", seconds[100], 10.5)
     yield Figure("triage of 1 GB: memory", memory, "MB", most=150)
 
@@ -111,7 +113,18 @@ def many_ranks(log: Path) -> Iterator[Figure]:
     )
 
 
+def many_jobs(log: Path) -> Iterator[Figure]:
+    folder = log.with_name("jobs")
+    folder.mkdir()
+    for job in range(JOBS):
+        lines = random.Random(job).choices(LINES, k=LINES_OF_A_JOB)
+        (folder / f"slurm-{job}.out").write_text(f"{filled(lines)}\n{ENDING}")
+    one = min(cost(*TRIAGE, folder / "slurm-0.out", code=1)[0] for _ in range(5))
+    each = min(cost(*TRIAGE, "--each", folder, code=1)[0] for _ in range(3))
+    yield Figure(f"triage --each of {JOBS} jobs", each, "s", "of one", one, 25)
+
+
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        for section in (large_logs, floods, many_ranks):
+        for section in (large_logs, floods, many_ranks, many_jobs):
             yield from section(Path(folder) / "job.log")

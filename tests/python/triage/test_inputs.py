@@ -73,6 +73,14 @@ def test_what_unpacks_too_far_is_refused(triage, monkeypatch, packing):
     assert "times its size" in report["unread"][0]["reason"]
 
 
+def test_a_small_file_that_unpacks_to_millions_of_errors_is_refused_early(triage, monkeypatch):
+    monkeypatch.setattr(unpacking, "FREELY_UNPACKED", 2**22)
+    count = 2**22 // len(OOM) - 1000  # so that its size alone is within the limit
+    report = triage(zstd.compress(f"{OOM}\n".encode() * count), code=2)
+    assert "each error line" in report["unread"][0]["reason"]
+    assert report["root_cause"]["count"] < count / 4
+
+
 @pytest.mark.parametrize("packing", PACKINGS)
 def test_a_packing_that_is_cut_short_is_named(triage, packing):
     packed = PACKINGS[packing](str(list(range(9999))).encode())

@@ -43,6 +43,17 @@ def test_a_json_record_gives_its_rank_and_a_time_of_day_does_not(triage):
     assert triage([f"10:11:12: {OOM}"])["root_cause"]["rank"] is None
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_log_that_is_one_json_array_gives_its_rank_even_as_a_float(triage, indent):
+    records = [{"rank": 0, "message": "start"}, {"rank": 1.0, "message": OOM}]
+    assert triage(json.dumps(records, indent=indent))["root_cause"]["rank"] == 1
+    assert triage([json.dumps(each) for each in records])["root_cause"]["rank"] == 1
+
+
+def test_a_line_that_only_starts_as_an_array_is_read_as_text(triage):
+    assert triage(['["a.csv", "b.csv"] are the shards', OOM])["root_cause"]["line"] == 2
+
+
 def as_csv(text):
     row = io.StringIO()
     csv.writer(row).writerow(["2026-01-05", "ERROR", text])

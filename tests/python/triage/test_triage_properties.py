@@ -11,7 +11,9 @@ import zipfile
 
 import pytest
 
+from enforce._catalog.registry import LIBRARIES, table
 from enforce._diagnose.diagnosis import diagnose
+from enforce._diagnose.logs import Logs
 from enforce._diagnose.report import as_text
 from support import logs
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
@@ -56,11 +58,13 @@ PREFIXES = [
 
 @pytest.fixture
 def verdict(tmp_path):
+    reader = Logs()
+
     def of_files(*contents):
         paths = [tmp_path / f"part{number}" for number in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content if isinstance(content, bytes) else "\n".join(content).encode())
-        found = diagnose(list(map(str, paths)))
+        found = diagnose(list(map(str, paths)), reader)
         assert as_text(found)
         root = json.loads(json.dumps(found.to_dict()))["root_cause"]
         return root and [root[key] for key in ("cause", "action", "kind", "rank", "suspects")]
@@ -87,6 +91,76 @@ def test_noise_prefixes_line_ends_and_splits_change_no_verdict(verdict, job):
         first, second = sorted(pick.choices(range(len(lines)), k=2))
         parts = lines[:first], lines[first:second], lines[second:]
         assert verdict(*parts) == wanted, parts
+
+
+ECC = "RuntimeError: CUDA error: uncorrectable ECC error encountered"
+SRUN = "srun: error: n7: task 0: Exited with exit code 1"
+FAILED = {name: [*logs.steps(5), *lines] for name, lines in JOBS.items() if name != "healthy"} | {
+    "a bug alone": traceback(KEY_ERROR),
+    "a bad card": [*traceback(ECC), SRUN],
+    "a printed error": ["cudaMalloc failed: cudaErrorMemoryAllocation", SRUN],
+    "only an exit code": [SRUN],
+    "killed": ["job.sh: line 9:  4100 Killed                  python train.py"],
+}
+MENTIONS = [
+    "sample 3: my run said {} yesterday",
+    "config: {{'alert_on': ['{}']}}",
+    "INFO registered a handler for {}",
+    "2026-01-05 10:11:12,000 DEBUG known codes: {}",
+    "tests/test_gpu.py::test_raises[{}] PASSED",
+    "retry_on: {}",
+    '{{"prompt": "what does {} mean?"}}',
+    "If you see {}, ask for help.",
+    "+ grep -c '{}' out.log",
+]
+WORDS = [
+    "GPU has fallen off the bus",
+    "uncorrectable ECC error encountered",
+    "CUDA out of memory",
+    "an illegal memory access was encountered",
+    "No space left on device",
+    "Segmentation fault",
+    "Connection closed by peer",
+    "Watchdog caught collective operation timeout",
+]
+ORDINARY = [
+    "step {0} loss 2.{0}",
+    "{{'loss': 0.{0}, 'epoch': 1.{0}}}",
+    'INFO:     127.0.0.1:5{0} - "GET /predict HTTP/1.1" 200 OK',
+    " 4{0}%|####      | {0}/99 [00:09<00:11,  1.00it/s]",
+    "100%|##########| {0}/{0} [00:09<00:00,  1.00it/s]",
+    "test error {0}.5%, 0 failures",
+    "   {0}   -6.7733   0.{0}   1.44",
+    "第 {0} 轮完成",
+    "[rank{0}]: saved shard {0}",
+]
+
+
+def mixed(lines, extra, pick):
+    lines = list(lines)
+    for line in extra:
+        lines.insert(pick.randrange(len(lines) + 1), line)
+    return lines
+
+
+@pytest.mark.parametrize("job", FAILED)
+def test_a_line_that_merely_mentions_a_status_changes_no_cause_or_action(verdict, job):
+    wanted, pick = verdict(FAILED[job]), random.Random(job)
+    statuses = [cls.status_name for library in LIBRARIES for cls in table(library).classes]
+    for words in [*WORDS * 5, *pick.sample(statuses, 80)]:
+        lines = mixed(FAILED[job], [pick.choice(MENTIONS).format(words)], pick)
+        assert verdict(lines)[:2] == wanted[:2], lines
+
+
+@pytest.mark.parametrize("job", FAILED)
+def test_ordinary_output_in_any_form_changes_no_cause_or_action(verdict, job):
+    """Of a job that is known to have failed: without that, it shows that the job went on."""
+    failed, pick = [*FAILED[job], SRUN], random.Random(job)
+    wanted = verdict(failed)
+    for form in ORDINARY:
+        output = [form.format(number) for number in range(pick.choice([1, 3, 40, 150]))]
+        for lines in ([*output, *failed], [*failed[:-1], *output, SRUN], [*failed, *output]):
+            assert verdict(lines)[:2] == wanted[:2], lines
 
 
 def seeds_of_every_sort():

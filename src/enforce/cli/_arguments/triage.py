@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 SUMMARY = "tell from a job's logs why it failed, and what to do"
-EXAMPLES = ("slurm-1234.out", "logs/ --json", "logs.tar.zst --rules site.toml")
+EXAMPLES = ("slurm-1234.out", "logs/ --json", "--each jobs/", "logs.tar.zst --rules site.toml")
 EXIT_CODES = """\
 exit codes: 0 no failure is shown, 1 the job failed, 2 bad usage or input,
 3 the job was cut off before it ended"""
