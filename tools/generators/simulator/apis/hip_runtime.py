@@ -9,7 +9,7 @@ from generators.simulator.api import Api
 # Triton, which comes with PyTorch's CUDA build, carries ROCm 7's headers.
 _HEADERS = sorted(Path(sys.prefix).glob("torch-cuda/lib/*/*/triton/backends/amd/include"))
 # ROCm 5, which Debian has, gives only a status's name. These are a later release's, in lower case.
-_DESCRIPTIONS = Path(__file__).parents[4] / "src/enforce/_match/descriptions.json"
+_DESCRIPTIONS = Path(__file__).parents[4] / "src/enforce/_match/data/descriptions.json"
 
 _IN_BOTH_LAYOUTS = """
     name gcnArchName totalGlobalMem major minor pciBusID warpSize multiProcessorCount
