@@ -17,9 +17,10 @@ SHORTEST_KEYWORD = 3
 
 _MOST_SPELLINGS = 48
 _LONG_ENOUGH = 12  # to be rare, so that spelling out what follows gains nothing
+_COMMON = "cuda gpu nccl kernel driver error failed timeout open load read at for in"
 _IN_HEALTHY_LOGS = frozenset(
     spelling
-    for word in ("cuda", "gpu", "nccl", "kernel", "driver", "error", "at", "for", "in")
+    for word in _COMMON.split()
     for spelling in (word, f" {word}", f"{word} ", f" {word} ")
 )
 

@@ -79,8 +79,9 @@ class Rule:
 
     @cached_property
     def meaning(self) -> Meaning:
-        hint = not self.is_users and data("statuses.toml")["hints"].get(self._given.get("kind"))
-        return meaning_given({"hint": hint, **self._given} if hint else self._given)
+        given, hints = self._given, {} if self.is_users else data("statuses.toml")["hints"]
+        hint = hints.get(given.get("kind", given.get("cause")))
+        return meaning_given({"hint": hint, **given} if hint else given)
 
 
 def meaning_given(given: Mapping[str, Any]) -> Meaning:

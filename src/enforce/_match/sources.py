@@ -20,9 +20,9 @@ class Source(NamedTuple):
 def terms() -> list[Term]:
     libraries = data("parts.toml")["library"].split("|")
     names = [keyword for name in libraries for keyword in (*_spelled_out(name), f"check_{name}")]
-    phrases = [each["pattern"] for each in _WORDS["source"] if "(?&" not in each["pattern"]]
+    phrases = [each.get("found_by", each["pattern"]) for each in _WORDS["source"]]
     (calls,) = terms_of(expanded("(?&driver_call)"))
-    terms = [term for each in phrases for term in terms_of(each)]
+    terms = [term for each in phrases if "(?&" not in each for term in terms_of(each)]
     return [[[*names, *calls[0]], [*_WORDS["failure_words"], "(): "]], *terms]
 
 

@@ -119,6 +119,6 @@ def _by_number(lower: str, named: list[Source]) -> Iterator[Clue]:
         group = found.lastindex or 0
         if source := next(_nearest(named, found.start(group)), None):
             old = data("statuses.toml")["old_cuda_codes"] if source.library == "cuda" else {}
-            code = int(found[group])
+            code = int(found[group], 16 if "x" in found[group] else 10)
             if cls := table(source.library).by_code.get(old.get(str(code), code)):
                 yield _clue(source.start, found.end(), cls, Sign.number, named)

@@ -45,7 +45,7 @@ def test_no_two_rules_share_an_id():
 
 @pytest.mark.parametrize(("rule", "text"), examples("matches", lambda rule: rule.is_failure))
 def test_a_line_that_a_rule_matches_is_picked_and_is_a_wording_of_its_meaning(rule, text):
-    is_anchored = any("^" in pattern.replace("[^", "") for pattern in rule.patterns)
+    is_anchored = any("^" in expanded(pattern).replace("[^", "") for pattern in rule.patterns)
     assert MATCHER.select(text.encode())
     for prefix in PREFIXES[: 1 if is_anchored else None]:
         (match,) = matches_in(MATCHER, prefix + text)
@@ -72,7 +72,7 @@ def test_a_harmless_rule_changes_nothing_for_a_line_that_it_ignores(rule, text):
     assert matches_in(MATCHER, text) == matches_in(others, text)
 
 
-@pytest.mark.parametrize("rule", GPU_RULES, ids=lambda rule: rule.id)
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 def test_each_pattern_has_an_example_that_no_other_of_its_rule_satisfies(rule):
     satisfied = [
         [pattern for pattern in rule.patterns if compiled(pattern).search(example)]
@@ -111,7 +111,7 @@ def test_no_rule_for_a_gpu_failure_is_vetoed_by_words_elsewhere_in_the_line():
 
 
 def every_pattern():
-    for rule in GPU_RULES:
+    for rule in RULES:
         yield from (*rule.patterns, *rule.exclusions)
     yield from (*data("parts.toml").values(), *data("basis.toml").values(), *data("openings.toml"))
     yield from (each["pattern"] for each in data("sources.toml")["source"])
