@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -32,6 +31,8 @@ class Automaton {
   // row's last cell says whether any keyword does.
   using State = std::uint32_t;
   static constexpr State kTriggered = State{1} << 31U;
+  // A text that has a keyword has its start too, and more of it would hardly narrow the choice.
+  static constexpr std::size_t kLongest = 20;
 
   Automaton() {
     std::uint8_t next = 0;
@@ -79,8 +80,6 @@ class Automaton {
   static constexpr State kSymbols = 48;
   static constexpr State kEndsKeyword = kSymbols - 1;
   static constexpr std::size_t kUsualSets = 32;
-  // A text that has a keyword has its start too, and more of it would hardly narrow the choice.
-  static constexpr std::size_t kLongest = 20;
 
   State symbol_of(char byte) const { return symbols_[static_cast<unsigned char>(byte)]; }
 
@@ -136,11 +135,7 @@ class LineFilter {
   // first. A line gets the label if it has a keyword of each set.
   using GivenTerm = std::tuple<Id, bool, std::vector<Keywords>>;
 
-  // `select` reports the labels below `watched` as bits.
-  LineFilter(const std::vector<GivenTerm>& terms, Id watched) : watched_(watched) {
-    if (watched > std::numeric_limits<std::uint64_t>::digits) {
-      throw std::length_error("over 64 watched patterns");
-    }
+  explicit LineFilter(const std::vector<GivenTerm>& terms) {
     std::map<Keywords, Id> ids;
     std::vector<Keywords> sets;
     std::vector<bool> is_trigger;
@@ -172,12 +167,11 @@ class LineFilter {
     return result;
   }
 
-  // (newlines before it, start, end, watched labels) for each line that is picked. A carriage
-  // return also ends a line.
+  // (newlines before it, start, end) for each line that is picked. A carriage return also ends one.
   auto select(std::string_view text) const {
     std::vector<std::size_t> hits = find_triggers(text);
     std::sort(hits.begin(), hits.end());
-    std::vector<std::tuple<std::size_t, std::size_t, std::size_t, std::uint64_t>> lines;
+    std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> lines;
     std::size_t newlines = 0;
     std::size_t counted = 0;
     std::size_t end = 0;
@@ -186,19 +180,18 @@ class LineFilter {
       std::size_t start = hit;
       while (start > 0 && !ends_line(text[start - 1])) --start;
       end = end_of_line(text, hit);
-      const auto [found, is_picked] = labels_of(text.substr(start, end - start));
-      if (!is_picked) continue;
-      std::uint64_t bits = 0;
-      for (const Id label : found) bits |= label < watched_ ? std::uint64_t{1} << label : 0;
+      if (!labels_of(text.substr(start, end - start)).second) continue;
       newlines += count_newlines(text.substr(counted, start - counted));
       counted = end;
-      lines.emplace_back(newlines, start, end, bits);
+      lines.emplace_back(newlines, start, end);
     }
     return lines;
   }
 
  private:
   static constexpr std::size_t kLanes = 8;
+  // A constant, so that the lanes need no register but for their states.
+  static constexpr std::size_t kStretch = 1000;
 
   struct Term {
     Id label;
@@ -230,32 +223,32 @@ class LineFilter {
     return {std::move(found), is_picked};
   }
 
-  // Each step waits for the last one's load, so several stretches of lines are read in turns.
+  // Each step waits for the last one's load, so stretches of one length are read in turns. Each
+  // runs on into the next, for the keywords that lie across the two.
   std::vector<std::size_t> find_triggers(std::string_view text) const {
-    std::array<std::size_t, kLanes + 1> bounds{};
-    std::size_t shortest = text.size();
-    for (std::size_t lane = 1; lane <= kLanes; ++lane) {
-      bounds[lane] = end_of_line(text, std::max(text.size() * lane / kLanes, bounds[lane - 1]));
-      shortest = std::min(shortest, bounds[lane] - bounds[lane - 1]);
-    }
     std::vector<std::size_t> hits;
-    std::array<Automaton::State, kLanes> states{};
-    const auto step = [&](std::size_t lane, std::size_t at) {
-      states[lane] = automaton_.step(states[lane], text[at]);
-      if (__builtin_expect(states[lane] >= Automaton::kTriggered, 0)) {
-        states[lane] -= Automaton::kTriggered;
-        note(hits, at);
-      }
-    };
-    for (std::size_t offset = 0; offset < shortest; ++offset) {
-#pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < kLanes; ++lane) step(lane, bounds[lane] + offset);
+    std::size_t at = 0;
+    for (; at + (kLanes * kStretch) + Automaton::kLongest <= text.size(); at += kLanes * kStretch) {
+      read_in_turns<kLanes>(text, at, at + kStretch + Automaton::kLongest, hits);
     }
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      for (std::size_t at = bounds[lane] + shortest; at < bounds[lane + 1]; ++at) step(lane, at);
-    }
+    read_in_turns<1>(text, at, text.size(), hits);
     return hits;
+  }
+
+  template <std::size_t Lanes>
+  void read_in_turns(std::string_view text, std::size_t start, std::size_t end,
+                     std::vector<std::size_t>& hits) const {
+    std::array<Automaton::State, Lanes> states{};
+    for (std::size_t at = start; at < end; ++at) {
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < Lanes; ++lane) {
+        states[lane] = automaton_.step(states[lane], text[at + (lane * kStretch)]);
+        if (__builtin_expect(states[lane] >= Automaton::kTriggered, 0)) {
+          states[lane] -= Automaton::kTriggered;
+          note(hits, at + (lane * kStretch));
+        }
+      }
+    }
   }
 
   // Out of line, which leaves the registers to the lanes.
@@ -266,14 +259,13 @@ class LineFilter {
   Automaton automaton_;
   std::vector<std::vector<Term>> by_rarest_;
   Ids unconditional_;
-  Id watched_;
 };
 
 }  // namespace
 
 void bind_line_filter(py::module_& module) {
   py::class_<LineFilter>(module, "LineFilter")
-      .def(py::init<const std::vector<LineFilter::GivenTerm>&, Id>())
+      .def(py::init<const std::vector<LineFilter::GivenTerm>&>())
       .def("labels", &LineFilter::labels)
       .def("select", &LineFilter::select, py::call_guard<py::gil_scoped_release>());
 }

@@ -47,19 +47,14 @@ class Matcher:
         picking = [(True, terms) for terms in own]
         picking += [(rule.is_failure, rule.terms[index]) for rule, index in self._patterns]
         self._filter = LineFilter(
-            [
-                (label, picks, term)
-                for label, (picks, terms) in enumerate(picking)
-                for term in terms
-            ],
-            0,
+            [(label, picks, term) for label, (picks, terms) in enumerate(picking) for term in terms]
         )
         self._probes: dict[Hashable, list[Probe]] = {}
         self._readings: dict[Hashable, _Reading] = {}
 
     def select(self, block: bytes) -> list[tuple[int, int, int]]:
         """(newlines before it, start, end) of each line that is worth reading."""
-        return [each[:3] for each in self._filter.select(block)]
+        return self._filter.select(block)
 
     def match(self, record: Record) -> Match | None:
         line = record.text

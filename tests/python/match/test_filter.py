@@ -60,9 +60,7 @@ TEXTS = st.lists(st.sampled_from([*"abc -07.]", "ab", "abc", "CAB"]), max_size=1
 
 def passes(pattern, line):
     terms = terms_of(pattern)
-    return not all(terms) or LineFilter([(0, True, each) for each in terms], 0).select(
-        line.encode()
-    )
+    return not all(terms) or LineFilter([(0, True, each) for each in terms]).select(line.encode())
 
 
 @pytest.mark.slow
@@ -152,7 +150,7 @@ def test_there_is_no_limit_to_meet_in_the_number_of_keywords():
         (n, True, [[f"{n:x}".translate({48 + d: 103 + d for d in range(10)}) + " is lost"]])
         for n in range(20_000)
     ]
-    assert 19_999 in LineFilter(terms, 0).labels("kehf is lost", False)
+    assert 19_999 in LineFilter(terms).labels("kehf is lost", False)
 
 
 @given(st.lists(st.sampled_from(["x" * 70, "disk full", "gone", "\n", "\n", "\r", "é"])))
