@@ -23,14 +23,17 @@ FUNCTIONS = {
     "nccl": "ncclGetErrorString",
     "nvml": "nvmlErrorString",
     "hip": "hipGetErrorString",
+    "hsa": "hsa_status_string",
 }
+# The others return the text. cuDNN, cuTENSOR and NVRTC are left out, since they give only the name.
+WITH_AN_OUTPUT_ARGUMENT = ("cuda_driver", "hsa")
 LONGEST_KEY = 80
 
 
 def describe(library: str, path: str, code: int) -> str:
     function = getattr(ctypes.CDLL(path), FUNCTIONS[library])
     text = ctypes.c_char_p()
-    if library == "cuda_driver":
+    if library in WITH_AN_OUTPUT_ARGUMENT:
         function(code, ctypes.byref(text))
     else:
         function.restype = ctypes.c_char_p
@@ -40,7 +43,8 @@ def describe(library: str, path: str, code: int) -> str:
 
 def match_key(description: str) -> str:
     """The first clause, since logs often cut what follows it."""
-    clause = re.split(r" \(| - |\. |\.$|\n", description)[0].strip().lower()
+    words = re.sub(r"^[A-Z_]+: ", "", description)  # HSA puts the status's name first
+    clause = re.split(r" \(| - |\. |\.$|\n", words)[0].strip().lower()
     return clause if len(clause) <= LONGEST_KEY else clause[:LONGEST_KEY].rpartition(" ")[0]
 
 

@@ -19,9 +19,7 @@ _MOST_SPELLINGS = 48
 _LONG_ENOUGH = 12  # to be rare, so that spelling out what follows gains nothing
 _COMMON = "cuda gpu nccl kernel driver error failed timeout open load read at for in"
 _IN_HEALTHY_LOGS = frozenset(
-    spelling
-    for word in _COMMON.split()
-    for spelling in (word, f" {word}", f"{word} ", f" {word} ")
+    spelling for word in _COMMON.split() for spelling in (word, f" {word}", f"{word} ", f" {word} ")
 )
 
 # One character stands alone before a repeat, which binds to it only. A choice of plain words is
@@ -43,11 +41,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _unescaped = itemgetter(1)
 _PLAIN_SET = re.compile(r"\[-?(?:[^\\^-]|\\[^0-9A-Za-z]){1,8}-?\]")
-_SPACE_IN_VERBOSE = re.compile(r"(\\.|\[\^?\]?(?:[^\\\]]|\\.)*\])|\s+|#.*")
 _ABOUT_VALUES = re.compile(r"\\x|\\.|0-9|\{[01]?(?:,\d*)?\}|\(\?P<\w+>|(\d)")
-
-
-class _NotUnderstoodError(Exception): ...
 
 
 class _Piece(NamedTuple):
@@ -55,18 +49,14 @@ class _Piece(NamedTuple):
     sets: Term  # or else what it needs
 
 
-_EMPTY = _Piece([""], [])
 _ANYTHING = _Piece(None, [])
 
 
-def terms_of(pattern: str | re.Pattern[str]) -> list[Term]:
+def terms_of(pattern: str) -> list[Term]:
     """A term for each alternative. An empty term says that the alternative needs no keyword."""
-    if not isinstance(pattern, str):
-        is_verbose = pattern.flags & re.VERBOSE
-        pattern = _SPACE_IN_VERBOSE.sub(r"\1", pattern.pattern) if is_verbose else pattern.pattern
     try:
         branches, _ = _branches(_TOKEN.finditer(pattern))
-    except (_NotUnderstoodError, RecursionError):
+    except (ValueError, RecursionError):
         return [[]]
     return [sorted(_needs(branch), key=_rarity, reverse=True) for branch in branches]
 
@@ -102,24 +92,22 @@ def _branches(tokens: Iterator[re.Match[str]]) -> tuple[list[_Piece], str | None
             branches.append(_Piece(None, [*sets, run]) if sets else _Piece(run, []))
             run, sets = [""], []
             continue
-        if place:
-            continue
         if text and not repeat:  # most tokens are this
             text = _ESCAPE.sub(_unescaped, text) if "\\" in text else text
             run = [run[0] + text] if len(run) == 1 else [start + text for start in run]
             continue
-        if text:
-            piece = _Piece([text[-1]], [])
-        elif words:
-            piece = _Piece(words.split("|"), [])
+        if text or words:
+            piece = _Piece([text[-1]] if text else words.split("|"), [])
         elif opening:
             piece, repeat = _group(opening, tokens)
         elif members:
             piece = _set(members)
         elif other:
             piece = _Piece(["0"], []) if other == r"\d" else _ANYTHING
+        elif place:
+            continue
         else:
-            raise _NotUnderstoodError
+            raise ValueError(token[0])
         run = _append(run, sets, piece, repeat)
     return [*branches, _Piece(None, [*sets, run]) if sets else _Piece(run, [])], closing
 
@@ -147,10 +135,10 @@ def _append(run: list[str], sets: Term, piece: _Piece, repeat: str | None) -> li
 
 def _group(opening: str, tokens: Iterator[re.Match[str]]) -> tuple[_Piece, str | None]:
     if opening.endswith(":") and opening.strip("(?:-aims"):
-        raise _NotUnderstoodError
+        raise ValueError(opening)
     branches, repeat = _branches(tokens)
     if opening.endswith(("=", "!")):
-        return _EMPTY, repeat
+        return _Piece([""], []), repeat
     if len(branches) == 1:
         return branches[0], repeat
     if all(branch.spellings is not None for branch in branches):

@@ -21,7 +21,8 @@ from enforce._native import LineFilter, shape_of
 # A longer line is read in windows, which bounds what any pattern can cost.
 _WINDOW = 4096
 _OVERLAP = 512
-_MOST_READINGS = 4096
+_MOST_SHAPES = 2048
+_MOST_READINGS_OF_A_SHAPE = 256
 _OWN, _XID, _STATUS, _WATCHED, _FIRST_RULE = range(5)
 
 _Found = list[tuple[Rule, re.Match[str]]]
@@ -39,7 +40,7 @@ class Matcher:
     `watch` holds patterns of the caller's own, whose lines `select` is to give as well.
     """
 
-    def __init__(self, rules: Iterable[Rule], watch: Sequence[str | re.Pattern[str]] = ()) -> None:
+    def __init__(self, rules: Iterable[Rule], watch: Sequence[str] = ()) -> None:
         self._names = Names()
         self._patterns = [(rule, index) for rule in rules for index in range(len(rule.patterns))]
         watched = [term for pattern in watch for term in terms_of(pattern)]
@@ -49,8 +50,7 @@ class Matcher:
         self._filter = LineFilter(
             [(label, picks, term) for label, (picks, terms) in enumerate(picking) for term in terms]
         )
-        self._probes: dict[Hashable, list[Probe]] = {}
-        self._readings: dict[Hashable, _Reading] = {}
+        self._shapes: dict[Hashable, tuple[list[Probe], dict[str, _Reading]]] = {}
 
     def select(self, block: bytes) -> list[tuple[int, int, int]]:
         """(newlines before it, start, end) of each line that is worth reading."""
@@ -65,15 +65,15 @@ class Matcher:
         if not (labels := self._filter.labels(line, False)):
             return None
         # Most repeats differ only in their numbers, and few of those matter.
-        shape = labels, shape_of(line), record.level, record.form.value, record.exception
-        probes = self._probes.get(shape)
-        reading = self._readings.get((shape, *[str(probe(line)) for probe in probes or ()]))
+        shape = labels, shape_of(line), record.level, record.form, record.exception
+        probes, readings = self._shapes.get(shape) or ([], {})
+        reading = readings.get(str([probe(line) for probe in probes]) if probes else "[]")
         if reading is None:
-            if len(self._readings) >= _MOST_READINGS:
-                self._probes, self._readings = {}, {}
+            if len(self._shapes) >= _MOST_SHAPES or len(readings) >= _MOST_READINGS_OF_A_SHAPE:
+                self._shapes = {}
             reading = self._read(record, labels, probes := [])
-            probes = self._probes.setdefault(shape, probes)
-            self._readings[shape, *[str(probe(line)) for probe in probes]] = reading
+            probes, readings = self._shapes.setdefault(shape, (probes, {}))
+            readings[str([probe(line) for probe in probes])] = reading
         match, sources = reading
         return match._replace(groups=_groups(line, sources)) if match and sources else match
 
@@ -100,14 +100,14 @@ class Matcher:
     def _read(self, record: Record, labels: Sequence[int], probes: list[Probe]) -> _Reading:
         """Adds to `probes` what any line of this shape must be asked."""
         line = record.text
-        probes += [each for rule, at in self._rules_of(labels) for each in rule.probes(at, line)]
+        probes += [each for rule, at in self._rules_of(labels) for each in rule.probes(at)]
         found = self._found(record)
         for rule, words in found:  # the first of a user's rules that matches decides
             if rule.is_users and not rule.gives_only_fields:
                 match = None if rule.is_harmless else Match(rule.meaning, Sign.users_rule)
                 return _Reading(match, _sources([words], found))
         if _OWN in labels:
-            probes.append(own_messages.said_in)
+            probes.append(own_messages.HEADLINE.findall)
             if own := own_messages.read_headline(line):
                 return _Reading(basis.judged(own.match, record, own.start, own.end))
         clues = list(xid.find(line, probes)) if _XID in labels else []

@@ -64,9 +64,7 @@ class Match(NamedTuple):
     groups: Mapping[str, str] = MappingProxyType({})
     basis: Basis = Basis.wording
     is_talk: bool = False  # a mention that is surely about something else
-    one_of: tuple[
-        type[GpuError], ...
-    ] = ()  # where several statuses fit. The meaning is the first's.
+    one_of: tuple[type[GpuError], ...] = ()  # where several fit. The meaning is the first's.
 
     @property
     def is_own_message(self) -> bool:

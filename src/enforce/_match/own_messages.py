@@ -1,25 +1,23 @@
 """Reading our own messages back, as they come from an extension with no bridge, or in a log."""
 
 import re
-from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import Any
 
 from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
-from enforce._catalog.registry import LIBRARIES, table, user_declarations
+from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Error, Location, amend, compose
 from enforce._logs.forms import ROW
 from enforce._match.keywords import Term
 from enforce._match.matches import Basis, Clue, Match, Meaning, Sign, meaning_of
 
-# It starts at the bracket, which is quick to find. The name is read backwards from there.
-_LIBRARY_AND_CODE = re.compile(r" \(([A-Za-z][\w-]{0,39})(?: (-?\d{1,19}))?\): ", re.ASCII)
-_LONGEST_NAME = 100
-_REVERSED_NAME = re.compile(rf"{UNLISTED_NAME[::-1]}|\w+")
-_RANK = re.compile(r" \[rank (\d{1,9})\]$")
-_RANK_IN_LINE = re.compile(r"(?<=\S) \[rank \d{1,9}\](?=\s*$|\\n|\")")
+HEADLINE = re.compile(
+    rf"\b({UNLISTED_NAME}|\w{{1,100}}+) \(([A-Za-z][\w-]{{0,39}})(?: (-?\d{{1,19}}))?\): "
+    r"(?=(?P<summary>.*?)(?: \[rank (?P<rank>\d{1,9})\])?\s{0,9}$)",
+    re.ASCII,
+)
 _DETAIL_ROW = format_rows([("detail", "_")])[0].removesuffix("_")
 _PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
 _DEVICE = r"device (\d{1,9})(?: of (\S+))?"
@@ -32,36 +30,21 @@ def terms() -> list[Term]:
     return [[[" (enforce): ", *openings], ["): "]]]
 
 
-def said_in(line: str) -> object:
-    """All that a headline has, less what a logger has put before it."""
-    own = read_headline(line)
-    return own and line[own.start :]
-
-
 def read_headline(line: str) -> Clue | None:
-    for match in _LIBRARY_AND_CODE.finditer(line):
-        before = line[max(match.start() - _LONGEST_NAME, 0) : match.start()]
-        name = _REVERSED_NAME.match(before[::-1])
-        meaning = name and _meaning(name[0][::-1], *match.groups(), len(user_declarations))
-        if not name or not meaning or ROW.search(line, 0, match.start()):
-            continue
-        summary = line[match.end() :].rstrip()
-        rank = _RANK.search(summary)
-        groups = {"summary": summary[: rank.start()], "rank": rank[1]} if rank else None
-        own = Match(meaning, Sign.own_message, groups or {"summary": summary}, Basis.status)
-        return Clue(match.start() - name.end(), match.end(), own)
+    for words in HEADLINE.finditer(line):
+        meaning = _meaning(*words.group(1, 2, 3))
+        if meaning and not ROW.search(line, 0, words.start()):
+            groups = {"summary": words["summary"]} | ({"rank": words[5]} if words[5] else {})
+            return Clue(*words.span(), Match(meaning, Sign.own_message, groups, Basis.status))
     return None
 
 
-@lru_cache(maxsize=256)
-def _meaning(name: str, library: str, code: str | None, declarations: int) -> Meaning | None:
-    """`declarations` only keeps what is cached from outliving the catalog that it came from."""
+def _meaning(name: str, library: str, code: str | None) -> Meaning | None:
     if library not in LIBRARIES and (library != "enforce" or code):
         return None
     if code is None:
-        if name not in Kind.__members__:
-            return None
-        return meaning_of(error_of_kind(Kind(name), library if library in LIBRARIES else None))
+        kind, owner = Kind.__members__.get(name), library if library in LIBRARIES else None
+        return meaning_of(error_of_kind(kind, owner)) if kind else None
     if LIBRARIES[library].succeeded(int(code)):
         return None
     error = error_for_code(library, int(code))
@@ -76,11 +59,6 @@ def _meaning(name: str, library: str, code: str | None, declarations: int) -> Me
     return meaning_of(error) if is_newer else None
 
 
-def without_origin(line: str) -> str:
-    """The line, less the mark that ends a headline with the rank that failed."""
-    return _RANK_IN_LINE.sub("", line)
-
-
 def error_of(match: Match | None, below: list[str]) -> Error | None:
     error = match.error() if match else None
     if error and match and match.is_own_message:
@@ -91,11 +69,8 @@ def error_of(match: Match | None, below: list[str]) -> Error | None:
 def read_rows(error: Error, lines: list[str]) -> None:
     """Set the fields that the lines under a headline give."""
     fields: dict[str, Any] = {"detail": _detail(lines) or error.detail}
-    for line in lines:
-        row = ROW.search(line)
-        if row is None:
-            if "  " not in line:
-                break
+    for line in takewhile(lambda line: "  " in line, lines):
+        if (row := ROW.search(line)) is None:
             continue
         name, value = row[1].rstrip(": "), line[row.end() :].strip()
         if name in ("call", "kernel"):

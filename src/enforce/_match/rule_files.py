@@ -14,7 +14,7 @@ from enforce._errors import compose
 from enforce._logs.records import Level, Record
 from enforce._match.basis import reaches, record_of
 from enforce._match.causes import Action, Cause, Ends, Standing
-from enforce._match.keywords import SHORTEST_KEYWORD, Term, terms_of, turns_on_numbers
+from enforce._match.keywords import SHORTEST_KEYWORD, terms_of, turns_on_numbers
 from enforce._match.matches import Meaning, Probe, meaning_of
 from enforce._match.tables import FOLDER, compiled, data, expanded
 
@@ -24,14 +24,9 @@ _OF_ANY_PROGRAM = "own_words.toml"  # read last, so that a closer rule wins betw
 _LARGEST_FILE = 2**22
 
 _VERDICTS = ("kind", "status", "cause", "harmless", "fields")
-_CHOICES: dict[str, type[Enum]] = {
-    "kind": Kind,
-    "cause": Cause,
-    "recovery": Recovery,
-    "action": Action,
-    "standing": Standing,
-    "ends": Ends,
-    "level": Level,
+_CHOICES: dict[str, dict[str, Enum]] = {
+    choice.__name__.lower(): {name.lower(): member for name, member in choice.__members__.items()}
+    for choice in (Kind, Cause, Recovery, Action, Standing, Ends, Level)
 }
 _TEXTS = ("id", "status", "library", "summary", "hint", *_CHOICES)
 _LISTS = ("pattern", "unless", "matches", "ignores")
@@ -43,7 +38,7 @@ class RuleError(ValueError):
 
 
 class Rule:
-    """One `[[rule]]`. Nothing is compiled or looked up until a line needs it."""
+    """One `[[rule]]`. No pattern is compiled, and nothing looked up, until a line needs it."""
 
     def __init__(self, given: Mapping[str, Any], file: str, *, is_users: bool) -> None:
         self._given = given
@@ -57,17 +52,11 @@ class Rule:
         self.patterns, self.exclusions, self.matches, self.ignores = (
             _as_list(given.get(key, [])) for key in _LISTS
         )
+        self.terms = [terms_of(expanded(pattern)) for pattern in self.patterns]  # for the filter
 
-    @cached_property
-    def terms(self) -> list[list[Term]]:
-        """What the filter looks for, for each pattern."""
-        return [terms_of(expanded(pattern)) for pattern in self.patterns]
-
-    def probes(self, index: int, line: str) -> list[Probe]:
+    def probes(self, index: int) -> list[Probe]:
         """What may come out otherwise, for one of its patterns, on a line with other numbers."""
-        pattern = self.patterns[index]
-        could_match = turns_on_numbers(pattern) or compiled(pattern).search(line)
-        asked = filter(turns_on_numbers, (pattern, *self.exclusions)) if could_match else ()
+        asked = filter(turns_on_numbers, map(expanded, (self.patterns[index], *self.exclusions)))
         return [partial(_is_found, compiled(each)) for each in asked]
 
     def search(self, index: int, record: Record) -> re.Match[str] | None:
@@ -86,7 +75,7 @@ class Rule:
 
 def meaning_given(given: Mapping[str, Any]) -> Meaning:
     def chosen(*keys: str) -> dict[str, Any]:
-        return {key: _choices(key)[given[key]] for key in keys if key in given}
+        return {key: _CHOICES[key][given[key]] for key in keys if key in given}
 
     words = {key: given[key] for key in ("summary", "hint") if key in given}
     fields: Any = words | chosen("recovery")
@@ -167,8 +156,8 @@ def _check_form(given: Mapping[str, Any]) -> None:
             raise ValueError(f"{key} must be a string or a list of strings")
         if key not in (known := (*_TEXTS, *_LISTS, *_SWITCHES)):
             raise ValueError(f"unknown key {key!r}: choose from {', '.join(sorted(known))}")
-        if key in _CHOICES and value not in _choices(key):
-            raise ValueError(f"unknown {key} {value!r}: choose from {', '.join(_choices(key))}")
+        if key in _CHOICES and value not in _CHOICES[key]:
+            raise ValueError(f"unknown {key} {value!r}: choose from {', '.join(_CHOICES[key])}")
     for key in ("id", "pattern"):
         if not given.get(key):
             raise ValueError(f"it has no {key}")
@@ -206,7 +195,3 @@ def _is_found(pattern: re.Pattern[str], line: str) -> bool:
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
-
-
-def _choices(key: str) -> dict[str, Any]:
-    return {name.lower(): member for name, member in _CHOICES[key].__members__.items()}

@@ -4,6 +4,7 @@ import re
 import string
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from enforce._catalog.registry import table
 from enforce._errors import GpuError, compose
@@ -14,6 +15,7 @@ from enforce._match.matches import Clue, Match, Probe, Sign, meaning_of
 from enforce._match.names import Names
 from enforce._match.sources import Source
 from enforce._match.tables import compiled, data
+from enforce._native import shape_of
 
 # How far before a description or a number its library may be named.
 _REACH = 300
@@ -46,8 +48,10 @@ def find(line: str, names: Names, probes: list[Probe]) -> Iterator[Clue]:
         probes.append(found.re.findall)
         if status := table("cuda_driver").by_code.get(int(found[1] or found[2])):
             yield Clue(*found.span(), Match(meaning_of(compose(status)), Sign.status_name))
-    if named := [source for source in named if source.place != "after"]:
-        probes.append(compiled(_PATTERNS["number"]).findall)
+    named = [source for source in named if source.place != "after"]
+    # No line is shorter than its shape, so nothing before that place need be searched.
+    if named and (first := compiled(_PATTERNS["number"]).search(shape_of(lower))):
+        probes.append(partial(first.re.findall, pos=first.start()))
         yield from _by_number(lower, named)
 
 

@@ -26,6 +26,8 @@ BY_STATUS = {
     ],
     "cudaErrorAssert": [
         "Indexing.cu:41: gather: block: [3,0,0], thread: [7,0,0] Assertion `i < n` failed.",
+        "enforce: device check failed at a.cu:7, block (3, 0, 0), thread (15, 0, 0): i < n",
+        "coredump: Detected an exception of type CUDBG_EXCEPTION_WARP_ASSERT (12)",
     ],
     "cudaErrorMemoryAllocation": [
         "CUDA error: out of memory",
@@ -68,6 +70,7 @@ BY_STATUS = {
 }
 BY_KIND = {
     "out_of_memory": [
+        "RuntimeError: Unable to reserve 4 GB of VRAM, use a smaller model instead",
         "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 96.00 MiB. GPU 1 has",
         "Out of memory allocating 1,024 bytes (allocated so far: 2,048 bytes).",
         "XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate 512 bytes.",
@@ -85,6 +88,10 @@ BY_KIND = {
     "no_device": ["RuntimeError: No CUDA GPUs are available"],
 }
 HARMLESS = [
+    "KeyError: 'cudaErrorECCUncorrectable'",
+    "XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory allocating 400000000000 bytes.",
+    "node:1:2 [0] common.cc:9 NCCL WARN NET/IB : mlx5_0:1 Got non-fatal async event: port error",
+    "Later I tried again, and had the CUBLAS_STATUS_NOT_INITIALIZED error.",
     "",
     "MemoryError: Unable to allocate 8.00 GiB for an array with shape (1024, 1048576)",
     "DefaultCPUAllocator: not enough memory: you tried to allocate 4096 bytes.",
@@ -253,3 +260,60 @@ def test_an_error_that_was_only_being_handled_is_no_cause():
 def test_no_framework_is_imported():
     source = "import sys, enforce; enforce.classify(OSError('CUDA error: 2')); print(*sys.modules)"
     assert not {"torch", "cupy", "cuda", "hip", "pynvml"} & set(run_python(source).stdout.split())
+
+
+def test_a_tracebacks_source_line_is_not_its_message():
+    traceback = (
+        "Traceback (most recent call last):\n"
+        '  File "train.py", line 4, in <module>\n'
+        '    advice = HINTS["CUDA error: an illegal memory access was encountered"][name]\n'
+    )
+    assert enforce.classify(traceback + "KeyError: 'labels'") is None
+    assert enforce.classify(traceback + "RuntimeError: CUDA error: out of memory").code == 2
+
+
+def test_a_wording_beats_the_mention_of_a_worse_failure_which_still_counts_alone():
+    mention = "retry_on: cudaErrorECCUncorrectable"
+    assert enforce.classify(f"{mention}\nCUDA out of memory.").kind == "out_of_memory"
+    assert enforce.classify(mention).kind == "hardware"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cuda failure 'misaligned address'",
+        "sync: misaligned address (gpu error)",
+        "Cuda failure: 716",
+    ],
+)
+def test_words_that_the_runtime_and_the_driver_share_give_one_of_these(text, command):
+    both = "cudaErrorMisalignedAddress (cuda 716), CUDA_ERROR_MISALIGNED_ADDRESS (cuda_driver 716)"
+    error = enforce.classify(text)
+    assert (error.kind, f"one of these: {both}" in str(error)) == ("kernel_fault", True)
+    command("explain", text, code=0)
+    assert "one of these" in command.out
+    assert all(f"{title}: " in command.out for title in both.split(", "))
+
+
+@pytest.mark.parametrize(
+    ("text", "library"),
+    [
+        ("CUDA error: misaligned address", "cuda"),
+        ("cudaDeviceSynchronize failed: misaligned address", "cuda"),
+        ("CUDA runtime error 716", "cuda"),
+        ("CUDA driver error: misaligned address", "cuda_driver"),
+        ("Cuda failure 'misaligned address' from cuCtxSynchronize", "cuda_driver"),
+    ],
+)
+def test_where_the_text_tells_which_spoke_there_is_one(text, library):
+    error = enforce.classify(text)
+    assert (error.library, error.code, error.detail) == (library, 716, None)
+
+
+def test_the_samplers_assert_points_to_non_finite_values():
+    error = enforce.classify(
+        "a.cu:110: _assert_async_cuda_kernel: block: [0,0,0], thread: [0,0,0] Assertion "
+        "`probability tensor contains either `inf`, `nan` or element < 0` failed.\n"
+        "RuntimeError: CUDA error: device-side assert triggered"
+    )
+    assert (error.status_name, "fp16" in error.hint) == ("cudaErrorAssert", True)

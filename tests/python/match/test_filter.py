@@ -78,7 +78,6 @@ def test_the_filter_passes_every_line_that_any_pattern_matches(pattern, lines):
         (r"KV cache is full \(\d+ blocks\)", [[["KV cache is full (0"], ["0 blocks)"]]]),
         ("colou?r|hue", [[["colour", "color"]], [["hue"]]]),
         ("disk (?:full|bad).{0,9}(?!not )sda", [[["disk full", "disk bad"], ["sda"]]]),
-        (re.compile(r"disk \ full  # why", re.VERBOSE), [[["disk full"]]]),
         (r"disk\x20full", [[]]),
         (r"disk|\w+", [[["disk"]], []]),
     ],
@@ -97,7 +96,7 @@ class _PassingEverything:
 
 def unaided(line):
     reader = UNAIDED
-    reader._readings.clear()
+    reader._shapes.clear()
     return reader.match(record_of(line))
 
 
@@ -165,7 +164,7 @@ def test_lines_are_picked_with_their_places(pieces):
     assert count_newlines(block) == block.count(b"\n")
 
 
-WATCHING = Matcher([], watch=["disk full", re.compile("gone")])
+WATCHING = Matcher([], watch=["disk full", "gone"])
 
 
 @pytest.mark.parametrize(
@@ -199,3 +198,18 @@ def test_a_shape_has_one_digit_for_each_number():
 
 def test_a_word_of_healthy_logs_is_not_the_one_that_lines_are_picked_by():
     assert terms_of(r"\bno \w+ kernel") == [[["no "], [" kernel"]]]
+
+
+def test_the_lines_of_a_healthy_job_never_reach_python():
+    healthy = (
+        "Epoch 3: 37%|###  | 41/99 [00:37<01:00, 3.2it/s, loss=2.1, error_rate=0.4]\n"
+        "node1:41:41 [1] NCCL INFO Channel 01/0 : 1[1] -> 2[2] via P2P/CUMEM\n"
+        "DEBUG loader: shard part-7.parquet opened on cuda:1\n"
+    )
+    assert READER.select(healthy.encode()) == []
+
+
+def test_a_keyword_is_found_at_every_place_in_a_large_block():
+    for before in (*range(980, 1030), *range(7980, 8030), *range(15_990, 16_020)):
+        block = b"\n" * before + b"disk full" + b"\n" * (16_100 - before)
+        assert WATCHING.select(block) == [(before, before, before + len("disk full"))]

@@ -4,6 +4,7 @@ import pytest
 
 import enforce
 from enforce._match.causes import cause_of
+from enforce._match.tables import data
 
 
 def xid(number, rest="pid=7, name=python", bus="PCI:0000:3b:00"):
@@ -27,7 +28,7 @@ def test_an_xid_line_says_what_its_number_means(number, kind, advice):
 
 
 @pytest.mark.parametrize(
-    "number", [46, 48, 62, 64, 95, 109, 110, 119, 136, 140, 143, 155, 156, 158]
+    "number", [46, 48, 62, 64, 95, 109, 110, 119, 136, 140, 143, 155, 156, 158, 173, 175]
 )
 def test_an_xid_that_needs_a_reset_condemns_the_card(number):
     assert (xid(number).recovery, cause_of(xid(number))) == ("replace_device", "hardware")
@@ -38,12 +39,12 @@ def test_an_xid_that_needs_a_restart_does_not(number):
     assert (xid(number).recovery, cause_of(xid(number))) == ("restart_process", "gpu_error")
 
 
-@pytest.mark.parametrize("number", [38, 45, 63, 92, 93, 106, 121, 137, 157, 160])
+@pytest.mark.parametrize("number", [38, 45, 63, 92, 93, 106, 121, 137, 157, 160, 174, 176])
 def test_an_xid_that_needs_nothing_is_no_failure(number):
     assert xid(number) is None
 
 
-@pytest.mark.parametrize("number", [61, 190])
+@pytest.mark.parametrize("number", [61, 166, 190])
 def test_an_xid_that_the_catalog_does_not_explain_blames_nothing(number):
     assert (xid(number).kind, xid(number).fatal) == ("internal", False)
 
@@ -58,6 +59,35 @@ def test_xid_154_is_the_drivers_own_verdict():
     change = "GPU recovery action changed from {} to {}".format
     assert xid(154, change("0x0 (None)", "0x2 (Node Reboot Required)")).kind == "hardware"
     assert xid(154, change("0x1 (GPU Reset Required)", "0x0 (None)")) is None
+
+
+@pytest.mark.parametrize(
+    ("action", "advice"), [("Drain P2P", "peer"), ("Recover IMEX Domain", "imex")]
+)
+def test_xid_154_asks_for_no_reset_where_the_driver_does_not(action, advice):
+    error = xid(154, f"GPU recovery action changed from 0x0 (None) to 0x3 ({action})")
+    assert (error.recovery, advice in error.hint) == ("restart_process", True)
+
+
+def test_every_xid_follows_the_catalogs_action():
+    recoveries = {"RESTART_APP": "restart_process", "RESET_GPU": "replace_device", "IGNORE": None}
+    for number, (_, action) in data("xids.json").items():
+        if action in recoveries and number != "43":  # the GPU is healthy, but the process has ended
+            assert getattr(xid(number), "recovery", None) == recoveries[action], number
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[host: n1, GPU index: 2, faulting addr: 0x7f00, kernel: scan]",
+        "Memory access fault by GPU node-2.\n[host: n1, GPU index: 2, kernel: scan]",
+        "Callback: Queue 0x7f45 aborting with error : HSA_STATUS_ERROR_MEMORY_FAULT: bad address. "
+        "code: 0x2b [host: n1, GPU index: 2, kernel: scan]",
+    ],
+)
+def test_rocms_bracket_names_the_kernel_wherever_it_stands(text):
+    error = enforce.classify(text)
+    assert (error.kind, error.host, error.device, error.kernel) == ("kernel_fault", "n1", 2, "scan")
 
 
 def test_an_xid_of_a_mig_instance_is_read():
