@@ -17,7 +17,7 @@ ABOUT_VALUES = (LookupError, ValueError, TypeError, AttributeError, NameError, O
 def judged(match: Match, record: Record, start: int, end: int) -> Match:
     """`start` and `end` are those of the first words in the line that stand for a failure."""
     lead = _lead(record, start)
-    is_talk = _is_talk(record, lead, end)
+    is_talk = _is_talk(record, lead, start, end)
     label = _pattern("label").search(lead)
     is_data = label and not (_is_raised(record) or _has("complaint", lead[: label.start()]))
     if is_talk or is_data or _has("found_by_grep", record.text):
@@ -45,7 +45,7 @@ def opens_as_an_emitters(message: str) -> bool:
     return re.match(expanded("|".join(data("openings.toml"))), message, re.ASCII) is not None
 
 
-def _is_talk(record: Record, lead: str, end: int) -> bool:
+def _is_talk(record: Record, lead: str, start: int, end: int) -> bool:
     """Whether the words are in a sentence about them, or in a value that an exception quotes."""
     if record.exception:
         cls = getattr(builtins, record.exception, None)
@@ -56,7 +56,8 @@ def _is_talk(record: Record, lead: str, end: int) -> bool:
     if _is_raised(record) or record.level is Level.error or _has("complaint", opening):
         return False  # any sentence is part of an error's message
     runs_on = _pattern("runs_on").match(record.text, end) is not None
-    return runs_on or _has("person", lead) or _has("topic", lead)
+    is_a_topic = _has("topic", lead) and not _pattern("predicate").match(record.text, start)
+    return runs_on or is_a_topic or _has("person", lead)
 
 
 def _is_put_as_a_failure(match: Match, record: Record, start: int, end: int) -> bool:

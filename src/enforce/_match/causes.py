@@ -49,6 +49,7 @@ class Standing(IntEnum):
 
 
 _SYMPTOM_KINDS = ("communication", "timed_out", "internal", "not_initialized", "not_ready")
+_WRAPPERS = data("statuses.toml")["wrappers"]
 _INVALIDATED_CAPTURE = (Kind.capture, 901)
 
 
@@ -56,7 +57,7 @@ def standing(error: Error) -> Standing:
     if error.fatal:
         return Standing.FATAL
     is_vague = error.kind is Kind.internal and error.code is None
-    if is_vague or error.status_name in data("statuses.toml")["wrappers"]:
+    if is_vague or error.status_name in _WRAPPERS:
         return Standing.WRAPPER
     if error.kind in _SYMPTOM_KINDS or (error.kind, error.code) == _INVALIDATED_CAPTURE:
         return Standing.SYMPTOM

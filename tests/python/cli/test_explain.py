@@ -52,7 +52,10 @@ def test_an_amd_status_shows_nvidias(command):
 
 def test_a_kind_a_description_and_a_success_are_understood(command):
     assert "enforce.KernelFaultError" in command("explain", "kernel_fault", code=0)
-    assert names(command, "invalid", "argument") == ["cudaErrorInvalidValue"]
+    assert names(command, "invalid", "argument") == [
+        "cudaErrorInvalidValue",
+        "CUDA_ERROR_INVALID_VALUE",
+    ]
     assert "is a success" in command("explain", "cudasuccess", code=0)
 
 

@@ -53,6 +53,7 @@ def test_words_in_data_or_in_a_sentence_are_a_mention(template):
         "CUDA out of memory, skipping this batch",
         "caught CUDA out of memory. Tried to allocate",
         "step 7 failed: cudaErrorIllegalAddress",
+        "Training failed with exit code 1",
         "step 7: CUDA error 2 at 0x1",
         "a.cu:4: gather: block: [3,0,0], thread: [7,0,0] Assertion `i < n` failed.",
         "node7:11:12 [4] a.cc:9 NCCL WARN Cuda failure 'misaligned address'",
