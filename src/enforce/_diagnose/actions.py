@@ -60,19 +60,17 @@ def _has_worked(job: Evidence) -> bool:
 
 
 def _ended_an_earlier_attempt(failure: Sighting, job: Evidence) -> bool:
-    earlier = (each.first for each in job.tally if each.fate is Fate.earlier_attempt)
-    return failure.record.form is not Form.kernels and identity_of(failure) in map(
-        identity_of, earlier
-    )
+    earlier = [identity_of(each.first) for each in job.tally if each.fate is Fate.earlier_attempt]
+    meaning = failure.meaning
+    was_requeued = (meaning.cause, meaning.kind, meaning.code) in job.earlier_causes
+    is_a_repeat = was_requeued or identity_of(failure) in earlier
+    return is_a_repeat and failure.record.form is not Form.kernels
 
 
 def _after_waiting(failure: Sighting, job: Evidence) -> Action:
     if SIGNS["nothing_to_reach"].search(text := failure.record.text):
-        return (
-            Action.fix
-            if SIGNS["on_loopback"].search(text) and not _has_worked(job)
-            else Action.unknown
-        )
+        is_misconfigured = SIGNS["on_loopback"].search(text) and not _has_worked(job)
+        return Action.fix if is_misconfigured else Action.unknown
     # A peer that is gone has ended for a reason that the logs do not show.
     is_in_doubt = job.is_work_done or failure.precedence is Precedence.LOST_PEER
     return Action.requeue if _has_worked(job) and not is_in_doubt else Action.unknown
@@ -112,6 +110,8 @@ def hint_for(failure: Sighting, job: Evidence) -> str | None:
             "PyTorch holds enough unused memory, but in pieces: "
             "set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
         )
+    if total and _bytes_in(_OWN, text) > total / 2:
+        return "This process has most of the card itself, so use a smaller batch or model."
     waits, meaning = job.waits, failure.meaning
     everyone = waits.known_ranks | (1 << waits.waiting.bit_length()) - 1
     is_at_the_start = (

@@ -11,7 +11,7 @@ from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.sightings import Sighting
 from enforce._diagnose.waits import Waits
 from enforce._logs.records import Form, Record
-from enforce._match.causes import Cause
+from enforce._match.causes import Cause, Ends
 from enforce._match.precedence import Precedence
 
 _LAUNCHER_PID = re.compile(r"\d\d:\d\d:\d\d\.\d+ +(\d+) \S*api\.py:\d+\]")
@@ -70,8 +70,11 @@ class Attempts:
             self._launchers[record.writer, pid[1]] = record.position
 
     def close(self, *, until: int) -> None:
+        # What led straight up to an ending was not gone on from, though new workers printed on.
+        last_words = {n for each, n in self._bursts.items() if each.first.meaning.ends is Ends.job}
         for finding in self._tally:
-            if finding.fate is not Fate.stands and not finding.first.is_an_ending:
+            has_ended_it = finding.first.is_an_ending or self._bursts.get(finding) in last_words
+            if finding.fate is not Fate.stands and not has_ended_it:
                 continue
             if finding.last.position <= until:
                 self.aftermath.standing.pop(finding, None)

@@ -3,9 +3,10 @@
 import re
 
 from enforce._base.mangling import demangled
-from enforce._diagnose import suspects
+from enforce._diagnose import meanings, suspects
 from enforce._diagnose.conclusions import Conclusion
 from enforce._diagnose.evidence import Evidence
+from enforce._diagnose.sightings import Certainty
 from enforce._logs.ranks import union
 from enforce._logs.records import Form
 from enforce._match.causes import Action, Cause, Ends, Standing
@@ -58,6 +59,11 @@ def blame_the_awaited(root: Conclusion, live: list[Conclusion], job: Evidence) -
     found = suspects.suspicion(job.waits, _waiters(live), is_hang=root.cause is Cause.hang)
     found = found or suspects.came_late(_waiters(live), timed_out)
     _accuse(root, found.ranks if found else [], job)
+    if root.cause is Cause.network and job.has_lost_a_rank and not job.first_to_end:
+        killed = meanings.of_signal("SIGKILL")
+        root.cause, root.action, root.hint = killed.cause, Action.unknown, killed.hint
+        root.summary = "A rank vanished, as one does that gets SIGKILL. Its peers then lost it."
+        root.finding.first.certainty = Certainty.inferred
     if found is None:
         return "Look for a rank that crashed, hung or fell behind."
     ended = job.first_to_end
@@ -90,11 +96,8 @@ def _witness(root: Conclusion, live: list[Conclusion], job: Evidence) -> Conclus
     if root.cause is Cause.host_out_of_memory and meaning.standing is Standing.FATAL:
         tellers = [each for each in live if each.cause is Cause.killed]
     else:
-        tellers = [
-            each
-            for each in live
-            if meaning.kind and each.finding.first.meaning.kind is meaning.kind
-        ]
+        kind = meaning.kind
+        tellers = [each for each in live if kind and each.finding.first.meaning.kind is kind]
         # Where peers lost contact with no rank shown, the first to exit may be one of them.
         if all(each.finding.rank_bits for each in live if each.cause in _WAITING):
             tellers += [each for each in live if each.finding.first is job.first_to_end]

@@ -3,7 +3,7 @@
 import re
 
 from enforce._diagnose.sightings import Sighting
-from enforce._diagnose.waits import Collective, Waits, note_number
+from enforce._diagnose.waits import Collective, Waits, note
 from enforce._logs.ranks import as_rank, bits_of
 from enforce._logs.records import Record
 from enforce._match.causes import Cause
@@ -30,7 +30,7 @@ _BETWEEN_TWO_RANKS = ("SEND", "RECV", "COALESCED")
 def read(record: Record, waits: Waits) -> None:
     for told, operation, shape in _FINGERPRINT.findall(record.text):
         if (rank := as_rank(told)) is not None:
-            waits.note_last_in(Collective(operation.lower(), _FINGERPRINTS, size=shape), 1 << rank)
+            note(waits.last_in, Collective(operation.lower(), _FINGERPRINTS, size=shape), 1 << rank)
     rank = record.writer.rank
     if rank is None:
         return
@@ -43,7 +43,7 @@ def read(record: Record, waits: Waits) -> None:
             size = (size or "") if operation in _SAME_SIZE_ON_EVERY_RANK else ""
             waits.note_waiting(Collective(operation, "", int(number), size), 1 << rank)
     elif (enqueued := _ENQUEUED.search(record.text)) and (group := _GROUP.search(record.text)):
-        note_number(waits.enqueued, group[1] or "0", int(enqueued[1]), 1 << rank)
+        note(waits.enqueued, (group[1] or "0", int(enqueued[1])), 1 << rank)
 
 
 def note_waiting(sighting: Sighting, waits: Waits) -> None:
@@ -53,7 +53,7 @@ def note_waiting(sighting: Sighting, waits: Waits) -> None:
     late = [*map(as_rank, named), sighting.rank if sighting.is_agreed else None]
     if sighting.meaning.cause is Cause.hang:
         waits.named_as_late |= bits_of(rank for rank in late if rank is not None)
-    rank = sighting.local_rank if sighting.rank is None else sighting.rank
+    rank = sighting.any_rank
     calls = [frame.function for frame in sighting.record.frames if frame.file.endswith(FILE)]
     if calls and rank is not None and not sighting.is_agreed:
         waits.note_waiting(Collective(calls[0]), 1 << rank)

@@ -119,6 +119,6 @@ def conclude(finding: Finding, job: Evidence) -> Conclusion:
 def _rank_in_the_job(sighting: Sighting, job: Evidence) -> int | None:
     """A launcher's count of its own workers is the rank only in a job of one node."""
     if sighting.rank is not None or sighting.record.writer.local_rank is not None:
-        return sighting.local_rank if sighting.rank is None else sighting.rank
+        return sighting.any_rank
     ranks = job.waits.known_ranks | union(finding.rank_bits for finding in job.tally)
     return None if ranks >> _RANKS_OF_ONE_NODE else sighting.local_rank

@@ -78,7 +78,9 @@ def diagnose(
     live = [*_card_that_failed_before(live, job), *live]
     outcome, sign = _outcome(live, job)
     rest = [each for each in job.tally if each not in live and not each.first.is_in_unknown_words]
-    rest.sort(key=lambda each: each.first.meaning.cause is not Cause.hardware)
+    rest.sort(
+        key=lambda each: (each.first.meaning.cause is not Cause.hardware, not each.first.host)
+    )
     findings = [conclude(each, job) for each in (*live, *rest)]
     files = list(inputs.read), inputs.unread, inputs.set_aside
     diagnosis = Diagnosis(outcome, findings, *files, job.last_line, sorted(job.failed_hosts), sign)
@@ -93,7 +95,7 @@ def _card_that_failed_before(live: list[Finding], job: Evidence) -> list[Finding
     last = live[0].first if live else None
     if last is None or last.meaning.kind not in _OF_A_BAD_CARD:
         return []
-    for each in job.tally:
+    for each in sorted(job.tally, key=lambda each: -each.first.certainty):
         first = each.first
         has_ended_one = each.fate is Fate.earlier_attempt or first.is_an_ending
         is_a_cards = first.meaning.cause is Cause.hardware and first.meaning.kind is not None

@@ -25,17 +25,15 @@ def standing_in(job: Evidence) -> list[Finding]:
     faults = [each for each in live if each.first.record.form is Form.kernels]
     live = [each for each in live if each not in faults]
     live = _without(live, outlived=[each for each in live if _was_outlived(each, live, job)])
-    if not any(
-        each.first.is_an_ending or each.first.certainty is Certainty.recorded for each in live
-    ):
+    firsts = [each.first for each in live]
+    if not any(each.is_an_ending or each.certainty is Certainty.recorded for each in firsts):
         live = _without(live, outlived=_routine(live, job))
     if any(each.first.certainty >= Certainty.stated for each in live):
         live += _buffered(live, job)
     for fault in faults:
         other_jobs.weigh(fault, in_order(live, job), job)
-    live += [each for each in faults if each.fate is Fate.stands]
     _state_lost_contexts(live)
-    return live
+    return live + [each for each in faults if each.fate is Fate.stands]
 
 
 def _without(live: list[Finding], *, outlived: list[Finding]) -> list[Finding]:
@@ -79,20 +77,28 @@ def _was_outlived(this: Finding, live: list[Finding], job: Evidence) -> bool:
     return (
         identity_of(mine) in job.outlived  # the output still holds the traceback of `check || mend`
         or any(_was_caught_before_a_crash(mine, each.first) for each in live)
+        or _came_before_a_recorded_cause(this, live)
         or any(_raised_again(mine, each, has_launcher=has_launcher) for each in later)
     )
+
+
+def _came_before_a_recorded_cause(this: Finding, live: list[Finding]) -> bool:
+    """Any job may append to a log, so its lines give way to the cause that a process recorded."""
+    recorded = [each for each in live if each.first.certainty is Certainty.recorded]
+    if any(each.first.meaning.cause in (Cause.crash, Cause.stopped) for each in recorded):
+        return False  # only the log can say why that was
+    causes = [each.last for each in recorded if each.first.precedence >= Precedence.CAUSE]
+    order, mine = this.first.precedence, this.last
+    is_a_rival = order >= Precedence.CAUSE or order is Precedence.STOPPED
+    return is_a_rival and any(mine.file == at.file and mine.number < at.number for at in causes)
 
 
 def _was_caught_before_a_crash(this: Sighting, crash: Sighting) -> bool:
     """Had the exception ended the process, its record would hold that and not the signal."""
     is_a_crash = crash.precedence is Precedence.CRASHED and crash.certainty is Certainty.recorded
     is_a_bug = this.meaning.cause in (Cause.exception, Cause.setup)
-    return (
-        is_a_crash
-        and is_a_bug
-        and bool(this.location and crash.location)
-        and this.rank == crash.rank
-    )
+    are_in_one_python = this.location and crash.location and this.rank == crash.rank
+    return is_a_crash and is_a_bug and bool(are_in_one_python)
 
 
 def _raised_again(this: Sighting, later: Sighting, *, has_launcher: bool) -> bool:
@@ -115,7 +121,7 @@ def _buffered(live: list[Finding], job: Evidence) -> list[Finding]:
     orders, revived = {each.first.precedence for each in live}, []
     for each in job.tally:
         first = each.first
-        ended_a_rank = first.is_an_ending and first.rank is not None
+        ended_a_rank = first.is_an_ending and first.any_rank is not None
         explains = orders <= (_OF_BYSTANDERS if ended_a_rank else _BARE)
         is_open = each.may_yet_stand and each.fate is Fate.outlived
         if is_open and explains and identity_of(first) not in job.outlived:
@@ -129,9 +135,6 @@ def _state_lost_contexts(live: list[Finding]) -> None:
     """A process that printed such an error last, and then ended with no other cause, died of it."""
     stated = [each.first for each in live if each.first.certainty >= Certainty.stated]
     if stated and all(each.precedence < Precedence.CAUSE or each.meaning.kind for each in stated):
-        for first in (each.first for each in live if not each.may_yet_stand):
-            if (
-                first.precedence >= Precedence.LOST_CONTEXT
-                and first.record.form is not Form.kernels
-            ):
-                first.certainty = max(first.certainty, Certainty.stated)
+        for each in live:
+            if each.first.precedence >= Precedence.LOST_CONTEXT and not each.may_yet_stand:
+                each.first.certainty = max(each.first.certainty, Certainty.stated)

@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, asdict, define
 
 from enforce._diagnose.findings import Fate, Tally
 from enforce._diagnose.sightings import Sighting
@@ -37,7 +37,10 @@ class Evidence:
     recorded: set[Outcome] = Factory(set)  # by each wrapper of `enforce run`
     report_files: set[str] = Factory(set)  # those that a wrapper wrote
     outlived: set[object] = Factory(set)  # the identities of what a later program followed
+    # The cause, kind and code of what ended the job before it was requeued.
+    earlier_causes: set[tuple[object, ...]] = Factory(set)
     has_worked: bool = False
+    has_lost_a_rank: bool = False  # which is gone, and left no record
     is_work_done: bool = False
     has_finished: bool = False  # by a launcher's word
     is_a_jobs: bool = False  # and not only the kernel's
@@ -49,16 +52,11 @@ class Evidence:
         for finding in other.tally:
             self.tally.merge(finding)
         self.waits.absorb(other.waits)
-        self.hosts |= other.hosts
-        self.failed_hosts |= other.failed_hosts
-        self.wrappers_hosts |= other.wrappers_hosts
-        self.pids |= other.pids
-        self.recorded |= other.recorded
-        self.outlived |= other.outlived
-        self.has_worked |= other.has_worked
-        self.is_work_done |= other.is_work_done
-        self.has_finished |= other.has_finished
-        self.is_a_jobs |= other.is_a_jobs
+        for name, theirs in asdict(other, recurse=False).items():
+            if isinstance(theirs, set | dict | bool):  # what either input tells holds for the job
+                mine = getattr(self, name)
+                mine |= theirs  # in place, since a job may have thousands of logs
+                setattr(self, name, mine)
         self.kernel, self.cut = self.kernel or other.kernel, self.cut or other.cut
         self.last_line = other.last_line or self.last_line
         self.last_time = max(filter(None, (self.last_time, other.last_time)), default=None)

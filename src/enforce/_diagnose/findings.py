@@ -80,14 +80,10 @@ class Tally:
 
     def add(self, sighting: Sighting, fate: Fate = Fate.stands) -> Finding:
         record = sighting.record
-        finding = self._findings.setdefault(
-            self._key(sighting, fate), Finding(sighting, record, fate)
-        )
+        new = Finding(sighting, record, fate)
+        finding = self._findings.setdefault(self._key(sighting, fate), new)
         # A line counts once, though it be redrawn or cut in two. A run's record has no number.
-        is_counted = finding.lines and (finding.last.number, finding.last.file) == (
-            record.number,
-            record.file,
-        )
+        is_counted = finding.lines and finding.last.number == record.number
         finding.lines += bool(record.number) and not is_counted
         finding.last = record
         # Every rank raises the agreed error, but a lost context is the one rank's alone.
@@ -114,6 +110,8 @@ class Tally:
             ours.lines += theirs.lines
             ours.rank_bits |= theirs.rank_bits
             ours.may_yet_stand |= theirs.may_yet_stand
-            ours.last = theirs.last if theirs.last.is_after(ours.last) else ours.last
+            # A line of a log tells what came before and after it, and a run's record does not.
+            if theirs.last.number and (not ours.last.number or theirs.last.is_after(ours.last)):
+                ours.last = theirs.last
             ours.consider(theirs.first, by_time=True)
         return ours

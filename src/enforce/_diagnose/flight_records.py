@@ -9,7 +9,7 @@ from attrs import evolve
 
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.sightings import seen_in
-from enforce._diagnose.waits import Collective, note_number
+from enforce._diagnose.waits import Collective, note
 from enforce._logs.paths import UnreadableError
 from enforce._logs.ranks import as_rank, bits_of
 from enforce._logs.records import Record, Writer
@@ -70,9 +70,9 @@ def _evidence(dump: dict[str, Any], rank: int, place: Record) -> Evidence:
     if not entries:
         waits.with_empty_flight_record = ours
     for group, entry in latest.items():
-        note_number(waits.reached, group, _number(entry), ours)
+        note(waits.reached, (group, _number(entry)), ours)
         # gloo retires a collective that timed out as it does one that finished.
-        waits.note_last_in(_collective(group, entry), ours)
+        note(waits.last_in, _collective(group, entry), ours)
     for group, entry in unfinished.items():
         collective = _collective(group, entry)
         waits.note_waiting(collective, ours)

@@ -30,7 +30,6 @@ class Inputs:
         self.unread: dict[Input, str] = {}
         self.set_aside: dict[Input, str] = {}
         self.read: dict[Input, Evidence] = {}
-        self._report_files: set[str] = set()
         self._no_logs: dict[Input, str] = {}
 
     def gather(self, paths: Sequence[str], on_read: OnRead) -> Evidence:
@@ -47,7 +46,7 @@ class Inputs:
         return self._of_the_last_attempts()
 
     def _of_the_last_attempts(self) -> Evidence:
-        whole = Evidence(report_files=self._report_files)
+        whole = Evidence()
         attempts = {each: _ATTEMPT_IN_PATH.match(each.path) for each in self.read}
         last: dict[str, int] = {}
         for found in filter(None, attempts.values()):
@@ -73,14 +72,12 @@ class Inputs:
             refused[source] = "this is a verdict of enforce's, and not a log"
         elif RUN_RECORD.match(head):
             self.read[source] = read_run_record(documents.whole(chunks), source.path, self._logs)
-            self._report_files.add(source.path)
         else:
             self._read_log(source, *peek(decoded(chunks, self._encoding)))
 
     def _read_log(self, source: Input, head: bytes, chunks: Chunks) -> None:
         writer = writer_of_file(source.path)
         if heading := OUTPUT_HEADING.match(head):  # so it is a log, whatever data the job printed
-            self._report_files.add(source.path)
             writer = writer._replace(host=(heading[1] or b"").decode(errors="replace") or None)
         elif documents.NOTEBOOK.match(head):
             chunks = documents.notebook_outputs(chunks)
@@ -89,6 +86,7 @@ class Inputs:
         else:
             refuse_binary(head)
         timeline = self._logs.timeline(source.path, writer)
+        timeline.evidence.report_files = {source.path} if heading else set()
         try:
             timeline.read(self._charged(text_blocks(chunks), timeline))
         finally:

@@ -4,7 +4,6 @@ import re
 
 from enforce._diagnose import SIGNS
 from enforce._diagnose.evidence import Evidence, Kernel
-from enforce._diagnose.sightings import Sighting
 
 WATCH = "coredump: |========= |#\\d+\t0x"
 
@@ -28,8 +27,3 @@ class KernelNames:
             self._device = int(device[1])
         elif frame := SIGNS["device_frame"].search(text):
             evidence.kernel = Kernel(frame[1] or frame[2], self._device)
-
-
-def note_named(sighting: Sighting, evidence: Evidence) -> None:
-    if (match := sighting.match) and match.kernel and evidence.kernel is None:
-        evidence.kernel = Kernel(match.kernel, match.device)

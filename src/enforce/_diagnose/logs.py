@@ -76,9 +76,7 @@ class Logs:
 
 def most_telling_of(exception: Evidence) -> Sighting:
     findings = sorted(exception.tally, key=lambda each: each.fate is not Fate.stands)
-    return max(
-        (each.first for each in findings), key=lambda each: (each.certainty, each.precedence)
-    )
+    return max(findings, key=lambda each: (each.first.certainty, each.first.precedence)).first
 
 
 def _kept(name: str, meaning: dict[str, Any]) -> Meaning:
@@ -87,6 +85,5 @@ def _kept(name: str, meaning: dict[str, Any]) -> Meaning:
     cause, standing = Cause(meaning["cause"]), Standing[meaning["standing"].upper()]
     kind = meaning["kind"] and Kind(meaning["kind"])
     # Any other action turns on more than the exception.
-    action = Action.resize if meaning["action"] == Action.resize else None
-    action = Action.fix if meaning["action"] == Action.fix else action
+    action = Action(meaning["action"]) if meaning["action"] in ("resize", "fix") else None
     return Meaning(cause, standing, name, _KEPT_BACK, kind, action=action)

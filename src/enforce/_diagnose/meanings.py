@@ -10,7 +10,7 @@ from enforce._diagnose import SIGNS
 from enforce._match.causes import Cause, Ends, Standing
 from enforce._match.matches import Match, Meaning
 
-_LONGEST_SUMMARY = 300
+LONGEST_SUMMARY = 300
 
 _SIGNALS_BY_WORDS = {
     **{str(signals.strsignal(each)).lower(): each.name for each in signals.Signals},
@@ -96,11 +96,8 @@ def of_signal(given: str, *, is_told_to_stop: bool = False) -> Meaning:
     cause, standing, hint = Cause.unknown, Standing.WRAPPER, None
     summary = f"A process ended with {name}."
     if name == "SIGKILL":
-        cause, standing, summary = (
-            Cause.killed,
-            Standing.SYMPTOM,
-            "A process was killed by SIGKILL.",
-        )
+        cause, standing = Cause.killed, Standing.SYMPTOM
+        summary = "A process was killed by SIGKILL."
         hint = "That is often the OOM killer, so read the node's kernel log (dmesg -T)."
     elif name in _CRASH_HINTS:
         cause, summary, hint = Cause.crash, f"A process crashed with {name}.", _CRASH_HINTS[name]
@@ -127,8 +124,8 @@ def of_exit_code(code: int) -> Meaning:
 
 
 def of_exception(name: str, message: str) -> Meaning:
-    words = message[:_LONGEST_SUMMARY]
-    summary = shorten(f"{name}: {message}" if message else name, _LONGEST_SUMMARY)
+    words = message[:LONGEST_SUMMARY]
+    summary = shorten(f"{name}: {message}" if message else name, LONGEST_SUMMARY)
     if SIGNS["class_of_a_bug"].search(name):
         follows = "'NoneType'" in words  # a call before it may have failed, and given None
         return Meaning(Cause.exception, Standing.SYMPTOM if follows else Standing.CAUSE, summary)

@@ -38,7 +38,8 @@ def among(files: dict[Input, Evidence]) -> dict[Input, str]:
         if told.last_time and (end := jobs[last].last_time):
             gap = end.seconds_after(told.last_time, same_clock=False)
         # The logs of one job's ranks may end days apart.
-        if gap > _LONGER_THAN_ANY_ZONE and not (any(writer_of_file(each.path)) or told.recorded):
+        is_a_part = any(writer_of_file(each.path)) or told.report_files
+        if gap > _LONGER_THAN_ANY_ZONE and not is_a_part:
             others.setdefault(each, f"it ended {gap / DAY:.0f} days before {last.path}")
     return {each: why for each, why in others.items() if not each.is_named}
 
@@ -87,10 +88,7 @@ def weigh(fault: Finding, live: list[Finding], job: Evidence) -> None:
 
 
 def _could_lead_to(fault: Sighting, ending: Sighting) -> bool:
-    if (
-        ending.meaning.cause is Cause.stopped
-        and ending.precedence is not Precedence.SAYS_ONLY_THAT_IT_FAILED
-    ):
+    if ending.precedence in (Precedence.SIGNALLED, Precedence.STOPPED):
         return False
     if ending.meaning.cause is fault.meaning.cause and ending.precedence >= fault.precedence:
         return True

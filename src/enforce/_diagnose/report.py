@@ -47,12 +47,9 @@ def blocks(diagnosis: Diagnosis) -> Iterator[Block]:
         each for each in diagnosis.findings if each is not root and each.cause is not Cause.unknown
     ]
     for each in others[:_MOST_SHOWN]:
-        label = (
-            "Printed"
-            if not root and each.finding.fate is Fate.stands
-            else _LABELS[each.finding.fate]
-        )
-        is_a_bad_card = each.cause is Cause.hardware and each.finding.fate is not Fate.another_jobs
+        fate = each.finding.fate
+        label = "Printed" if not root and fate is Fate.stands else _LABELS[fate]
+        is_a_bad_card = each.cause is Cause.hardware and fate is not Fate.another_jobs
         rows = (
             ("first", _place(each)),
             ("host", each.hosts and each.host),

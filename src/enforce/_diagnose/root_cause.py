@@ -13,12 +13,13 @@ from enforce._match.precedence import Precedence
 _LONG_WAIT = 60
 _ONLY_FAILED = Precedence.SAYS_ONLY_THAT_IT_FAILED
 _STOPS = (Precedence.SIGNALLED, Precedence.STOPPED)
+_DEATHS = (Precedence.KILLED, Precedence.CRASHED)
 _WAITS = (Precedence.LOST_PEER, Precedence.WAITING)
 
 
 def in_order(live: list[Finding], job: Evidence) -> list[Finding]:
     """The root cause first."""
-    ordered = sorted(live, key=cmp_to_key(_compare))
+    ordered = sorted(sorted(live, key=cmp_to_key(_by_time)), key=_weight, reverse=True)
     # Only what outranks the root needs explaining, so the search stops at the first that stands.
     for this in ordered:
         others = [each for each in ordered if each is not this]
@@ -42,14 +43,8 @@ def _weight(finding: Finding) -> tuple[bool, Precedence, bool, bool, bool, bool]
     return is_a_sure_cause, order, first.is_agreed, is_recorded, has_words, has_facts
 
 
-def _compare(a: Finding, b: Finding) -> int:
-    if _weight(a) != _weight(b):
-        return -1 if _weight(a) > _weight(b) else 1
-    return 1 if _is_after(a, b) else -1
-
-
-def _is_after(this: Finding, other: Finding) -> bool:
-    return this.first.record.is_after(other.first.record)
+def _by_time(a: Finding, b: Finding) -> int:
+    return 1 if a.first.record.is_after(b.first.record) else -1
 
 
 def _is_surely_after(this: Finding, other: Finding) -> bool:
@@ -61,7 +56,7 @@ def _seconds_after(this: Finding, other: Finding) -> float:
 
 
 def _may_share_a_rank(this: Finding, other: Finding) -> bool:
-    rank = this.first.local_rank if this.first.rank is None else this.first.rank
+    rank = this.first.any_rank
     return rank is None or not other.rank_bits or bool(other.rank_bits >> rank & 1)
 
 
@@ -71,16 +66,15 @@ def _came_of_a_stop(this: Finding, stop: Finding, job: Evidence) -> bool:
         return False
     if mine.certainty is Certainty.inferred and Precedence.VAGUE <= order <= Precedence.CAUSE:
         return True  # the stop ended the job, and nothing shows that this ended a process
+    is_later = mine.record.is_after(stop.first.record)
     if stop.first.precedence is Precedence.SIGNALLED:
         # One node's records share a clock, and a handler of the signal may raise anything.
         are_recorded = mine.certainty is stop.first.certainty is Certainty.recorded
         is_mild = order <= Precedence.VAGUE and order is not Precedence.CRASHED
-        return (is_mild or (are_recorded and mine.host == stop.first.host)) and _is_after(
-            this, stop
-        )
+        return is_later and (is_mild or (are_recorded and mine.host == stop.first.host))
     if order <= Precedence.VAGUE:
         is_sudden = order is Precedence.KILLED or mine.meaning.cause is Cause.network
-        return _is_after(this, stop) or (is_sudden and _seconds_after(this, stop) > -_LONG_WAIT)
+        return is_later or (is_sudden and _seconds_after(this, stop) > -_LONG_WAIT)
     return _is_surely_after(this, stop)
 
 
@@ -93,7 +87,7 @@ def _is_how_a_waiter_ended(this: Finding, waiting: Finding, job: Evidence) -> bo
     ):
         return False
     if theirs.certainty is Certainty.recorded and theirs.rank is None:
-        return _is_after(this, waiting) or mine.certainty < Certainty.recorded
+        return mine.record.is_after(theirs.record) or mine.certainty < Certainty.recorded
     if mine.precedence is Precedence.ABORTED:
         return theirs.meaning.kind is not None or _may_share_a_rank(this, waiting)
     is_its_own = _may_share_a_rank(this, waiting) or _seconds_after(this, waiting) > _LONG_WAIT
@@ -109,10 +103,7 @@ def _waited_for_a_lost_peer(this: Finding, lost: Finding, job: Evidence) -> bool
 
 def _saw_a_peer_die(this: Finding, peer: Finding, job: Evidence) -> bool:
     mine, theirs = this.first, peer.first
-    if mine.precedence is Precedence.VAGUE and theirs.precedence in (
-        Precedence.KILLED,
-        Precedence.CRASHED,
-    ):
+    if mine.precedence is Precedence.VAGUE and theirs.precedence in _DEATHS:
         was_first = job.first_to_end is not None and job.first_to_end.meaning == theirs.meaning
         return mine.certainty is Certainty.inferred or (
             was_first and not _may_share_a_rank(this, peer)

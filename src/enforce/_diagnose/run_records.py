@@ -12,7 +12,7 @@ from enforce._diagnose.evidence import Evidence, Kernel, Outcome
 from enforce._diagnose.findings import Fate, identity_of
 from enforce._diagnose.logs import Logs, most_telling_of
 from enforce._diagnose.sightings import Certainty, Sighting, seen_in
-from enforce._diagnose.waits import Collective, Stack
+from enforce._diagnose.waits import Collective, Stack, note
 from enforce._errors import Location
 from enforce._logs.clock import from_epoch
 from enforce._logs.paths import UnreadableError
@@ -44,29 +44,23 @@ def read_run_record(content: bytes, path: str, logs: Logs) -> Evidence:
 class _Run:
     def __init__(self, record: dict[str, Any], path: str, logs: Logs) -> None:
         self._run, self._path, self._logs = record, path, logs
-        self._evidence = Evidence(is_a_jobs=True, last_time=from_epoch(record.get("ended")))
+        self._evidence = Evidence(is_a_jobs=True, report_files={path})
 
     def read(self) -> Evidence:
         evidence, run = self._evidence, self._run
         processes, host = run.get("processes") or [], _text(run.get("host"))
         last_attempt = max((each.get("attempt") or 0 for each in processes), default=0)
         for process in processes:
-            self._read_process(
-                process, is_earlier=process.get("attempt") not in (None, last_attempt)
-            )
-        for meaning, text, time in self._wrappers_failures():
-            sighting = self._seen(meaning, text, Writer(host=host), time)
-            if text.startswith(
-                "exit code"
-            ):  # it only repeats an ending, of which the log says more
-                sighting.certainty = Certainty.stated
-            if meaning.cause is Cause.hang:
-                sighting.location = _place_with_no_ranks(processes)
+            is_earlier = process.get("attempt") not in (None, last_attempt)
+            self._read_process(process, is_earlier=is_earlier)
+        for sighting in self._wrappers_failures():
             evidence.tally.add(sighting)
         for kernel in run.get("kernels") or []:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
         evidence.wrappers_hosts = {host if run.get("is_on_one_node") else None}
-        evidence.recorded = {self._outcome()}
+        evidence.recorded, evidence.last_time = {self._outcome()}, from_epoch(run.get("ended"))
+        if before := run.get("earlier_failure"):
+            evidence.earlier_causes = {(before["cause"], before["kind"], before["code"])}
         return evidence
 
     def _outcome(self) -> Outcome:
@@ -74,46 +68,48 @@ class _Run:
             return Outcome.failed
         return Outcome.finished if self._run.get("exit_code") == 0 else Outcome.cut_off
 
-    def _seen(self, meaning: Meaning, text: str, writer: Writer, time: object) -> Sighting:
+    def _seen(
+        self, meaning: Meaning, text: str, time: object, writer: Writer | None = None
+    ) -> Sighting:
+        writer = writer or Writer(host=_text(self._run.get("host")))
         sighting = seen_in(self._logs.record(text, writer, self._path, time), meaning)
         return evolve(sighting, certainty=Certainty.recorded)
 
-    def _wrappers_failures(self) -> Iterator[tuple[Meaning, str, object]]:
+    def _wrappers_failures(self) -> Iterator[Sighting]:
         run = self._run
         code, signal, ended = run.get("exit_code"), run.get("signal"), run.get("ended")
         if problem := run.get("start_error"):
             summary = f"The job did not start: {problem}."
-            yield Meaning(Cause.setup, Standing.FATAL, summary), str(problem), ended
-            return
-        if hang := run.get("hang"):
+            yield self._seen(Meaning(Cause.setup, Standing.FATAL, summary), str(problem), ended)
+        elif hang := run.get("hang"):
             summary = f"The job printed nothing for {hang['silent_for']:.0f} s."
-            yield Meaning(Cause.hang, Standing.SYMPTOM, summary), "", hang["time"]
-            return
-        if code == 0:
-            return
-        for each in run.get("received") or []:
-            if each["signal"] in (*_STOPS, signal):
-                stop = meanings.of_signal(each["signal"], is_told_to_stop=True)
-                yield stop, f"received {each['signal']}", each["time"]
-        if signal:
-            # With no signal from outside, the command raised it or was sent it alone.
-            yield _of_death(signal), f"ended by {signal}", ended
-        elif code is not None:
-            yield meanings.of_exit_code(int(code)), f"exit code {code}", ended
+            silence = self._seen(Meaning(Cause.hang, Standing.SYMPTOM, summary), "", hang["time"])
+            yield evolve(silence, location=_place_with_no_ranks(run.get("processes") or []))
+        elif code != 0:
+            for each in run.get("received") or []:
+                if each["signal"] in (*_STOPS, signal):
+                    stop = meanings.of_signal(each["signal"], is_told_to_stop=True)
+                    yield self._seen(stop, f"received {each['signal']}", each["time"])
+            if signal:  # with none from outside, the command raised it or was sent it alone
+                yield self._seen(_of_death(signal), f"ended by {signal}", ended)
+            elif code is not None:  # it only repeats an ending, of which the log says more
+                ending = self._seen(meanings.of_exit_code(int(code)), f"exit code {code}", ended)
+                yield evolve(ending, certainty=Certainty.stated)
 
     def _read_process(self, process: dict[str, Any], *, is_earlier: bool) -> None:
         evidence, pid = self._evidence, process.get("pid")
         pid = pid if isinstance(pid, int) else None
         writer = Writer(as_rank(process.get("rank")), _text(process.get("host")), pid)
         ending = self._ending_of(process, writer)
-        if process.get("outlived"):
-            if ending and process.get("role") == "main":
-                evidence.outlived.add(identity_of(ending))
-        elif is_earlier:
+        if is_earlier:
             if ending:
                 evidence.tally.add(ending, Fate.earlier_attempt)
+        elif process.get("outlived"):
+            if ending and process.get("role") == "main":
+                evidence.outlived.add(identity_of(ending))
         else:
             evidence.pids |= {pid} if pid else set()
+            evidence.has_lost_a_rank |= bool(process.get("vanished"))
             self._note_rank(process, writer, has_ended=ending is not None)
             if ending and self._may_have_ended_the_job(process):
                 evidence.tally.add(ending)
@@ -132,8 +128,10 @@ class _Run:
         if not (exception := process.get("exception")):
             if not (signal := process.get("signal")):
                 return None
-            ending = self._seen(_of_death(signal, place), f"ended by {signal}", writer, time)
+            ending = self._seen(_of_death(signal, place), f"ended by {signal}", time, writer)
             return evolve(ending, location=place)
+        if str(exception["type"]).startswith("ray."):  # it began in a task, on any node
+            writer = writer._replace(host=None)
         found = self._logs.read_exception(exception, writer, self._path)
         self._evidence.waits.absorb(found.waits)
         ending = most_telling_of(found)
@@ -151,15 +149,12 @@ class _Run:
         waits.known_ranks |= bit
         if writer.host:
             self._evidence.hosts[writer.rank] = writer.host
-        if (
-            has_ended
-            or process.get("role") not in ("rank", "main")
-            or not process.get("stack_reason")
-        ):
+        is_a_rank = process.get("role") in ("rank", "main")
+        if has_ended or not (is_a_rank and process.get("stack_reason")):
             return
         frames = hash(tuple((each.get("file"), each.get("line")) for each in stack))
         where, is_waiting = _text(process.get("where")), bool(process.get("in_collective"))
-        waits.note_stack(Stack(frames, where, is_waiting), bit)
+        note(waits.stacks, Stack(frames, where, is_waiting), bit)
         calls = [each for each in stack if str(each.get("file")).endswith(collectives.FILE)]
         if is_waiting and calls:
             waits.note_waiting(Collective(str(calls[-1]["function"])), bit)
@@ -181,12 +176,8 @@ def _place_with_no_ranks(processes: list[dict[str, Any]]) -> Location | None:
         return None
     # A driver that waits for a task says less than the task does.
     tasks = [each for each in stuck if each.get("runs_task") and not each.get("awaits_task")]
-    places = (
-        _location(each.get("where"))
-        for each in tasks or stuck
-        if tasks or each.get("role") == "main"
-    )
-    return next(places, None)
+    mains = [each for each in stuck if each.get("role") == "main"]
+    return next((_location(each.get("where")) for each in tasks or mains), None)
 
 
 def _text(value: object) -> str | None:

@@ -17,7 +17,6 @@ from enforce._match.matcher import Matcher
 from enforce._match.matches import Basis, Match, Meaning
 from enforce._match.precedence import Precedence, precedence
 
-_LONGEST_SUMMARY = 300
 _INSTALLED = re.compile(r"-packages[/\\]|/lib(?:64)?/python\d|^<frozen ")
 
 
@@ -47,6 +46,10 @@ class Sighting:
         return Precedence.CAUSE if self.is_agreed and is_a_symptom else usual
 
     @property
+    def any_rank(self) -> int | None:
+        return self.local_rank if self.rank is None else self.rank
+
+    @property
     def is_an_ending(self) -> bool:
         """No process goes on from one, so the lines after it are mostly buffered or another's."""
         return self.meaning.ends is not None or self.record.form is Form.uncaught
@@ -56,7 +59,9 @@ class Sighting:
         record, meaning = self.record, self.meaning
         if record.form is Form.ignored:
             return meaning.standing is not Standing.FATAL
-        if record.level > Level.warning or self.is_an_ending:
+        # A crash is never told at a logger's lowest levels, though an orderly stop is.
+        is_only_talk = record.level is Level.info and meaning.cause is Cause.crash
+        if record.level > Level.warning or (self.is_an_ending and not is_only_talk):
             return False
         # A job that hangs, or has lost its GPU context, may do no more than warn.
         is_beyond_repair = meaning.standing is Standing.FATAL or meaning.cause is Cause.hang
@@ -79,9 +84,8 @@ def sighting_of(record: Record, match: Match | None, matcher: Matcher) -> Sighti
     if meaning is None:
         return None
     if meaning.summary is None:
-        meaning = meaning._replace(
-            summary=shorten(record.message.strip() or record.text, _LONGEST_SUMMARY)
-        )
+        words = record.message.strip() or record.text
+        meaning = meaning._replace(summary=shorten(words, meanings.LONGEST_SUMMARY))
     sighting = seen_in(record, meaning, match)
     if match and match.is_own_message:
         _read_own_message(sighting, match, matcher)
@@ -146,27 +150,19 @@ def _read_groups(sighting: Sighting, match: Match) -> None:
         sighting.rank = as_rank(groups["rank"])
     elif within_node := groups.get("local_rank") or groups.get("task"):
         # Behind srun's label of another node, it says nothing of the rank in the job.
-        is_another_nodes = sighting.record.writer.rank
-        sighting.rank, sighting.local_rank = (
-            None,
-            None if is_another_nodes else as_rank(within_node),
-        )
+        sighting.rank = None
+        sighting.local_rank = None if sighting.record.writer.rank else as_rank(within_node)
 
 
 def most_telling(earlier: Sighting, later: Sighting) -> Sighting | None:
     """Of two linked records, the one that stands for both. None if they are two failures."""
     link = later.record.link
+    before, now = _telling(earlier), _telling(later)
     if link is Link.below:
         is_a_cause = earlier.precedence >= Precedence.CAUSE
         says_all = is_a_cause and not earlier.record.text.rstrip().endswith(":")
-        if (
-            says_all
-            or later.is_an_ending
-            or later.is_handled
-            or _telling(later) <= _telling(earlier)
-        ):
+        if says_all or later.is_an_ending or later.is_handled or now <= before:
             return None
-    before, now = _telling(earlier), _telling(later)
     best = earlier if before > now or (before == now and link is Link.caused_by) else later
     # The last exception of a chain is the one that was caught or not, and so is a quoting one.
     outer = later if link in (Link.caused_by, Link.while_handling) else earlier

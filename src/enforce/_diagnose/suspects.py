@@ -88,7 +88,7 @@ def _spelled(collective: Collective) -> str:
 
 def _behind(waits: Waits) -> Suspicion | None:
     behind = held_up = 0
-    for numbers in waits.progress().values():
+    for numbers in waits.progress():
         ahead = numbers[max(numbers)]
         if late := union(numbers.values()) & ~ahead:
             behind |= late

@@ -9,7 +9,7 @@ from attrs import evolve
 from enforce._base.secrets import Masker
 from enforce._diagnose import SIGNS, collectives, kernels, output, torchrun
 from enforce._diagnose.attempts import Attempts
-from enforce._diagnose.evidence import Evidence
+from enforce._diagnose.evidence import Evidence, Kernel
 from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.sightings import Sighting, is_an_error, most_telling, sighting_of
 from enforce._logs import reader
@@ -131,13 +131,11 @@ class Timeline:
         if sighting.rows is not None:
             _remember(self._own_messages, sighting.record.writer, sighting.rows)
         if finding.fate is Fate.stands:
-            kernels.note_named(sighting, evidence)
+            if (match := sighting.match) and match.kernel:
+                evidence.kernel = evidence.kernel or Kernel(match.kernel, match.device)
             collectives.note_waiting(sighting, evidence.waits)
-            failed_by_itself = meaning.ends is Ends.job and meaning.cause not in (
-                Cause.stopped,
-                Cause.killed,
-            )
-            if failed_by_itself and sighting.host:
+            was_ended = meaning.cause in (Cause.stopped, Cause.killed)
+            if meaning.ends is Ends.job and not was_ended and sighting.host:
                 evidence.failed_hosts.add(sighting.host)
         return finding
 

@@ -1,14 +1,14 @@
 """Where each rank was waiting, as logs, flight records and stacks tell it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, asdict, define
 
-_MOST_GROUPS = 4096
-_MOST_STACKS = 256
+_MOST_KEYS = 4096
 
-# By group, and then by the number of the last collective that the ranks began in it.
-Numbers = dict[str, dict[int, int]]
+Key = TypeVar("Key")
+# By a group, and the number of the last collective that the ranks began in it.
+Numbers = dict[tuple[str, int], int]
 
 
 class Collective(NamedTuple):
@@ -44,55 +44,31 @@ class Waits:
     awaited: int = 0  # the members of groups with an unfinished collective
     stacks: dict[Stack, int] = Factory(dict)
 
-    def note_last_in(self, collective: Collective, ranks: int) -> None:
-        if collective in self.last_in or len(self.last_in) < _MOST_GROUPS:
-            self.last_in[collective] = self.last_in.get(collective, 0) | ranks
-
     def note_waiting(self, collective: Collective, ranks: int) -> None:
         self.waiting |= ranks
-        self.note_last_in(collective, ranks)
+        note(self.last_in, collective, ranks)
 
-    def progress(self) -> Numbers:
-        """As `reached`, with what the logs add if their numbers can be compared."""
-        progress: Numbers = {}
-        _add_numbers(progress, self.reached)
-        _add_numbers(progress, {} if self.in_message else self.enqueued)
-        return progress
+    def progress(self) -> list[dict[int, int]]:
+        """The ranks at each number in each group. Logs add theirs if they can be compared."""
+        groups: dict[str, dict[int, int]] = {}
+        for numbers in (self.reached, {} if self.in_message else self.enqueued):
+            for (group, number), ranks in numbers.items():
+                note(groups.setdefault(group, {}), number, ranks)
+        return list(groups.values())
 
     def furthest_collective(self) -> int | None:
         numbers = [each.number for each in self.last_in if each.number is not None]
-        return max([*numbers, *map(max, self.progress().values())], default=None)
-
-    def note_stack(self, stack: Stack, ranks: int) -> None:
-        if stack not in self.stacks and len(self.stacks) >= _MOST_STACKS:
-            stack = Stack(0, None, stack.in_collective)
-        self.stacks[stack] = self.stacks.get(stack, 0) | ranks
+        return max([*numbers, *map(max, self.progress())], default=None)
 
     def absorb(self, other: "Waits") -> None:
-        self.known_ranks |= other.known_ranks
-        self.named_as_late |= other.named_as_late
-        self.with_flight_record |= other.with_flight_record
-        self.with_empty_flight_record |= other.with_empty_flight_record
-        self.waiting |= other.waiting
-        self.awaited |= other.awaited
-        self.in_message |= other.in_message
-        self.other_ends |= other.other_ends
-        for collective, ranks in other.last_in.items():
-            self.note_last_in(collective, ranks)
-        _add_numbers(self.reached, other.reached)
-        _add_numbers(self.enqueued, other.enqueued)
-        for stack, ranks in other.stacks.items():
-            self.note_stack(stack, ranks)
+        for name, theirs in asdict(other, recurse=False).items():
+            if isinstance(theirs, int):
+                setattr(self, name, getattr(self, name) | theirs)
+            else:
+                for key, ranks in theirs.items():
+                    note(getattr(self, name), key, ranks)
 
 
-def note_number(groups: Numbers, group: str, number: int, ranks: int) -> None:
-    if group in groups or len(groups) < _MOST_GROUPS:
-        numbers = groups.setdefault(group, {})
-        if number in numbers or len(numbers) < _MOST_STACKS:
-            numbers[number] = numbers.get(number, 0) | ranks
-
-
-def _add_numbers(groups: Numbers, more: Numbers) -> None:
-    for group, numbers in more.items():
-        for number, ranks in numbers.items():
-            note_number(groups, group, number, ranks)
+def note(ranks_by: dict[Key, int], key: Key, ranks: int) -> None:
+    if key in ranks_by or len(ranks_by) < _MOST_KEYS:
+        ranks_by[key] = ranks_by.get(key, 0) | ranks
