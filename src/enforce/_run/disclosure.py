@@ -48,7 +48,7 @@ class Disclosure:
             "type": name,
             "message": "",
             "traceback": frames,
-            "withheld": self._meaning(exception),
+            "withheld": self.meaning_of(exception),
         }
 
     def _was_printed(self, line: str) -> bool:
@@ -58,7 +58,7 @@ class Disclosure:
             self._printed[line] = line == "..." or self._output.rfind(line) >= 0
         return self._printed[line]
 
-    def _meaning(self, exception: dict[str, str]) -> dict[str, Any]:
+    def meaning_of(self, exception: dict[str, str]) -> dict[str, Any]:
         key = exception["type"], exception["message"]
         if key not in self._meanings:
             self._meanings[key] = {}

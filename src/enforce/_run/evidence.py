@@ -15,7 +15,7 @@ from enforce._base.log import best_effort
 from enforce._run import stacks, system, watchdog
 from enforce._run.private_files import FOLDER_MODE
 from enforce._run.process_files import Process, find_processes
-from enforce._run.roles import Record, mark_launchers, mark_outlived
+from enforce._run.roles import Record, mark_launchers, mark_outlived, mark_vanished
 from enforce._run.stacks import Stack
 from enforce._run.startup import _enforce_recorder as hook
 
@@ -119,6 +119,7 @@ class Evidence:
         for _, record in found:
             record["exception"] = record["exception"] and self._unsealed(record)
         mark_launchers(found)
+        mark_vanished(found)
         mark_outlived(found, end, has_exited)
         # A rank that left nothing was killed, or still runs: the verdict may need its host.
         records = [each for _, each in found if each["time"] or each["role"] == "rank"]
@@ -139,6 +140,13 @@ class Evidence:
             if room > 0:
                 kept.append(record)
         return kept
+
+    def exceptions_before_a_restart(self) -> list[dict[str, str]]:
+        """Of a job that ended well, so that every rank's exception is of an earlier attempt."""
+        ranks = (each for each in find_processes(self._folder) if each.attempt is not None)
+        records = (_record(each, None) for each in ranks if "exception" in each.files)
+        found = (self._unsealed(each) for each in records if each["exception"])
+        return [each for each in found if isinstance(each, dict)]
 
     def _unsealed(self, record: Record) -> object:
         with best_effort("reading an exception"):
@@ -207,6 +215,7 @@ def _record(process: Process, taken: _Taken | None, until: float = inf) -> Recor
         "role": "rank" if is_new_rank else process.role,
         "attempt": process.attempt,
         "outlived": False,
+        "vanished": False,
         "time": when if stack or signal or failure else None,
         "exception": failure.get("sealed"),
         "signal": signal,

@@ -1,5 +1,6 @@
 """The report folder, which the wrappers of many nodes, attempts and jobs may share."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -7,6 +8,7 @@ import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from enforce._base.files import write_whole
 from enforce._base.log import best_effort
@@ -22,7 +24,7 @@ from enforce._run.attempt import (
     has_same_verdict,
     remove_attempt,
 )
-from enforce._run.membership import Groups, are_one_job, groups_of, launch_name
+from enforce._run.membership import Groups, are_one_job, groups_of, is_another_attempt, launch_name
 from enforce._run.private_files import FOLDER_MODE
 from enforce._run.system import HOST
 
@@ -41,6 +43,7 @@ class Folder:
         self._job_id = job_id
         self._made = time.time()
         self._earlier: set[Path] = set()
+        self.earlier_failure: dict[str, Any] | None = None  # of this job, before it was requeued
         self.seal = os.urandom(16).hex()
         self.root = (root or Path(tempfile.mkdtemp(prefix=_TEMPORARY_PREFIX))).absolute()
         self.root.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
@@ -87,20 +90,24 @@ class Folder:
     def put_earlier_attempts_aside(self, started: float) -> None:
         os.utime(self.working)
         now = self.working.stat().st_mtime
-        earlier = [
-            each.folder
-            for each in self.others()
-            if not each.is_running(now) and self._is_earlier(each, started)
-        ]
-        self._earlier.update(earlier)
-        for folder in earlier:
+        ended = (each for each in self.others() if not each.is_running(now))
+        earlier = [each for each in ended if self._is_earlier(each, started)]
+        self._earlier.update(each.folder for each in earlier)
+        for folder, record in earlier:
             with best_effort("putting an earlier attempt aside"):
                 if has_same_verdict(self.root, folder):
+                    self._note_earlier_failure(folder, record)
                     (self.root / VERDICT).unlink()
                 (self.root / _EARLIER).mkdir(FOLDER_MODE, exist_ok=True)
                 folder.rename(self.root / _EARLIER / f"{time.time():.6f}-{folder.name}")
         for oldest in list(attempts_in(self.root / _EARLIER))[:-MOST_EARLIER]:
             remove_attempt(oldest.folder)
+
+    def _note_earlier_failure(self, folder: Path, record: dict[str, Any]) -> None:
+        with best_effort("reading the last attempt's verdict"):
+            root = json.loads((folder / VERDICT).read_bytes())["root_cause"]
+            if root and is_another_attempt(self._job_id, record):
+                self.earlier_failure = {key: root[key] for key in ("cause", "kind", "code")}
 
     def _is_earlier(self, other: Attempt, started: float) -> bool:
         if other.record["launch"] and launch_name():

@@ -65,7 +65,8 @@ class Report:
             for each in self._processes
         ]
         record = RECORD_HEADER | (facts or self._facts() | unfinished)
-        record |= {"groups": self.folder.groups, "processes": processes}
+        record |= {"groups": self.folder.groups, "earlier_failure": self.folder.earlier_failure}
+        record |= {"processes": processes}
         write_whole(self.folder.own / RECORD, json.dumps(record).encode() + b"\n")
 
     def keep_up(

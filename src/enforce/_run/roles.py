@@ -3,6 +3,7 @@
 from typing import Any
 
 from enforce._run.process_files import Process
+from enforce._run.system import HOST
 
 Record = dict[str, Any]  # one of the `processes` of run.json
 
@@ -21,6 +22,15 @@ def mark_launchers(found: list[tuple[Process, Record]]) -> None:
             if (above.record("exception") or above.record("answer")).get("rank") is None:
                 its_record.update(role="launcher", rank=None)
             name = above.parent
+
+
+def mark_vanished(found: list[tuple[Process, Record]]) -> None:
+    """A rank that another rank started, as in Lightning, has no launcher to say how it ended."""
+    ranks = {process.name for process, record in found if record["role"] == "rank"}
+    for process, record in found:
+        has_left_nothing = record["role"] == "rank" and not record["time"]
+        if has_left_nothing and process.parent in ranks and process.host == HOST:
+            record["vanished"] = not process.is_alive_here()
 
 
 def mark_outlived(found: list[tuple[Process, Record]], end: float, has_exited: bool) -> None:

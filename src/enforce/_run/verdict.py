@@ -40,6 +40,13 @@ def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Sho
     return answer.read().rstrip(b"\0").decode() or None
 
 
+def tell_of_a_bad_card(verdict: "Diagnosis", place: Path) -> None:
+    from enforce._diagnose.report import as_text
+
+    heading = f"enforce: the job ended well, but a card failed on the way. Its report is in {place}"
+    os.write(2, f"{heading}\n{as_text(verdict)}\n".encode(errors="replace"))
+
+
 def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap) -> None:
     from enforce._diagnose.diagnosis import diagnose
     from enforce._diagnose.logs import Logs

@@ -27,6 +27,7 @@ from enforce._run.roles import Record
 from enforce._run.signals import Inheritance, signal_name
 from enforce._run.stacks import FATAL_SIGNALS
 from enforce._run.startup._enforce_recorder import rank_in
+from enforce._run.verdict import reach_verdict, tell_of_a_bad_card
 
 HUNG = 124  # as timeout(1) exits
 
@@ -50,6 +51,7 @@ class Wrapper:
         self._hang_watch: HangWatch | None = None
         self._report: Report | None = None
         self._reports: list[Report] = []
+        self._has_a_bad_card = False
         self.job = Job(inheritance, self._companion)
         self.problems: list[str] = []  # ours, which are told only if the job fails
 
@@ -103,18 +105,29 @@ class Wrapper:
         self.job.wait_until(lambda: not keeper.is_alive(), FOLDER_SECONDS)
         if self.has_failed:
             return self._finish_report()
+        self._within(FOLDER_SECONDS, "looking for a bad card", self._look_for_a_bad_card)
+        if self._has_a_bad_card and (folder := self._finish_report()):
+            reach_verdict(self.job, folder, options.rule_files, tell_of_a_bad_card)
         self.job.wait_for_reply(companion.ask("stop_log"), FOLDER_SECONDS)
         return None
 
     def close(self) -> None:
         """After the verdict, until which no other wrapper may take our folder for an old one."""
         for folder in (each.folder for each in self._reports):
-            work = folder.close if self.has_failed else folder.remove
+            work = folder.close if self.has_failed or self._has_a_bad_card else folder.remove
             self._within(FOLDER_SECONDS, "tidying the report", work)
         companion = self._companion
         companion.dismiss()
         if not companion.shared.is_relaying:
             self.job.wait_until(lambda: system.has_ended(companion.pid), _LAST_OUTPUT_SECONDS)
+
+    def _look_for_a_bad_card(self) -> None:
+        """A restart that succeeds would hide it, and it will fail the next job too."""
+        if self._report:
+            meaning_of = self._disclosure(self._report.output).meaning_of
+            exceptions = self._report.evidence.exceptions_before_a_restart()
+            causes = (meaning_of(each).get("cause") for each in exceptions)
+            self._has_a_bad_card = "hardware" in causes
 
     def _wait_for_job(self) -> None:
         if not self._options.hang_after:

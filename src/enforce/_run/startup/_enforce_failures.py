@@ -1,6 +1,7 @@
 """What a process of the job writes once something is wrong. It is loaded only when needed."""
 # ruff: noqa: PTH105, PTH118, PTH120, PTH123 (pathlib is slow to import)
 
+import _thread
 import os
 import sys
 import time
@@ -159,7 +160,8 @@ def _write_record(
 
 def _write(path: str, data: bytes) -> None:
     # Not enforce's own writer, since this Python may not have enforce.
-    draft = f"{path}.{os.getpid()}.draft"
+    # Two threads may write one record at once, so each has its own draft.
+    draft = f"{path}.{os.getpid()}.{_thread.get_ident()}.draft"
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
