@@ -14,10 +14,10 @@ from enforce._match.keywords import Term
 from enforce._match.matches import Basis, Clue, Match, Meaning, Sign, meaning_of
 
 HEADLINE = re.compile(
-    rf"\b({UNLISTED_NAME}|\w{{1,100}}+) \(([A-Za-z][\w-]{{0,39}})(?: (-?\d{{1,19}}))?\): "
-    r"(?=(?P<summary>.*?)(?: \[rank (?P<rank>\d{1,9})\])?\s{0,9}$)",
+    rf"\b({UNLISTED_NAME}|\w{{1,100}}+) \(([A-Za-z][\w-]{{0,39}})(?: (-?\d{{1,19}}))?\): (?=(.*))",
     re.ASCII,
 )
+_SUMMARY = re.compile(r"(?P<summary>.*?)(?: \[rank (?P<rank>\d{1,9})\])?$")
 _DETAIL_ROW = format_rows([("detail", "_")])[0].removesuffix("_")
 _PLACE = r"(.+):(\d{1,9})(?: in (.+))?"
 _DEVICE = r"device (\d{1,9})(?: of (\S+))?"
@@ -34,7 +34,9 @@ def read_headline(line: str) -> Clue | None:
     for words in HEADLINE.finditer(line):
         meaning = _meaning(*words.group(1, 2, 3))
         if meaning and not ROW.search(line, 0, words.start()):
-            groups = {"summary": words["summary"]} | ({"rank": words[5]} if words[5] else {})
+            said = _SUMMARY.match(words[4].rstrip())
+            assert said
+            groups = {name: text for name, text in said.groupdict().items() if text is not None}
             return Clue(*words.span(), Match(meaning, Sign.own_message, groups, Basis.status))
     return None
 
