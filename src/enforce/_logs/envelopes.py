@@ -27,6 +27,7 @@ _LEVELS = {
     "war": Level.warning,
     **dict.fromkeys(("err", "cri", "fat"), Level.error),
 }
+_MESSAGE_KEY = re.compile(r"(?i)message|msg|^log|^text|^line|event|err|exc|trace|std|record")
 _ABOUT_THE_RECORD = frozenset({*_RANK_KEYS, *_HOST_KEYS, *_TIME_KEYS, *_LEVEL_KEYS, "stream"})
 
 _HAS_ESCAPED_LINE_END = re.compile(r"""\\n(?:[\sA-Z"'\[\\]|$)|#012""")
@@ -111,7 +112,9 @@ def _strings(value: Any) -> Iterator[str]:
                 if key in ("reason", "OOMKilled"):  # a container's status needs its key
                     yield f"{key}: {item}"
                 elif key not in _ABOUT_THE_RECORD:
-                    yield from _strings(item)
+                    # The key tells a prompt or a setting from what the program has to say.
+                    label = "" if _MESSAGE_KEY.search(key) else f"{key}: "
+                    yield from (each if "\n" in each else label + each for each in _strings(item))
 
 
 def _escaped(text: str) -> Envelope | None:

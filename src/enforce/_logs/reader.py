@@ -1,7 +1,9 @@
 """Going through a log's text. Most lines of a large log are passed over, and never reach Python."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from enforce._logs import envelopes, forms, tracebacks
@@ -15,9 +17,11 @@ WATCHED = (forms.WATCH, envelopes.WATCH, tracebacks.WATCH)
 # How much of a log's end is read line by line, for errors in words that nothing looks for.
 READ_WHOLE = 2**14
 
-# Gives (newlines before it, start, end) of each line of a block that is worth reading.
-Select = Callable[[bytes], Sequence[tuple[int, int, int]]]
+# (newlines before it, start, end) of each line of a block that is worth reading.
+Picked = Sequence[tuple[int, int, int]]
 
+_BLOCKS_OF_A_LONG_LOG = 64
+_BLOCKS_AHEAD = 8
 _MOST_SHAPES = 4096
 _LONGEST_SHAPE = 2000
 _MOST_ENVELOPES_DEEP = 4
@@ -57,55 +61,70 @@ def _shape_of(text: str) -> _Shape:
 class LogReader:
     """Reads one log. While its user sets `wants_every_line`, it passes over none."""
 
-    def __init__(self, select: Select, path: str, writer: Writer, position: int = 0) -> None:
+    def __init__(
+        self, select: Callable[[bytes], Picked], path: str, writer: Writer, position: int = 0
+    ) -> None:
         self._select, self._path, self._writer = select, path, writer
         self._tracebacks = tracebacks.Tracebacks(self._line_before)
         self.wants_every_line = False
         self.position = position
         self._block = self._last_block = b""
-        self._start = 0
+        self._start = self._whole_from = 0
         self._first_number = 1
-        self._whole_from = 0
+        self._damage: Exception | None = None
         self._inner_line: str | None = None
 
     def records(self, blocks: Iterable[bytes]) -> Iterator[Record]:
         """Each block must end where a line does."""
+        for block, whole_from, picked in self._picked(self._joined(blocks)):
+            self._last_block, self._block, self._whole_from = self._block, block, whole_from
+            number, end = self._first_number, 0
+            for newlines, start, next_end in picked:
+                if start - end > 1:
+                    yield from self._read_between(number, end, start)
+                number, end = self._first_number + newlines, next_end
+                yield from self._read_line(number, start, end)
+            yield from self._read_between(number, end, len(block))
+            self._first_number += count_newlines(block)
+            self.position += len(block)
+        self._start = len(self._block)
+        yield from self._tracebacks.close()
+        if self._damage:
+            raise self._damage
+
+    def _joined(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
+        """Each with the place from which it may be of the log's end."""
         held = b""
         try:
             for block in map(plain_text, blocks):
                 if len(block) < READ_WHOLE and len(held) < 16 * READ_WHOLE:
                     held += block
                     continue
-                yield from self._read_block(held, len(held) + len(block) - READ_WHOLE)
+                yield held, len(held) + len(block) - READ_WHOLE
                 held = block
-        except GeneratorExit:
-            raise
-        except Exception:  # the rest is unreadable, and what came before it still counts
-            yield from self._read_last(held)
-            raise
-        yield from self._read_last(held)
+        except Exception as damage:  # the rest is unreadable, and what came before it still counts
+            self._damage = damage
+        yield held, len(held) - READ_WHOLE
+
+    def _picked(self, blocks: Iterator[tuple[bytes, int]]) -> Iterator[tuple[bytes, int, Picked]]:
+        """In a long log, two threads pick the lines of the next few blocks meanwhile."""
+        for count, (block, whole_from) in enumerate(blocks):
+            yield block, whole_from, self._select(block)
+            if count == _BLOCKS_OF_A_LONG_LOG:
+                from concurrent.futures import ThreadPoolExecutor
+
+                with ThreadPoolExecutor(2) as pool:
+                    begun = ((*each, pool.submit(self._select, each[0])) for each in blocks)
+                    ahead = deque(islice(begun, _BLOCKS_AHEAD))
+                    while ahead:
+                        block, whole_from, picking = ahead.popleft()
+                        ahead += islice(begun, 1)
+                        yield block, whole_from, picking.result()
 
     def text_before(self) -> bytes:
         """What leads up to the line being read or, after the last, to the log's end."""
         lead = self._block[max(self._start - _KEPT_BEFORE, 0) : self._start]
         return (self._last_block[len(lead) - _KEPT_BEFORE - 1 :] + lead)[-_KEPT_BEFORE:]
-
-    def _read_last(self, block: bytes) -> Iterator[Record]:
-        yield from self._read_block(block, len(block) - READ_WHOLE)
-        self._start = len(block)
-        yield from self._tracebacks.close()
-
-    def _read_block(self, block: bytes, whole_from: int) -> Iterator[Record]:
-        self._last_block, self._block, self._whole_from = self._block, block, whole_from
-        number, end = self._first_number, 0
-        for newlines, start, next_end in self._select(block):
-            if start - end > 1:
-                yield from self._read_between(number, end, start)
-            number, end = self._first_number + newlines, next_end
-            yield from self._read_line(number, start, end)
-        yield from self._read_between(number, end, len(block))
-        self._first_number += count_newlines(block)
-        self.position += len(block)
 
     def _read_between(self, number: int, start: int, end: int) -> Iterator[Record]:
         block, at = self._block, start

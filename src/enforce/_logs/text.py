@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from enforce._logs.paths import UnreadableError
-from enforce._logs.unpacking import Chunks
 from enforce._native import plain_text
 
 # A longer line is cut, and its overlap is read twice.
@@ -25,7 +24,7 @@ def as_plain(text: str) -> str:
     return plain_text(text.encode(errors="replace")).decode()
 
 
-def decoded(chunks: Chunks, encoding: str | None) -> Chunks:
+def decoded(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     if encoding is None:
         return chunks
     texts = codecs.iterdecode(chunks, encoding, errors="replace")
@@ -39,7 +38,7 @@ def refuse_binary(head: bytes) -> None:
         raise UnreadableError(_NOT_UTF_8)
 
 
-def text_blocks(chunks: Chunks) -> Iterator[bytes]:
+def text_blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Blocks that end where a line does, unless it is too long."""
     rest, is_whole = b"", True
     try:

@@ -173,7 +173,8 @@ class Tracebacks:
         is_source = body.startswith("    ") and traceback.frames and not record.exception
         if is_source or (traceback.header and PATTERNS["drawn_source"].match(body)):
             return []
-        named = PATTERNS["any_class"].match(body) if traceback.frames and traceback.header else None
+        is_whole = traceback.frames and (traceback.header or traceback.linked)
+        named = PATTERNS["any_class"].match(body) if is_whole else None
         if record.exception or (named and _SURELY_A_CLASS.search(named[1])):
             record.exception = record.exception or (named and named[1])
             self._end(traceback, record)

@@ -6,6 +6,8 @@ import tomllib
 from functools import cache
 from typing import Any
 
+from enforce._logs.patterns import with_parts
+
 FOLDER = __file__.rpartition("/")[0]  # pathlib is slow to import
 
 
@@ -17,8 +19,7 @@ def data(name: str) -> dict[str, Any]:
 
 def expanded(pattern: str) -> str:
     """With each `(?&name)` replaced by that part of data/parts.toml."""
-    parts = data("parts.toml")
-    return re.sub(r"\(\?&(\w+)\)", lambda use: f"(?:{expanded(parts[use[1]])})", pattern)
+    return with_parts(pattern, lambda name: expanded(data("parts.toml")[name]))
 
 
 @cache

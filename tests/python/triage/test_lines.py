@@ -50,6 +50,12 @@ def test_a_log_that_is_one_json_array_gives_its_rank_even_as_a_float(triage, ind
     assert triage([json.dumps(each) for each in records])["root_cause"]["rank"] == 1
 
 
+def test_an_error_is_found_on_its_line_deep_in_a_long_log(triage):
+    before = 2**20
+    root = triage("step 1 done\n" * before + f"{OOM}\n" + "step 2 done\n" * 2**18)["root_cause"]
+    assert root["line"] == before + 1
+
+
 def test_a_line_that_only_starts_as_an_array_is_read_as_text(triage):
     assert triage(['["a.csv", "b.csv"] are the shards', OOM])["root_cause"]["line"] == 2
 
