@@ -34,7 +34,7 @@ def test_a_script_that_exits_well_does_not_hide_its_programs_exception(triage):
 def test_with_no_ending_the_text_quotes_the_last_line_and_names_the_unread_err(command, tmp_path):
     (tmp_path / "job.out").write_text("start\nstep 7 loss 2.31\n")
     (tmp_path / "job.err").write_text(f"{KEY_ERROR}\n")
-    text = command("triage", tmp_path / "job.out")
+    text = command("triage", tmp_path / "job.out", code=0)
     assert "No failure is shown in 1 log, and no ending either." in text
     assert "job.out:2: step 7 loss 2.31" in text
     assert f"{tmp_path}/job.err, which may hold the error" in text
