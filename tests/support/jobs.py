@@ -30,6 +30,11 @@ def shell(script):
     return ("sh", "-c", textwrap.dedent(script))
 
 
+def own_output(printed):
+    """What the job printed, less the wrapper's verdict."""
+    return printed.partition("enforce: the job ")[0]
+
+
 def wait_until(is_done):
     deadline = time.monotonic() + PATIENCE
     while not (result := is_done()):

@@ -43,7 +43,7 @@ def main(rank=-1, size=-1, store=None):
     dist.init_process_group("gloo", init_method=store, rank=rank, world_size=size)
     dist.all_reduce(torch.ones(1))
     dist.distributed_c10d._set_pg_timeout(timeout)
-    print("step 1", flush=True)
+    print("step 120 loss 2.3", flush=True)
     Path("ready").touch()
     if dist.get_rank() == dist.get_world_size() - 1:
         failure()

@@ -35,7 +35,7 @@ def test_a_silent_job_is_ended_and_its_odd_rank_is_named(jobs):
         *shell(launcher), options=["--hang-after", 0.5], patch=ONCE_READY, returncode=124
     )
 
-    assert jobs.root_cause("cause", "action", "rank", "suspects") == ("hang", "requeue", 1, [1])
+    assert jobs.root_cause("cause", "action", "rank", "suspects") == ("hang", "unknown", 1, [1])
     assert f"{script}:3 in tokenize" in done.stderr
     assert f"{script}:2 in wait" in done.stderr
     assert not any(is_alive(int(pid)) for pid in (jobs.folder / "pids").read_text().split())
@@ -50,6 +50,7 @@ def test_a_lone_process_is_shown_at_its_line(jobs):
 
 def test_a_job_is_asked_to_end_before_it_is_killed_and_nothing_of_it_is_left(jobs):
     script = """
+        echo step 120 loss 2.3 >&2
         (setsid sh -c 'trap "" TERM; echo $$ > orphan; touch ready; exec sleep 600' &)
         trap 'echo "CUDA error: out of memory"; exit 0' TERM
         sleep 600 & wait

@@ -27,6 +27,7 @@ PROGRAM = """
     torch.cuda.set_device(rank)
     dist.init_process_group("nccl")
     assert step() == 2
+    print("step 120 loss 2.3", flush=True)
     dist.group.WORLD.set_timeout(timedelta(seconds=1))
     load_batch() if rank == 1 else step()
 """

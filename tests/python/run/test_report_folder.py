@@ -15,6 +15,7 @@ from support.processes import run
 pytestmark = pytest.mark.slow
 
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1234, name=python, GPU has fallen off the bus."
+STEP = {"SLURM_JOB_ID": 7, "SLURM_STEP_ID": 0}
 NO_VERDICT = "from enforce._run import verdict; verdict._reach = lambda *_: None"
 
 
@@ -143,13 +144,35 @@ def test_nodes_that_share_a_job_id_reach_one_verdict(jobs):
     assert (cause.wait(PATIENCE), bystander.returncode) == (93, 93)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "options", "action"),
+    [
+        (STEP, STEP | {"SLURM_RESTART_COUNT": 1}, [], "fix"),
+        ({}, {}, ["--job-id", "train-7"], "fix"),
+        (STEP, STEP | {"SLURM_STEP_ID": 1}, [], "requeue"),
+        (STEP, STEP | {"SLURM_JOB_ID": 8, "SLURM_RESTART_COUNT": 1}, [], "requeue"),
+        ({}, {}, [], "requeue"),
+    ],
+    ids=["requeued", "one job id", "the next step", "another job", "nothing in common"],
+)
+def test_a_failure_that_a_requeue_did_not_cure_is_to_be_fixed(jobs, first, second, options, action):
+    job = python("print('step 120 loss 2.3', flush=True); raise TimeoutError('no batch came')")
+    jobs.run(*job, env=first, options=options, returncode=1)
+    assert jobs.root_cause("cause", "action") == ("hang", "requeue")
+
+    jobs.run(*job, env=second, options=options, returncode=1)
+
+    assert jobs.root_cause("cause", "action") == ("hang", action)
+    again = run(*ENFORCE, "triage", "--json", jobs.report, returncode=1)
+    assert json.loads(again.stdout)["root_cause"] == jobs.verdict["root_cause"]
+
+
 def test_a_node_that_starts_late_keeps_the_failure_of_its_own_step(jobs):
-    step = {"SLURM_JOB_ID": 7, "SLURM_STEP_ID": 0}
-    jobs.run(*python("import absent"), env=step | {"SLURM_PROCID": 0}, returncode=1)
-    jobs.run("false", env=step | {"SLURM_PROCID": 1}, returncode=1)
+    jobs.run(*python("import absent"), env=STEP | {"SLURM_PROCID": 0}, returncode=1)
+    jobs.run("false", env=STEP | {"SLURM_PROCID": 1}, returncode=1)
     assert jobs.root_cause("cause", "rank") == ("setup", 0)
 
-    jobs.run("false", env=step | {"SLURM_RESTART_COUNT": 1}, returncode=1)
+    jobs.run("false", env=STEP | {"SLURM_RESTART_COUNT": 1}, returncode=1)
     assert jobs.root_cause("cause") == ("unknown",)
 
 

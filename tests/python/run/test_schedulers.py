@@ -16,8 +16,13 @@ pytestmark = pytest.mark.slow
 RECIPES = ROOT / "examples/schedulers"
 BAD_CARD = shell("echo 'NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus.'; exit 1")
 BUG = python("{}['learning_rate']")
+TIMES_OUT = "echo step 120 loss 2.3; echo 'TimeoutError: no batch came'; exit 1"
 # From another process, since the job's own signal to its parent is meant for the wrapper's caller.
-PREEMPTED = "/bin/kill -TERM $PPID; exec sleep 60"
+STOPPED = shell("echo step 120 loss 2.3; /bin/kill -TERM $PPID; exec sleep 60")
+ON_ANOTHER_NODE = shell(
+    "echo '(train pid=41, ip=192.0.2.7) RuntimeError: CUDA error: uncorrectable ECC error "
+    "encountered'; exit 1"
+)
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +53,25 @@ def test_slurm_stops_a_job_that_has_a_bug(slurm, tmp_path):
     assert "Root cause: KeyError" in Path(job["StdOut"]).read_text()
 
 
-def test_slurm_requeues_a_job_that_was_stopped_and_judges_its_next_attempt_alone(slurm, tmp_path):
-    script = f'[ "$SLURM_RESTART_COUNT" ] || {{ {PREEMPTED}; }}; exit 9'
+def test_slurm_stops_a_job_that_got_sigterm_for_no_known_reason(slurm, tmp_path):
+    job = settled(slurm, submit(slurm, tmp_path, *STOPPED), JobState="PENDING", Restarts="1")
+
+    assert (job["JobState"], job["Restarts"]) == ("FAILED", "0")
+
+
+def test_slurm_stops_a_job_that_fails_in_the_same_way_after_a_requeue(slurm, tmp_path):
+    number = submit(slurm, tmp_path, *shell(TIMES_OUT))
+    settled(slurm, number, JobState="PENDING", Restarts="1")
+
+    slurm("scontrol", "update", f"JobId={number}", "StartTime=now+2")
+
+    job = settled(slurm, number, JobState="PENDING", Restarts="2")
+    assert (job["JobState"], job["Restarts"]) == ("FAILED", "1")
+    assert "What to do: Fix this first" in Path(job["StdOut"]).read_text()
+
+
+def test_slurm_requeues_a_job_that_timed_out_and_judges_its_next_attempt_alone(slurm, tmp_path):
+    script = f'[ "$SLURM_RESTART_COUNT" ] || {{ {TIMES_OUT}; }}; exit 9'
     number = submit(slurm, tmp_path, *shell(script))
     assert settled(slurm, number, JobState="PENDING", Restarts="1")["ExcNodeList"] == "(null)"
 
@@ -68,7 +90,7 @@ def test_slurm_keeps_a_job_off_a_bad_node(slurm, tmp_path):
     slurm("scancel", number)
 
 
-@pytest.mark.parametrize("job", [shell(PREEMPTED), BAD_CARD], ids=["requeue", "replace_node"])
+@pytest.mark.parametrize("job", [shell(TIMES_OUT), BAD_CARD], ids=["requeue", "replace_node"])
 def test_slurm_requeues_one_task_of_an_array_and_not_the_others(slurm, tmp_path, job):
     # The last task takes the array's own number, and fails once the first has finished.
     script = """
@@ -122,6 +144,17 @@ def test_around_srun_the_ranks_are_found_though_they_are_not_our_children(slurm,
     assert jobs.root_cause("cause", "rank", "host") == ("hang", 2, NODE)
 
 
+def test_slurm_requeues_a_job_whose_node_is_lost(tmp_path):
+    with one_node_slurm(tmp_path) as slurm:  # its own, since the node stays down
+        number = submit(slurm, tmp_path, *shell("touch ready; exec sleep 600"))
+        wait_until((tmp_path / "ready").exists)
+
+        slurm("scontrol", "update", f"NodeName={NODE}", "State=DOWN", "Reason=lost")
+
+        job = settled(slurm, number, JobState="PENDING", Restarts="1")
+    assert (job["JobState"], job["Restarts"]) == ("PENDING", "1")
+
+
 class Pod:
     """The recipe's container, with a kubectl that notes what it is asked."""
 
@@ -149,10 +182,12 @@ class Pod:
     ("job", "is_tried_again", "asked"),
     [
         (BUG, False, ""),
-        (shell(PREEMPTED), True, ""),
+        (STOPPED, False, ""),
+        (shell(TIMES_OUT), True, ""),
+        (ON_ANOTHER_NODE, True, ""),
         (BAD_CARD, True, "label node gpu-7 gpu-fault=true --overwrite\n"),
     ],
-    ids=["fix", "requeue", "replace_node"],
+    ids=["fix", "unknown", "requeue", "another node", "replace_node"],
 )
 def test_the_kubernetes_job_stops_retries_or_avoids_the_node(tmp_path, job, is_tried_again, asked):
     pod = Pod(tmp_path)

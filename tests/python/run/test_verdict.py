@@ -11,7 +11,7 @@ import pytest
 
 from enforce._run import kernel_log
 from enforce._run.output import transcript
-from support.jobs import ENFORCE, python, shell
+from support.jobs import ENFORCE, python, shell, wait_until
 from support.processes import run
 
 pytestmark = pytest.mark.slow
@@ -72,14 +72,14 @@ def test_a_childs_exception_is_the_cause_only_if_it_ended_its_parent(jobs, then,
     assert shown in done.stderr.partition("Root cause: ")[2].splitlines()[0]
 
 
-def test_a_job_that_was_told_to_stop_is_to_be_requeued(jobs):
-    wrapper = jobs.start(*shell("echo; exec sleep 600"), options=["--exit", "requeue=75"])
+def test_a_job_that_was_told_to_stop_with_no_reason_is_not_requeued(jobs):
+    wrapper = jobs.start(*shell("echo; exec sleep 600"), options=["--exit", "unknown=94"])
     wrapper.stdout.readline()
 
     wrapper.terminate()
 
-    assert wrapper.wait() == 75
-    assert jobs.root_cause("cause") == ("stopped",)
+    assert wrapper.wait() == 94
+    assert jobs.root_cause("cause", "action") == ("stopped", "unknown")
 
 
 def test_the_users_rules_are_used(jobs):
@@ -226,6 +226,36 @@ def test_an_error_that_goes_to_a_file_reaches_the_verdict_and_older_text_does_no
 
     assert jobs.root_cause("cause", "action") == ("gpu_error", "resize")
     assert "CUDA error: out of memory\nenforce: the job" in (jobs.folder / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        XID,
+        'Traceback (most recent call last):\n  File "other.py", line 1, in <module>\n'
+        "RuntimeError: CUDA error: uncorrectable ECC error encountered",
+        "slurmstepd: error: *** JOB 7 ON n7 CANCELLED AT 2020-01-05T10:11:12 DUE TO PREEMPTION ***",
+    ],
+    ids=["an xid", "a traceback", "a preemption"],
+)
+@pytest.mark.parametrize(
+    ("ours", "action"),
+    [("KeyError('lr')", "fix"), ("OSError('CUDA error: out of memory')", "resize")],
+)
+def test_what_another_job_appends_to_the_log_gives_way_to_a_recorded_cause(
+    jobs, theirs, ours, action
+):
+    with (jobs.folder / "log").open("a") as log:
+        job = python(f"open('ready', 'w'); input(); raise {ours}")
+        wrapper = jobs.start(*job, stdout=log, stderr=log)
+    wait_until((jobs.folder / "ready").exists)
+    with (jobs.folder / "log").open("a") as log:
+        print(theirs, file=log)
+
+    wrapper.communicate(b"\n")
+
+    assert theirs in jobs.stored
+    assert jobs.root_cause("action", "certainty", "hosts") == (action, "recorded", [])
 
 
 def test_one_stream_never_cuts_a_line_of_the_other():

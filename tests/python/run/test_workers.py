@@ -2,18 +2,19 @@
 
 import os
 import sys
-import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from support.jobs import ONCE_READY
+from support.jobs import ONCE_READY, own_output
+from support.ray import run_on_ray
 
 pytestmark = pytest.mark.slow
 
 SPAWNING = Path(__file__).with_name("spawned_ranks.py")
 ACTORS = Path(__file__).with_name("stuck_actors.py")
+BAD_CARD = Path(__file__).with_name("failing_task.py")
 
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")
 
@@ -38,6 +39,8 @@ def test_a_spawned_process_has_the_rank_that_it_joined_with(jobs, failure):
 
     assert (identity(failed), identity(other)) == (("rank", 1, False), ("rank", 0, False))
     assert identity(parent) == ("launcher", None, False)
+    if failure != "kill":  # which only the parent reports, by the index
+        assert jobs.root_cause("rank") == (1,)
     assert failed["signal"] == {"segfault": "SIGSEGV"}.get(failure)
     assert {each["host"] for each in jobs.processes} == {os.uname().nodename}
 
@@ -55,7 +58,7 @@ def test_with_no_group_it_has_its_index_and_the_exception_that_pytorch_caught(jo
 
 
 @needs_torch
-def test_one_that_raises_at_once_has_its_index_too(jobs):
+def test_one_that_raises_at_once_has_its_index_too_even_in_the_plain_log(jobs, command):
     script = """
         import torch
         def main(index):
@@ -63,10 +66,12 @@ def test_one_that_raises_at_once_has_its_index_too(jobs):
         if __name__ == "__main__":
             torch.multiprocessing.spawn(main)
     """
-    jobs.run(sys.executable, jobs.script("train.py", script), returncode=1)
+    done = jobs.run(sys.executable, jobs.script("train.py", script), returncode=1)
 
     (child,) = [each for each in jobs.processes if each["role"] == "rank"]
     assert (child["rank"], child["exception"]["message"]) == (0, "no such\nsetting")
+    plain = command.json("triage", jobs.script("job.log", own_output(done.stderr)), code=1)
+    assert (plain["root_cause"]["cause"], plain["root_cause"]["rank"]) == ("exception", 0)
 
 
 @needs_torch
@@ -85,19 +90,35 @@ def test_spawned_processes_that_succeed_leave_no_record(jobs):
     assert spawn(jobs, "nothing", "group", returncode=3) == (None, None, [])
 
 
-@pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
-def test_stuck_ray_workers_give_their_lines_and_are_told_from_those_that_wait(jobs):
-    # Without this file Ray asks the clouds' metadata servers where it is, even with no statistics.
-    jobs.script("ray_bootstrap_config.yaml", "{}")
-    env = {
-        "HOME": jobs.folder,
-        "RAY_USAGE_STATS_ENABLED": 0,
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": 0,  # on Linux too, this keeps it to loopback
-    }
-    with tempfile.TemporaryDirectory() as sockets:  # whose paths must be short
-        hang = {"options": ["--hang-after", 2], "patch": ONCE_READY, "returncode": 124}
-        jobs.run(sys.executable, ACTORS, sockets, env=env, **hang)
+def test_a_ray_tasks_bad_card_is_on_the_host_that_ray_names_and_never_the_drivers(jobs, command):
+    log = own_output(run_on_ray(jobs, BAD_CARD, returncode=1).stderr)
 
+    assert jobs.root_cause("cause", "action", "hosts") == (
+        "hardware",
+        "replace_node",
+        ["127.0.0.1"],
+    )
+    # As on a cluster, where the task is on another node and each line bears the driver's.
+    lines = log.replace("ip=127.0.0.1", "ip=192.0.2.7").splitlines()
+    prefix = "Jan  5 10:11:12 head-1 python[41]: "
+    plain = jobs.script("job.log", "".join(f"{prefix}{line}\n" for line in lines))
+    root = command.json("triage", plain, code=1)["root_cause"]
+    assert (root["action"], root["hosts"]) == ("replace_node", ["192.0.2.7"])
+
+
+def test_a_ray_tasks_bad_card_has_no_host_if_the_driver_keeps_the_message_back(jobs):
+    quiet = f"import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 2)\n{BAD_CARD.read_text()}"
+    run_on_ray(jobs, jobs.script("quiet.py", quiet), returncode=1)
+
+    assert jobs.root_cause("cause", "hosts") == ("hardware", [])
+
+
+def test_stuck_ray_workers_give_their_lines_and_are_told_from_those_that_wait(jobs):
+    run_on_ray(jobs, ACTORS, options=["--hang-after", 2], patch=ONCE_READY, returncode=124)
+
+    cause, place = jobs.root_cause("cause", "location")
+    assert (cause, place["file"]) == ("hang", str(ACTORS))
+    assert place["function"] in ("decode", "load", "serve", "tokenize")
     marked = [each for each in jobs.processes if each["runs_task"] or each["awaits_task"]]
     lines = ACTORS.read_text().splitlines()
     found = []

@@ -39,6 +39,8 @@ def wait_for_the_others(count):
 def fail():
     if how == "exception":
         {}["label"]
+    elif how == "recovered":
+        raise ValueError("the labels do not fit")
     elif how == "segfault":
         ctypes.string_at(0)
     elif how == "kill":
@@ -49,6 +51,12 @@ def fail():
         dist.broadcast(torch.ones(1), 0)
     elif how == "loader":
         next(iter(torch.utils.data.DataLoader(DyingDataset(), num_workers=1)))
+
+
+@enforce.shrink_on_oom("size")
+def step(size):
+    with enforce.distributed.guard("step"), enforce.guard("forward"):
+        torch.ones(size)
 
 
 def keep_flight_record():
@@ -62,6 +70,10 @@ if how == "guard":
     with fault if rank == 1 else nullcontext():  # noqa: SIM117
         with enforce.distributed.guard("step"), enforce.guard("forward"):
             torch.ones(1)
+if how == "recovered":
+    fault = enforce.testing.inject("cudaErrorMemoryAllocation", at="forward")
+    with fault if rank == 1 else nullcontext():
+        step(8)
 if how in ("stuck", "mismatch"):
     keep_flight_record()
     atexit.register(keep_flight_record)

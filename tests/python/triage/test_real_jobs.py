@@ -41,6 +41,7 @@ def job(tmp_path_factory):
         ("stuck", "hang", "unknown"),
         ("mismatch", "collective_mismatch", "fix"),
         ("loader", "killed", "unknown"),
+        ("recovered", "exception", "fix"),
         ("guard", "gpu_error", "resize"),
     ],
 )
@@ -56,6 +57,12 @@ def test_gloos_flight_records_name_the_rank_that_a_log_does_not(triage, job, how
     timed_out = "RuntimeError: Timed out waiting 3000ms for recv operation to complete"
     root = triage([timed_out], *job(how)[0].glob("trace_*"))["root_cause"]
     assert (root["cause"], root["suspects"]) == (cause, [1])
+
+
+def test_running_out_of_memory_just_before_a_bug_is_told_as_recovered(triage, job):
+    root, *others = triage(job("recovered")[1].stderr)["findings"]
+    assert root["summary"] == "ValueError: the labels do not fit"
+    assert {each["recovered"] for each in others if each["kind"] == "out_of_memory"} == {True}
 
 
 def test_a_folder_of_logs_gives_the_rank_that_the_ranks_agreed_on(command, job):
