@@ -1,5 +1,5 @@
 # Runs a job, and then tries again, avoids a bad node or stops, by its verdict.
-# The image needs enforce and kubectl.
+# The image needs enforce, python3 and kubectl.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -44,11 +44,18 @@ spec:
             - sh
             - -c
             - |
-              enforce run --hang-after 1800 --exit requeue=75 --exit replace_node=76 -- "$@" &
+              report=$(mktemp -d)
+              enforce run --report "$report" --hang-after 1800 \
+                --exit requeue=75 --exit replace_node=76 -- "$@" &
               trap 'kill $!; wait $!; exit $?' TERM
               wait $!
               code=$?
-              if [ $code = 76 ]; then kubectl label node "$NODE" gpu-fault=true --overwrite; fi
+              # The bad card may be another pod's, whose error was only printed here.
+              if [ $code = 76 ] && python3 -c 'import json, os, sys
+              hosts = json.load(sys.stdin)["root_cause"]["hosts"]
+              sys.exit(os.uname().nodename not in hosts)' < "$report/verdict.json"; then
+                kubectl label node "$NODE" gpu-fault=true --overwrite
+              fi
               exit $code
             - sh
           args: [torchrun, --standalone, --nproc-per-node=8, train.py]

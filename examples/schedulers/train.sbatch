@@ -18,7 +18,8 @@ status=$?
 read -r action hosts < <(enforce triage --json "$report" | python3 -c '
 import json, sys
 root = json.load(sys.stdin)["root_cause"] or {"action": "unknown", "hosts": []}
-print(root["action"], ",".join(host.split(".")[0] for host in root["hosts"] or []))')
+names = [host.split(".")[0] for host in root["hosts"] or []]
+print(root["action"], ",".join(name for name in names if not name.isdigit()))  # and no address')
 
 if [[ $action != requeue && $action != replace_node ]] ||
   ((${SLURM_RESTART_COUNT:-0} >= most_restarts)); then
