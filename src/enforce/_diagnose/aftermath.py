@@ -103,7 +103,8 @@ class Aftermath:
         if len(self._opening) < FEW_LINES:
             self._opening.append(record.message)
             return False
-        if list(self._latest) == self._opening and len(set(self._opening)) > 1:
+        is_a_redraw = self._opening[0] == self._opening[-1] and "%|" in record.text
+        if list(self._latest) == self._opening and len(set(self._opening)) > 1 and not is_a_redraw:
             return True
         # With no work before it, the word of resuming is only this start's, flushed late.
         return output.has_sign("resumes", record) and output.shows_work(output.lines_of(self.lead))

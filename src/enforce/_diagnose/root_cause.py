@@ -3,7 +3,7 @@
 from functools import cmp_to_key
 
 from enforce._diagnose.evidence import Evidence
-from enforce._diagnose.findings import Finding
+from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.meanings import JOB_FAILED
 from enforce._diagnose.sightings import Certainty
 from enforce._logs.records import Form
@@ -65,7 +65,9 @@ def _came_of_a_stop(this: Finding, stop: Finding, job: Evidence) -> bool:
     if stop.first.precedence not in _STOPS or not Precedence.STOPPED < order < Precedence.HARDWARE:
         return False
     if mine.certainty is Certainty.inferred and Precedence.VAGUE <= order <= Precedence.CAUSE:
-        return True  # the stop ended the job, and nothing shows that this ended a process
+        # Nothing shows that this ended a process, unless one had exited before the stop.
+        endings = (each for each in job.tally if each.fate is Fate.stands)
+        return not any(_was_cleaned_up(stop, each, job) for each in endings)
     is_later = mine.record.is_after(stop.first.record)
     if stop.first.precedence is Precedence.SIGNALLED:
         # One node's records share a clock, and a handler of the signal may raise anything.

@@ -100,8 +100,7 @@ def test_a_ray_tasks_bad_card_is_on_the_host_that_ray_names_and_never_the_driver
     )
     # As on a cluster, where the task is on another node and each line bears the driver's.
     lines = log.replace("ip=127.0.0.1", "ip=192.0.2.7").splitlines()
-    prefix = "Jan  5 10:11:12 head-1 python[41]: "
-    plain = jobs.script("job.log", "".join(f"{prefix}{line}\n" for line in lines))
+    plain = jobs.script("job.log", "".join(f"head-1: {line}\n" for line in lines))
     root = command.json("triage", plain, code=1)["root_cause"]
     assert (root["action"], root["hosts"]) == ("replace_node", ["192.0.2.7"])
 
