@@ -57,8 +57,13 @@ static void hide_python_variables(void) {
   }
 }
 
+static int starts_a_job(const char* command) {
+  return strcmp(command, "run") == 0 || strcmp(command, "simulate") == 0 ||
+         strcmp(command, "sweep") == 0;
+}
+
 int main(int count, char** arguments) {
-  if (count > 1 && (strcmp(arguments[1], "run") == 0 || strcmp(arguments[1], "simulate") == 0)) {
+  if (count > 1 && starts_a_job(arguments[1])) {
     note_if_ignored(SIGPIPE, "ENFORCE_RUN_IGNORES_SIGPIPE");
     note_if_ignored(SIGXFSZ, "ENFORCE_RUN_IGNORES_SIGXFSZ");
     hide_python_variables();

@@ -14,6 +14,7 @@ RECORD = "run.json"
 VERDICT = "verdict.json"
 OUTPUT = "output.log"
 KERNEL_LOG = "kernel.log"
+WATCH = "watch.json"
 FLIGHT = "flight"
 WORKING = ".working"
 RECORD_HEADER = {"format": 1, "record": "enforce run"}
@@ -21,7 +22,7 @@ RECORD_HEADER = {"format": 1, "record": "enforce run"}
 # A wrapper that has not touched its working folder for this long was killed.
 _STALE_SECONDS = 60
 _OUR_FILES = (
-    *(VERDICT, OUTPUT, KERNEL_LOG, f"{FLIGHT}/rank_*", f"core.*{core_dumps.SUFFIX}"),
+    *(VERDICT, OUTPUT, KERNEL_LOG, WATCH, f"{FLIGHT}/rank_*", f"core.*{core_dumps.SUFFIX}"),
     *("**/.enforce-draft-*", RECORD),
 )
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from enforce._watch.plan import Injection
 
 
 class Options(NamedTuple):  # attrs would add its import to the start of every job
@@ -12,3 +15,4 @@ class Options(NamedTuple):  # attrs would add its import to the start of every j
     hang_after: float | None
     name_kernel: bool
     rule_files: Sequence[str]
+    injections: "Sequence[Injection] | None" = None  # None unless its GPU calls are watched

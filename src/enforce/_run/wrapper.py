@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from enforce._base.secrets import Masker
-from enforce._run import core_dumps, system
+from enforce._run import core_dumps, system, watching
 from enforce._run.companion import Companion
 from enforce._run.disclosure import Disclosure
 from enforce._run.environment import job_environment
@@ -52,8 +52,9 @@ class Wrapper:
         self._report: Report | None = None
         self._reports: list[Report] = []
         self._has_a_bad_card = False
+        self._watched: dict[str, Any] | None = None
         self.job = Job(inheritance, self._companion)
-        self.problems: list[str] = []  # ours, which are told only if the job fails
+        self.problems: list[str] = []  # ours, which are told only with a report
 
     @property
     def status(self) -> int:
@@ -65,6 +66,10 @@ class Wrapper:
         """A job that ends because `head` has seen enough has not."""
         is_cut_off = self.status in (-signal.SIGPIPE, 128 + signal.SIGPIPE)
         return self.status != 0 and not (is_cut_off and self._has_lost_a_reader)
+
+    @property
+    def leaves_a_report(self) -> bool:
+        return self.has_failed or self._options.injections is not None
 
     @property
     def _has_lost_a_reader(self) -> bool:
@@ -79,7 +84,7 @@ class Wrapper:
         return self._hang_watch.hang if self._hang_watch else None
 
     def run(self) -> Folder | None:
-        """Gives the report's folder, if the job failed and a report could be written."""
+        """Gives the report's folder, if there is to be a report and it could be written."""
         options, companion = self._options, self._companion
         report = self._report = self._open_report(options.root)
         period = options.hang_after and period_for(options.hang_after)
@@ -88,9 +93,10 @@ class Wrapper:
         folder = report.folder if report else None
         if report:
             companion.ask("keep_log", str(report.output), report.first_heading)
-        self.job.start(
-            options.command, job_environment(options.command, folder, period, options.name_kernel)
-        )
+        environment = job_environment(options.command, folder, period, options.name_kernel)
+        if folder and options.injections is not None:
+            environment = watching.environment(folder, environment)
+        self.job.start(options.command, environment)
 
         stop = threading.Event()
 
@@ -103,7 +109,7 @@ class Wrapper:
         self._wait_for_output()
         stop.set()
         self.job.wait_until(lambda: not keeper.is_alive(), FOLDER_SECONDS)
-        if self.has_failed:
+        if self.leaves_a_report:
             return self._finish_report()
         self._within(FOLDER_SECONDS, "looking for a bad card", self._look_for_a_bad_card)
         if self._has_a_bad_card and (folder := self._finish_report()):
@@ -114,7 +120,7 @@ class Wrapper:
     def close(self) -> None:
         """After the verdict, until which no other wrapper may take our folder for an old one."""
         for folder in (each.folder for each in self._reports):
-            work = folder.close if self.has_failed or self._has_a_bad_card else folder.remove
+            work = folder.close if self.leaves_a_report or self._has_a_bad_card else folder.remove
             self._within(FOLDER_SECONDS, "tidying the report", work)
         companion = self._companion
         companion.dismiss()
@@ -184,6 +190,8 @@ class Wrapper:
             try:
                 report = Report(Folder(root, self._options.job_id), self._facts, self._disclosure)
                 self._reports.append(report)
+                if self._options.injections is not None:
+                    watching.prepare(report.folder, self._options.injections)
                 opened.append(report)
             except OSError as failure:
                 opened.append(failure)
@@ -211,6 +219,8 @@ class Wrapper:
         self._within(
             _FINISH_SECONDS, "gathering the evidence", lambda: processes.extend(self._processes())
         )
+        if self._options.injections is not None:
+            self._within(_FINISH_SECONDS, "reading the watched calls", self._read_watched)
         if not self._write(report, processes):
             report = self._open_report(None)
             if report is None or not self._write(report, processes):
@@ -218,6 +228,12 @@ class Wrapper:
         folder = report.folder
         self._within(_PEER_SECONDS, "waiting for other nodes", lambda: _wait_for_peers(folder))
         return folder
+
+    def _read_watched(self) -> None:
+        assert self._report
+        folder, injections = self._report.folder, self._options.injections or ()
+        self._watched = watching.UNREAD
+        self._watched = watching.record(folder, injections, self.status == 0, self._masker)
 
     def _processes(self) -> list[Record]:
         assert self._report
@@ -239,6 +255,8 @@ class Wrapper:
                 report.folder.look_for_groups()
                 output = self._companion.write_log(report.output, report.heading)
                 kernels = core_dumps.ask_for_kernels(output, report.folder.own)
+                if self._watched:
+                    watching.store(report.folder, self._watched)
                 report.finish(processes, self._kernel_log.text(), kernels=kernels)
                 outcome.append(None)
             except OSError as failure:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from enum import IntEnum
+from math import inf
 from typing import Any, TextIO
 
 from enforce._base.message import format_rows
@@ -26,6 +27,15 @@ class Exit(IntEnum):
 
 class UsageError(Exception):
     """Something that the user must put right before the command can run."""
+
+
+def read_seconds(option: str, text: str) -> float:
+    try:
+        if 0 < float(text) < inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise UsageError(f"{option} {text}: give a number of seconds above 0, as in 600")
 
 
 def complain(message: str) -> None:

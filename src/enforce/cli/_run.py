@@ -5,9 +5,8 @@ import stat
 import sys
 from argparse import Namespace
 from contextlib import suppress
-from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from enforce._base.caller import cannot_run
 from enforce._base.log import best_effort
@@ -18,10 +17,11 @@ from enforce._run.signals import Inheritance, become, die_of
 from enforce._run.system import leave_no_core_file
 from enforce._run.verdict import reach_verdict
 from enforce._run.wrapper import Wrapper
-from enforce.cli._output import UsageError, complain
+from enforce.cli._output import UsageError, complain, read_seconds
 
 if TYPE_CHECKING:
     from enforce._diagnose.diagnosis import Diagnosis
+    from enforce._watch.plan import Injection
 
 _PRINTING_SECONDS = 10.0
 
@@ -35,12 +35,21 @@ def run(arguments: Namespace) -> int:
     if arguments.job_id == "":
         raise UsageError("--job-id needs a name, and was given an empty one")
     codes = dict(map(_exit_code, arguments.exit))
-    hang_after = None if arguments.hang_after is None else _seconds(arguments.hang_after)
+    hang_after = (
+        None if arguments.hang_after is None else read_seconds("--hang-after", arguments.hang_after)
+    )
     _check_rules(arguments.rules)
+    injections = _injections(arguments.inject) if arguments.watch or arguments.inject else None
 
     root = Path(arguments.report).expanduser() if arguments.report else None
     options = Options(
-        command, root, arguments.job_id, hang_after, arguments.name_kernel, arguments.rules
+        command,
+        root,
+        arguments.job_id,
+        hang_after,
+        arguments.name_kernel,
+        arguments.rules,
+        injections,
     )
     inheritance = Inheritance()
     try:
@@ -55,14 +64,17 @@ def run(arguments: Namespace) -> int:
             return code
     folder = wrapper.run()
     status = wrapper.status
-    if wrapper.has_failed:
+    if wrapper.leaves_a_report:
         _say(wrapper, [*filter(None, [wrapper.job.start_error]), *wrapper.problems])
-        status = codes.get(_action(wrapper, folder, arguments.rules), status)
+        if folder is None and injections is not None:
+            _say(wrapper, ["with no report, nothing is known of the job's GPU calls"])
+        action = _action(wrapper, folder, arguments.rules)
+        status = codes.get(action, status) if wrapper.has_failed else status
     wrapper.close()
     if status < 0:
         leave_no_core_file()  # it would replace the job's
         status = die_of(-status)
-    if wrapper.has_failed:
+    if wrapper.leaves_a_report:
         os._exit(status)  # Python would exit with 120 if our words could not be written
     return status
 
@@ -79,13 +91,13 @@ def _exit_code(text: str) -> tuple[str, int]:
     return action, int(code)
 
 
-def _seconds(text: str) -> float:
+def _injections(texts: list[str]) -> list["Injection"]:
+    from enforce._watch.plan import read_injections
+
     try:
-        if 0 < float(text) < inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise UsageError(f"--hang-after {text}: give a number of seconds above 0, as in 600")
+        return read_injections(texts)
+    except ValueError as problem:
+        raise UsageError(f"--inject {problem}") from None
 
 
 def _check_rules(paths: list[str]) -> None:
@@ -121,12 +133,18 @@ def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> s
     if folder is None or wrapper.job.is_interrupted:
         return "unknown"
 
-    def show(verdict: "Diagnosis", place: Path) -> None:
-        from enforce.cli import _triage
+    def show(verdict: "Diagnosis", watched: dict[str, Any], place: Path) -> None:
+        from enforce.cli import _triage, _watched
 
         if sys.stderr:
-            complain(f"the job failed, and its report is in {place}")
-            _triage.show(verdict, file=sys.stderr)
+            ending = "failed" if wrapper.has_failed else "has ended"
+            complain(f"the job {ending}, and its report is in {place}")
+            if watched:
+                _watched.show(watched, file=sys.stderr)
+            if watched and wrapper.has_failed:
+                print(file=sys.stderr)
+            if wrapper.has_failed:
+                _triage.show(verdict, file=sys.stderr)
             sys.stderr.flush()
 
     with best_effort("reaching a verdict"):

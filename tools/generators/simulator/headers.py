@@ -29,9 +29,11 @@ class Headers:
     def functions(self) -> set[str]:
         texts = [self._text, *(self._compile("-E", "-P", flag) for flag in self._api.variants)]
         texts += [without_comments(self.read(header)) for header in self._api.other_headers]
-        returns = rf"(?<!inline )\b{self._api.status_type}\s+(?:[A-Z_]+\s+)*"
-        declaration = rf"{returns}({self._api.function_names})\s*\("
-        return {name for text in texts for name in re.findall(declaration, text)}
+        return {name for text in texts for name in re.findall(self._opening, text)}
+
+    def parameters(self) -> set[tuple[str, str]]:
+        """Each function that the compiler sees, with its list of parameters."""
+        return set(re.findall(rf"{self._opening}([^;{{}}]*)\)\s*;", self._text))
 
     def read(self, header: str) -> str:
         paths = [folder / header for folder in self._folders]
@@ -58,6 +60,12 @@ class Headers:
         with tempfile.TemporaryDirectory() as folder:
             self._compile("-o", f"{folder}/probe", source=main)
             return subprocess.check_output([f"{folder}/probe"], text=True).splitlines()
+
+    @property
+    def _opening(self) -> str:
+        """Of a function's declaration, as far as its first parameter."""
+        returns = rf"(?<!inline )\b{self._api.status_type}\s+(?:[A-Z_]+\s+)*"
+        return rf"{returns}({self._api.function_names})\s*\("
 
     @cached_property
     def _text(self) -> str:

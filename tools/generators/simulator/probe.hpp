@@ -1,6 +1,7 @@
 // Prints what the compiler knows of a vendor's constants and structures, a line for each.
 #include <cstddef>
 #include <cstdio>
+#include <initializer_list>
 #include <type_traits>
 
 #define CONSTANT(name) std::printf("%lld\n", (long long)(name))
@@ -23,4 +24,16 @@ void print_field(std::size_t offset) {
   } else {
     std::printf("std::%sint%zu_t\n", std::is_unsigned_v<Element> ? "u" : "", 8 * sizeof(Element));
   }
+}
+
+// At most how many words of the stack a function's arguments take on x86-64. Six words go in
+// registers, but no argument of over two words does, and none is split.
+template <class... Parameters>
+void print_stack_words(void (*)(Parameters...)) {
+  std::size_t small = 0;
+  std::size_t large = 0;
+  for (const std::size_t words : {std::size_t{0}, (sizeof(Parameters) + 7) / 8 ...}) {
+    (words > 2 ? large : small) += words;
+  }
+  std::printf("%zu\n", large + (small > 6 ? small - 5 : 0));
 }

@@ -6,6 +6,7 @@ SUMMARY = "run a job unchanged, and say why if it fails"
 EXAMPLES = (
     "-- torchrun --nproc-per-node 8 train.py",
     "--hang-after 600 --report /shared/job-7 -- srun python train.py",
+    "--watch --inject cudaMalloc:3=cudaErrorMemoryAllocation -- ./app",
     "--name-kernel --exit fix=93 -- ./simulate",
 )
 EXIT_CODES = """\
@@ -37,6 +38,19 @@ def add_to(parser: ArgumentParser) -> None:
         action="store_true",
         help="name a faulting kernel by NVIDIA's light core dump. The cost: kernels run slower, "
         "and a fault aborts the process, so there is no exception to catch",
+    )
+    parser.add_argument(
+        "--watch",
+        action="store_true",
+        help="see the status of every GPU call, and list those that failed",
+    )
+    parser.add_argument(
+        "--inject",
+        action="append",
+        default=[],
+        metavar="CALL[:N]=STATUS",
+        help="fail the Nth such call of each process, by default the first; "
+        "it implies --watch, and may be repeated",
     )
     parser.add_argument(
         "--exit",

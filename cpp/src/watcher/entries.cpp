@@ -1,0 +1,101 @@
+// Where the doors lead. An entry takes every register that can hold an argument, and passes them on
+// with a copy of the top of the stack, so one entry serves functions of any signature.
+#include "call.hpp"
+#include "injection.hpp"
+#include "thread.hpp"
+
+__thread unsigned watcher_door;
+
+#define PARAMETERS                                                                       \
+  Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, double f0, double f1, double f2, \
+      double f3, double f4, double f5, double f6, double f7
+#define WORDS w0, w1, w2, w3, w4, w5
+#define FLOATS f0, f1, f2, f3, f4, f5, f6, f7
+#define CALLERS_STACK static_cast<const Word*>(__builtin_dwarf_cfa())
+#define INLINED UNSANITIZED __attribute__((always_inline)) inline
+
+namespace watcher {
+namespace {
+
+template <unsigned count>
+struct OnStack {
+  Word words[count];
+};
+
+template <unsigned count>
+INLINED int call_real(PARAMETERS, const Route& route, const Word* stack) {
+  const auto real = reinterpret_cast<int (*)(PARAMETERS, OnStack<count>)>(route.real);
+  const Function* outer = this_thread.inside;
+  this_thread.inside = route.function;
+  const int status = real(WORDS, FLOATS, *reinterpret_cast<const OnStack<count>*>(stack));
+  this_thread.inside = outer;
+  return status;
+}
+
+template <unsigned count>
+UNSANITIZED int make(const Call& call) {
+  if (call.route.real == 0) return not_initialized(call.function().library);
+  const auto& [WORDS] = call.registers;
+  const auto& [FLOATS] = call.floats;
+  return call_real<count>(WORDS, FLOATS, call.route, call.stack);
+}
+
+// These two are out of line, so that the usual call need not put its arguments aside.
+template <unsigned count>
+__attribute__((noinline)) int pass_with_care(PARAMETERS, const Route& route, const Word* stack) {
+  return watch({route, stack, {WORDS}, {FLOATS}, make<count>});
+}
+
+template <unsigned count>
+__attribute__((noinline)) int pass_for_first_time(PARAMETERS, const Word* stack) {
+  Route route{};
+  const Call call{route, stack, {WORDS}, {FLOATS}, make<count>};
+  find_route(watcher_door, call.caller(), route);
+  return watch(call);
+}
+
+template <unsigned count>
+INLINED int pass(PARAMETERS, const Route& route, const Word* stack) {
+  if (!route.is_quiet.load(std::memory_order_relaxed) || this_thread.needs_every_call ||
+      injected_fault.load(std::memory_order_relaxed) != 0) {
+    return pass_with_care<count>(WORDS, FLOATS, route, stack);
+  }
+  const int status = call_real<count>(WORDS, FLOATS, route, stack);
+  if (status != 0) watch_failure(route, stack, status);
+  return status;
+}
+
+template <unsigned count>
+INLINED int pass_by_name(PARAMETERS, const Word* stack) {
+  const Route* route = known_route(watcher_door, stack[-1]);
+  if (route == nullptr) return pass_for_first_time<count>(WORDS, FLOATS, stack);
+  return pass<count>(WORDS, FLOATS, *route, stack);
+}
+
+template <unsigned count>
+UNSANITIZED int enter_by_spare_door(PARAMETERS) {
+  return pass<count>(WORDS, FLOATS, route_of_spare_door[watcher_door], CALLERS_STACK);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-internal-linkage): doors.S jumps to these
+extern "C" UNSANITIZED int watcher_named_entry_6(PARAMETERS) {
+  return pass_by_name<6>(WORDS, FLOATS, CALLERS_STACK);
+}
+
+extern "C" UNSANITIZED int watcher_named_entry_20(PARAMETERS) {
+  return pass_by_name<20>(WORDS, FLOATS, CALLERS_STACK);
+}
+
+extern "C" UNSANITIZED int watcher_named_entry_48(PARAMETERS) {
+  return pass_by_name<48>(WORDS, FLOATS, CALLERS_STACK);
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+Word spare_entry(unsigned stack_words) {
+  if (stack_words == 6) return word_of(enter_by_spare_door<6>);
+  return stack_words == 20 ? word_of(enter_by_spare_door<20>) : word_of(enter_by_spare_door<48>);
+}
+
+}  // namespace watcher

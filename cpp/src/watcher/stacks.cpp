@@ -1,0 +1,84 @@
+#include "stacks.hpp"
+
+#include <unwind.h>
+
+#include "table.hpp"
+
+namespace watcher {
+namespace {
+
+constexpr std::size_t kMostRemembered = 16384;
+constexpr int kMostCompared = 64;
+
+struct Remembered {
+  NativeStack stack;
+  const Remembered* earlier;  // with the same top and the same caller
+};
+
+Remembered remembered[kMostRemembered];
+std::size_t remembered_count;
+Table<const Remembered*, kMostRemembered> latest;
+
+UNSANITIZED Word address_in(const Word* top, std::uint32_t slot) { return (top - 1)[slot]; }
+
+Word key_of(const Word* top) { return hash_of(word_of(top), address_in(top, 0)); }
+
+// In order, since each address shows that the next slot lies in a live frame.
+UNSANITIZED bool is_in_place(const Word* top, const NativeStack& stack) {
+  for (unsigned each = 0; each < stack.count; ++each) {
+    if (address_in(top, stack.slots[each]) != stack.addresses[each]) return false;
+  }
+  return true;
+}
+
+struct Unwinding {
+  const Word* top;
+  NativeStack& stack;
+};
+
+_Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
+  auto& [top, stack] = *static_cast<Unwinding*>(data);
+  int was_interrupted = 0;
+  const Word address = _Unwind_GetIPInfo(frame, &was_interrupted);
+  // What a signal interrupted may lie on another stack.
+  if (address == 0 || was_interrupted != 0) return _URC_END_OF_STACK;
+  const Word above_address = _Unwind_GetCFA(frame);
+  if (above_address < word_of(top)) return _URC_NO_REASON;  // the watcher's own
+  stack.slots[stack.count] =
+      static_cast<std::uint32_t>((above_address - word_of(top)) / sizeof(Word));
+  stack.addresses[stack.count++] = address;
+  stack.hash = mixed(stack.hash, address);
+  return stack.count < NativeStack::kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+}  // namespace
+
+void unwind(const Word* top, NativeStack& stack) {
+  stack.hash = 0;
+  stack.count = 0;
+  Unwinding unwinding{top, stack};
+  _Unwind_Backtrace(add_frame, &unwinding);
+}
+
+void remember(const Word* top, const NativeStack& stack) {
+  if (remembered_count == kMostRemembered) {
+    latest.clear();
+    remembered_count = 0;
+  }
+  const Remembered* const* earlier = latest.find(key_of(top));
+  Remembered& added = remembered[remembered_count++];
+  added = {stack, earlier != nullptr ? *earlier : nullptr};
+  latest.put(key_of(top), &added);
+}
+
+const NativeStack* recall(const Word* top) {
+  const Remembered* const* found = latest.find(key_of(top));
+  const Remembered* each = found != nullptr ? *found : nullptr;
+  for (int compared = 0; each != nullptr && compared < kMostCompared; ++compared) {
+    if (is_in_place(top, each->stack)) return &each->stack;
+    each = each->earlier;
+  }
+  return nullptr;
+}
+
+}  // namespace watcher

@@ -1,0 +1,137 @@
+"""Failing each of a program's calls in turn, and seeing how the program ends."""
+
+import os
+import select
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+
+from attrs import frozen
+
+from enforce._watch.environment import watched_environment
+from enforce._watch.functions import Function, find_function
+from enforce._watch.plan import NEVER, Injection, write_plan
+from enforce._watch.records import Place, Recording, read_recording
+
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
+_KEPT_OUTPUT = 4096
+_POLL_SECONDS = 0.01
+_GRACE_SECONDS = 5.0
+
+
+class Outcome(StrEnum):
+    reported = "reported"
+    went_on = "went_on"
+    crashed = "crashed"
+    hung = "hung"
+    not_reached = "not_reached"  # this run never made the call, as the first one did
+
+
+@frozen
+class Trial:
+    """One run of the command."""
+
+    status: int | None  # an exit code, minus a signal, or None if it had to be ended
+    seconds: float
+    output: str  # its end
+    recording: Recording
+
+    @property
+    def live_bytes(self) -> int:
+        return sum(each.bytes for process in self.recording.processes for each in process.live)
+
+    @property
+    def fatal_signal(self) -> int | None:
+        if self.status is not None and self.status - 128 in _CRASHES:  # as a shell reports it
+            return self.status - 128
+        return -self.status if self.status is not None and self.status < 0 else None
+
+    @property
+    def outcome(self) -> Outcome:
+        if not any(each.injected for each in self.recording.processes):
+            return Outcome.not_reached
+        if self.status is None:
+            return Outcome.hung
+        if self.fatal_signal:
+            return Outcome.crashed
+        return Outcome.reported if self.status else Outcome.went_on
+
+    def leaked_over(self, plain: "Trial") -> int:
+        return max(0, self.live_bytes - plain.live_bytes) if self.outcome is Outcome.went_on else 0
+
+
+@frozen
+class Sweep:
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    functions: Sequence[Function]  # none stands for the allocations
+
+    def run_plainly(self, seconds: float | None) -> Trial:
+        return self._run([Injection(each, NEVER, 0) for each in self.functions], seconds)
+
+    def places_in(self, plain: Trial) -> list[Place]:
+        """In the order in which the program came to them."""
+        names = {each.name for each in self.functions}
+        places: dict[int, Place] = {}
+        for process in plain.recording.processes:
+            for place in process.places:
+                if place.call in names if names else place.is_allocation:
+                    places.setdefault(place.fingerprint, place)
+        return list(places.values())
+
+    def fail(self, place: Place, code: int, seconds: float) -> Trial:
+        return self._run(
+            [Injection(find_function(place.call), 1, code, place.fingerprint)], seconds
+        )
+
+    def _run(self, injections: list[Injection], seconds: float | None) -> Trial:
+        """Raises OSError if the command cannot be started."""
+        with tempfile.TemporaryDirectory(
+            prefix="enforce-sweep-", ignore_cleanup_errors=True
+        ) as name:
+            folder = Path(name)
+            write_plan(folder, injections)
+            started = time.monotonic()
+            with subprocess.Popen(
+                self.command,
+                env=watched_environment(folder, self.environment),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            ) as job:
+                try:
+                    status, output = _follow(job, None if seconds is None else started + seconds)
+                finally:
+                    _end(job)
+            return Trial(status, time.monotonic() - started, output, read_recording(folder))
+
+
+def _follow(job: subprocess.Popen[bytes], deadline: float | None) -> tuple[int | None, str]:
+    """Until the command ends, though a child of it may still hold the pipe."""
+    assert job.stdout
+    pipes, output = [job.stdout.fileno()], b""
+    while deadline is None or time.monotonic() < deadline:
+        has_ended = job.poll() is not None
+        if select.select(pipes, [], [], 0 if has_ended else _POLL_SECONDS)[0]:
+            more = os.read(pipes[0], 1 << 20)
+            output = (output + more)[-_KEPT_OUTPUT:]
+            pipes = pipes if more else []
+        if has_ended:
+            break
+    return job.poll(), output.decode(errors="replace")
+
+
+def _end(job: subprocess.Popen[bytes]) -> None:
+    """What is left of one run must not hold the GPU during the next."""
+    # A launcher such as torchrun puts its ranks in sessions of their own, and ends them if asked.
+    with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+        os.killpg(job.pid, signal.SIGTERM)
+        job.wait(_GRACE_SECONDS)
+    with suppress(ProcessLookupError):
+        os.killpg(job.pid, signal.SIGKILL)
