@@ -60,7 +60,7 @@ void follow_last_error(const Call& call, int status, FailureId failure, bool is_
     slot = {status, failure, false, is_injected, is_injected && success_erases_last_error(call)};
   } else if (slot.is_erased_by_success) {
     slot = {};
-  } else if (call.role().needs_device) {
+  } else if (call.role().is_work) {
     slot.is_stale = true;
   }
   this_thread.needs_every_call = slot.status != 0 && (!slot.is_stale || slot.is_erased_by_success);

@@ -130,6 +130,9 @@ Role role_of(const Function& function) {
   if (!function.is_runtime_or_driver()) return role;
   const auto has = [&](const char* word) { return std::strstr(function.symbol, word) != nullptr; };
   role.needs_device = std::none_of(std::begin(kWordsOfNoDevice), std::end(kWordsOfNoDevice), has);
+  // Between a failure and clearing it, programs ask questions and tidy up.
+  role.is_work =
+      role.needs_device && !(has("Get") || has("Query") || has("Free") || has("Destroy"));
   role.has_thread_stream = has("_ptsz") || has("_ptds") || has("_spt");
   for (const Meaning& meaning : kMeanings) {
     if (!is_among(meaning.names, function.symbol)) continue;

@@ -55,6 +55,7 @@ struct Role {
   Action action;
   std::uint8_t argument;
   bool needs_device;       // so that it fails after a kernel's fault
+  bool is_work;            // a program may check it by reading the last error
   bool has_thread_stream;  // a null stream is the thread's own
 
   bool is_allocation() const { return Action::allocate <= action && action <= Action::pin; }

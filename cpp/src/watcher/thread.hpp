@@ -13,7 +13,7 @@ using FailureId = std::uint32_t;  // 0 is none
 struct LastError {
   int status;
   FailureId origin;
-  bool is_stale;  // a later call has used the device, and succeeded
+  bool is_stale;  // later work has succeeded
   bool is_injected;
   bool is_erased_by_success;
 };
