@@ -16,7 +16,7 @@ from enforce._watch.plan import write_plan
 
 SOURCE = Path(__file__).with_name("watched_calls.cpp")
 CALLS = 100_000
-TURNS = 300
+PAIRS, TURNS = 6, 150
 
 # It takes a step when it is asked to, so that two processes can take turns on a noisy machine.
 STEPS = """
@@ -67,6 +67,7 @@ def _steps(environments: list[Mapping[str, str]]) -> list[float]:
             env=each,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             bufsize=0,
         )
         for each in environments
@@ -97,5 +98,6 @@ def measure() -> Iterator[Figure]:
         for case, what, most in (("launch", "a launch", 0.2), ("allocation", "an allocation", 3)):
             ours, alone = (_microseconds(program, case, each) for each in both)
             yield Figure(f"watch, added to {what}", ours - alone, "µs", most=most)
-        ours, alone = _steps(both)
+        # Two processes differ by a percent or so in how their memory happens to lie.
+        ours, alone = map(statistics.mean, zip(*(_steps(both) for _ in range(PAIRS)), strict=True))
         yield Figure("watch, a step of PyTorch", ours, "ms", "unwatched", alone, most_ratio=1.03)

@@ -70,6 +70,11 @@ def test_a_place_that_a_run_does_not_reach_is_not_said_to_be_sound(cases, tmp_pa
     assert site["outcome"] == "not_reached"
 
 
+def test_a_command_that_fails_by_itself_is_swept_but_does_not_pass(cases):
+    job = shell(f"{cases} takes_two_of_a_size; echo wrong result; exit 1")
+    assert [each["outcome"] for each in sites_of(*job, returncode=2)] == ["went_on"] * 2
+
+
 def test_a_run_that_hangs_is_ended(cases, tmp_path):
     # Time stands still until the program says that it is stuck, however slow the machine is.
     patched = """
@@ -115,7 +120,7 @@ def test_bad_usage(arguments, words, capsys):
     [
         (["true"], "there is nothing to sweep"),
         (["./missing"], "cannot run ./missing"),
-        (shell("echo no data; exit 3"), "(exit 3). Its output ends:\nno data"),
+        (shell("echo no data; kill $$"), "(SIGTERM). It last printed: no data"),
     ],
 )
 def test_a_command_that_cannot_be_swept_is_no_success(command, words):

@@ -20,7 +20,8 @@ struct Before {
 Before prepare(const Call& call) {
   const KeepErrno keep;
   note_library(call.function().library);
-  if (call.role().action == Action::none && !has_order_for(call.function())) {
+  const bool is_plain = call.role().action == Action::none || call.role().reads_last_error();
+  if (is_plain && !has_order_for(call.function())) {
     call.route.is_quiet.store(true, std::memory_order_relaxed);
   }
   const bool is_release = call.role().action == Action::release;
@@ -62,6 +63,7 @@ void after_failure(const Call& call, int status, bool is_injected) {
   const Function& function = call.function();
   const FailureId failure = note_failure(call, status, is_injected);
   if (call.role().is_allocation()) note_refusal(call, failure);
+  if (call.role().action == Action::take_last_error) this_thread.refusal.is_noticed = true;
   if (function.is_runtime_or_driver() && is_fatal(function.library, status)) freeze_launches();
   if (is_out_of_memory(function.library, status) && !call.role().reads_last_error()) {
     note_out_of_memory();
@@ -94,9 +96,7 @@ int watch(const Call& call) {
   }
 
   const KeepErrno keep;
-  if (action == Action::release || action == Action::take_last_error) {
-    this_thread.refusal.is_noticed = true;
-  }
+  if (action == Action::release) this_thread.refusal.is_noticed = true;
   if (status == 0) {
     after_success(call, before);
     follow_last_error(call, 0, 0, false);

@@ -1,4 +1,4 @@
-// See doors.hpp. No argument is ever in r10 or r11.
+// See doors.hpp. No argument is ever in r11.
 #include "doors.hpp"
 
 .macro LABEL name
@@ -7,14 +7,10 @@
 \name:
 .endm
 
-.macro NOTE_DOOR
-  mov watcher_door@gottpoff(%rip), %r10
-  mov %r11d, %fs:(%r10)
-.endm
-
 .macro DOOR onward
   .balign WATCHER_DOOR_SIZE
-  mov $number, %r11d
+  mov watcher_door@gottpoff(%rip), %r11
+  movl $number, %fs:(%r11)
   jmp \onward
   .set number, number + 1
 .endm
@@ -24,7 +20,7 @@
   .globl \symbol
   .type \symbol, @function
 \symbol:
-  DOOR named_\words
+  DOOR watcher_named_entry_\words
 .endm
 
 .text
@@ -39,20 +35,9 @@ LABEL watcher_named_doors
 LABEL watcher_spare_doors
 .set number, 0
 .rept WATCHER_SPARE_DOORS
-  DOOR spare
+  DOOR *watcher_entry_of_spare_door+8*number(%rip)
 .endr
 LABEL watcher_end_of_doors
-
-.irp words, 6, 20, 48
-named_\words:
-  NOTE_DOOR
-  jmp watcher_named_entry_\words
-.endr
-
-spare:
-  NOTE_DOOR
-  lea watcher_entry_of_spare_door(%rip), %r10
-  jmp *(%r10, %r11, 8)
 .cfi_endproc
 
 // dlsym's answer depends on who calls it. So this jumps to the function that is to answer, with the

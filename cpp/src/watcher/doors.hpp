@@ -2,8 +2,8 @@
 // entry, which finds the caller's arguments as the caller left them.
 #pragma once
 
-#define WATCHER_SPARE_DOORS 16384
-#define WATCHER_DOOR_SIZE 16
+#define WATCHER_SPARE_DOORS 8192
+#define WATCHER_DOOR_SIZE 32
 
 #ifndef __ASSEMBLER__
 #include "words.hpp"

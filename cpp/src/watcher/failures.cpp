@@ -63,7 +63,7 @@ void follow_last_error(const Call& call, int status, FailureId failure, bool is_
   } else if (call.role().is_work) {
     slot.is_stale = true;
   }
-  this_thread.needs_every_call = slot.status != 0 && (!slot.is_stale || slot.is_erased_by_success);
+  this_thread.needs_every_call = slot.status != 0 && (!slot.is_stale || slot.is_injected);
 }
 
 void forget_failures() {

@@ -52,17 +52,22 @@ class Trial:
         return -self.status if self.status is not None and self.status < 0 else None
 
     @property
-    def outcome(self) -> Outcome:
+    def last_line(self) -> str:
+        return self.output.strip().rpartition("\n")[2]
+
+    def outcome_beside(self, plain: "Trial") -> Outcome:
         if not any(each.injected for each in self.recording.processes):
             return Outcome.not_reached
         if self.status is None:
             return Outcome.hung
         if self.fatal_signal:
             return Outcome.crashed
-        return Outcome.reported if self.status else Outcome.went_on
+        ends_as_usual = (self.status, self.last_line) == (plain.status, plain.last_line)
+        return Outcome.went_on if self.status == 0 or ends_as_usual else Outcome.reported
 
     def leaked_over(self, plain: "Trial") -> int:
-        return max(0, self.live_bytes - plain.live_bytes) if self.outcome is Outcome.went_on else 0
+        is_comparable = self.status == 0 and self.outcome_beside(plain) is Outcome.went_on
+        return max(0, self.live_bytes - plain.live_bytes) if is_comparable else 0
 
 
 @frozen

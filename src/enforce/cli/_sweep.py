@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> Exit:
                 "call": place.call,
                 "status_name": error_for_code(library, code).status_name,
                 "stack": list(map(masker.in_text, stacks[place])),
-                "outcome": trial.outcome,
+                "outcome": trial.outcome_beside(plain),
                 "leaked_bytes": trial.leaked_over(plain),
                 "ending": _ending(trial),
                 "last_line": _last_line(trial, masker),
@@ -75,7 +75,11 @@ def run(arguments: Namespace) -> Exit:
         print_json(sites=sites, unseen=unseen)
     else:
         _show(sites)
-    return Exit.FOUND if any(map(_is_a_finding, sites)) else Exit.FINE
+    if any(map(_is_a_finding, sites)):
+        return Exit.FOUND
+    if plain.status != 0:
+        raise UsageError("nothing was found, which proves little of a command that fails by itself")
+    return Exit.FINE
 
 
 @contextmanager
@@ -104,9 +108,13 @@ def _plain_run(sweep: Sweep, limit: float | None, masker: Masker) -> Trial:
     except OSError as failure:
         raise UsageError(caller.cannot_run(sweep.command, failure)[0]) from None
     if plain.status != 0:
-        printed = masker.in_text(plain.output).strip()
-        words = f". Its output ends:\n{printed}" if printed else ""
-        raise UsageError(f"the command fails with no call failed ({_ending(plain)}){words}")
+        said = f"the command fails with no call failed ({_ending(plain)})"
+        if last_line := _last_line(plain, masker):
+            said += f". It last printed: {last_line}"
+        if plain.status is None or plain.fatal_signal:
+            raise UsageError(said)
+        # One that checks its results fails on a simulated GPU, and can still crash or hang.
+        complain(said)
     return plain
 
 
@@ -129,7 +137,7 @@ def _ending(trial: Trial) -> str:
 
 
 def _last_line(trial: Trial, masker: Masker) -> str:
-    return shorten(masker.in_text(trial.output).strip().rpartition("\n")[2], _LONGEST_LINE)
+    return shorten(masker.in_text(trial.last_line), _LONGEST_LINE)
 
 
 def _is_a_finding(site: dict[str, Any]) -> bool:
