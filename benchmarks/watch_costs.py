@@ -16,11 +16,14 @@ from enforce._watch.plan import write_plan
 
 SOURCE = Path(__file__).with_name("watched_calls.cpp")
 CALLS = 100_000
-PAIRS, TURNS = 6, 150
+PAIRS, TURNS = 7, 150
 
 # It takes a step when it is asked to, so that two processes can take turns on a noisy machine.
 STEPS = """
-import sys, time, torch
+import os, sys, time
+
+os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # cores differ
+import torch
 from torch import nn
 
 layer = nn.TransformerEncoderLayer(64, 4, 256, batch_first=True)
@@ -60,7 +63,7 @@ def _microseconds(program: Path, case: str, environment: Mapping[str, str]) -> f
 
 
 def _steps(environments: list[Mapping[str, str]]) -> list[float]:
-    """The median milliseconds of a step in each."""
+    """The milliseconds of a step in each, by the lowest quartile, which others disturb least."""
     jobs = [
         subprocess.Popen(
             [*SIMULATE, PYTHON_WITH_CUDA_TORCH, "-c", STEPS],
@@ -82,7 +85,7 @@ def _steps(environments: list[Mapping[str, str]]) -> list[float]:
     turns = [list(map(step, jobs)) for _ in range(TURNS)]
     for job in jobs:
         job.communicate()
-    return list(map(statistics.median, zip(*turns, strict=True)))
+    return [statistics.quantiles(each)[0] for each in zip(*turns, strict=True)]
 
 
 def measure() -> Iterator[Figure]:
@@ -99,5 +102,7 @@ def measure() -> Iterator[Figure]:
             ours, alone = (_microseconds(program, case, each) for each in both)
             yield Figure(f"watch, added to {what}", ours - alone, "µs", most=most)
         # Two processes differ by a percent or so in how their memory happens to lie.
-        ours, alone = map(statistics.mean, zip(*(_steps(both) for _ in range(PAIRS)), strict=True))
+        ours, alone = sorted(
+            (_steps(both) for _ in range(PAIRS)), key=lambda pair: pair[0] / pair[1]
+        )[PAIRS // 2]
         yield Figure("watch, a step of PyTorch", ours, "ms", "unwatched", alone, most_ratio=1.03)

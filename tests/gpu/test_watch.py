@@ -50,6 +50,9 @@ def test_a_stale_error_is_traced_to_the_call_that_made_it(program, tmp_path):
     assert (stale["call"], lines_in(stale)[0]) == ("cudaMalloc", line_of(CASES, "left behind"))
     assert lines_in(stale["read_by"])[0] == line_of(CASES, "innocent")
     assert job.failures == [("cudaMalloc", NO_MEMORY, 1)]
+    call, action, at = job.jobs.root_cause("call", "action", "location")
+    assert (call, action) == ("cudaMalloc", "fix")
+    assert f"{CASES.name}:{at['line']}" == line_of(CASES, "left behind")
 
 
 @pytest.mark.gpu(faults={"write_through_null": "cudaErrorIllegalAddress"})
@@ -139,6 +142,9 @@ def test_pytorch_a_dropped_registration_is_named_with_its_python_line(tmp_path):
     assert f"{script.parent}/{line_of(script, 'dropped')} in pin" in stale["stack"]
     assert line_of(script, "innocent") in lines_in(stale["read_by"])
     assert any("at::native::" in each for each in stale["read_by"]["stack"])
+    call, action, at = job.jobs.root_cause("call", "action", "location")
+    assert (call, action, at["function"]) == ("cudaHostRegister", "fix", "pin")
+    assert "more memory" not in job.said
     # Its allocator met the other failure, and got over it.
     assert ("cudaMalloc", "retried") in job.routine
     assert job.details["unseen"] == []

@@ -63,6 +63,7 @@ int runs_out() {
 int prints_statuses() {
   void* data = nullptr;
   int device = 0;
+  for (int each = 0; each < 3; ++each) drop(GPU(GetLastError)());
   std::printf("%d ", GPU(Malloc)(&data, 64));
   std::printf("%d ", GPU(Malloc)(&data, 64));
   std::printf("%d ", GPU(PeekAtLastError)());

@@ -17,3 +17,16 @@ def test_a_stored_record_gives_its_verdict(name, action, rank):
 
     found = [verdict["root_cause"][key] for key in ("cause", "action", "rank", "host")]
     assert (found, verdict["unread"]) == ([name, action, rank, "node1"], [])
+
+
+def test_a_stored_record_of_watched_calls_gives_its_verdict():
+    verdict = diagnose([str(STORED.with_name("watch_report_1"))]).to_dict()
+
+    root = verdict["root_cause"]
+    assert (root["call"], root["action"], root["location"]["line"]) == (
+        "cudaHostRegister",
+        "fix",
+        4,
+    )
+    assert [each["routine"] for each in verdict["failed_calls"]] == [None, "last_error"]
+    assert (verdict["allocations"][0]["bytes"], verdict["unread"]) == (2 << 20, [])

@@ -130,6 +130,15 @@ int answers_routinely() {
   return cudaFree(wanted);
 }
 
+int clears_an_error_and_then_runs_out() {
+  allocate(kTooMuch);
+  cudaDeviceSynchronize();
+  cudaGetLastError();
+  void* data = nullptr;
+  std::fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(cudaMalloc(&data, kTooMuch)));
+  return 1;
+}
+
 int takes_two_of_a_size() {
   allocate(64);
   return cudaFree(allocate(64));
@@ -185,6 +194,7 @@ int main(int /*count*/, char** arguments) {
   CHOOSE(may_write_no_file);
   CHOOSE(fails_everywhere);
   CHOOSE(answers_routinely);
+  CHOOSE(clears_an_error_and_then_runs_out);
   CHOOSE(takes_two_of_a_size);
   CHOOSE(handles_failure_in_every_way);
   CHOOSE(waits_for_memory_for_ever);

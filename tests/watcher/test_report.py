@@ -1,15 +1,16 @@
 """What a watched job's report holds, and what is said of it."""
 
 import json
+import shutil
 import signal
 import stat
 
 import pytest
 
-from enforce._watch.merging import MOST_ENTRIES
+from enforce._diagnose.watch_records import MOST_ENTRIES
 from support.command import Command
 from support.jobs import Jobs, shell
-from support.processes import run
+from support.processes import ROOT, run
 from support.watching import Watched
 
 pytestmark = pytest.mark.usefixtures("on_simulator")
@@ -90,12 +91,32 @@ def test_the_verdict_has_the_calls_of_every_node(cases, tmp_path):
     assert [0, 1] in [sorted(each["rank"] for each in v["failed_calls"]) for v in verdicts]
 
 
-def test_triage_gives_the_folder_the_same_cause(cases, tmp_path, capsys):
+def test_triage_gives_the_folder_the_same_verdict(cases, tmp_path, capsys):
     job = Watched(
         tmp_path, cases, "takes_two_of_a_size", inject=["cudaMalloc=700"], returncode=None
     )
     again = Command(capsys).json("triage", job.jobs.report, code=None)
-    assert again["root_cause"] == job.verdict["root_cause"]
+    assert (again, job.failures != []) == (job.verdict, True)
+
+
+@pytest.mark.parametrize("damage", [('"count": 1', '"count": "1"'), ('"cuda"', '"x"'), ("]}", "")])
+def test_a_damaged_record_is_named_and_the_rest_is_read(damage, tmp_path, capsys):
+    shutil.copytree(ROOT / "tests/promises/watch_report_1", tmp_path / "report")
+    (record,) = tmp_path.glob("report/*/watch.json")
+    record.write_text(record.read_text().replace(*damage))
+
+    verdict = Command(capsys).json("triage", tmp_path / "report", code=None)
+    assert ([each["file"] for each in verdict["unread"]], verdict["outcome"]) == (
+        [str(record)],
+        "failed",
+    )
+
+
+def test_a_stale_error_that_was_cleared_is_not_blamed_for_a_real_one(cases, tmp_path):
+    job = Watched(tmp_path, cases, "clears_an_error_and_then_runs_out", returncode=1)
+
+    assert len(job.details["stale_errors"]) == 1
+    assert job.jobs.root_cause("status_name", "action") == (NO_MEMORY, "resize")
 
 
 def test_the_report_is_bounded_and_says_what_it_dropped(cases, tmp_path):

@@ -21,9 +21,7 @@ Before prepare(const Call& call) {
   const KeepErrno keep;
   note_library(call.function().library);
   const bool is_plain = call.role().action == Action::none || call.role().reads_last_error();
-  if (is_plain && !has_order_for(call.function())) {
-    call.route.is_quiet.store(true, std::memory_order_relaxed);
-  }
+  if (is_plain && !has_order_for(call.function())) let_be_quiet(call.route);
   const bool is_release = call.role().action == Action::release;
   const Allocation freed = is_release ? take_allocation(call.argument(0)) : Allocation{};
   return {status_to_inject(call), launches_so_far(), freed};

@@ -1,7 +1,6 @@
 // Where the doors lead. An entry takes every register that can hold an argument, and passes them on
 // with a copy of the top of the stack, so one entry serves functions of any signature.
 #include "call.hpp"
-#include "injection.hpp"
 #include "thread.hpp"
 
 __thread unsigned watcher_door;
@@ -56,8 +55,7 @@ __attribute__((noinline)) int pass_for_first_time(PARAMETERS, const Word* stack)
 
 template <unsigned count>
 INLINED int pass(PARAMETERS, const Route& route, const Word* stack) {
-  if (!route.is_quiet.load(std::memory_order_relaxed) || this_thread.needs_every_call ||
-      injected_fault.load(std::memory_order_relaxed) != 0) {
+  if (!route.is_quiet.load(std::memory_order_relaxed) || this_thread.needs_every_call) {
     return pass_with_care<count>(WORDS, FLOATS, route, stack);
   }
   const int status = call_real<count>(WORDS, FLOATS, route, stack);

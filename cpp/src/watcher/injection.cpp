@@ -7,14 +7,13 @@
 
 namespace watcher {
 
-std::atomic<int> injected_fault;
-
 namespace {
 
 // PyTorch tries three times. A program that tries for ever must not seem to hang.
 constexpr unsigned kMostRefusedTries = 4;
 constexpr int kRocm7 = 70'000'000;
 
+std::atomic<int> injected_fault;  // which every later call that needs the device gives
 Word calls_counted[kMostInjections];
 
 const Order* order_that_is_due(const Call& call) {
@@ -50,6 +49,7 @@ int status_to_inject(const Call& call) {
   if (order == nullptr) return 0;
   if (call.function().is_runtime_or_driver() && is_fatal(call.function().library, order->status)) {
     injected_fault.store(order->status, std::memory_order_relaxed);
+    end_quiet();
   }
   return order->status;
 }

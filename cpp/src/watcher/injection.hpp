@@ -1,15 +1,9 @@
 // Failing calls on demand, as the vendor would.
 #pragma once
 
-#include <atomic>
-
 #include "call.hpp"
 
 namespace watcher {
-
-// A fatal status that was injected, which every later call that needs the device gives. Or 0.
-// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is only declared here
-extern std::atomic<int> injected_fault __attribute__((visibility("hidden")));
 
 // The status with which this call is to fail unmade, or 0. Not under the lock.
 int status_to_inject(const Call& call);

@@ -21,7 +21,7 @@ struct Kernel {
 };
 
 Table<Kernel, kMostKernels> kernels;
-Table<TextId, kMostKernels / 8> texts_of_kernels;
+HotTable<TextId, kMostKernels / 8> texts_of_kernels;
 std::atomic<Word> launch_count;
 Word oldest_pending = 1;
 bool is_frozen;

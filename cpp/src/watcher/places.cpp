@@ -12,7 +12,7 @@
 namespace watcher {
 namespace {
 
-Table<PlaceId, kMostPlaces> places;
+HotTable<PlaceId, kMostPlaces> places;
 Word fingerprints[kMostPlaces];
 PlaceId last_id;
 

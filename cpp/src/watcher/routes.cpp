@@ -20,6 +20,7 @@ Route named_routes[kMostNamedRoutes];
 std::size_t named_routes_used;
 Table<unsigned, WATCHER_SPARE_DOORS> spare_doors;  // by function and address
 unsigned spare_doors_used;
+bool has_quiet_ended;
 
 void lead(Route& route, const Function& function, Word real) {
   route.function = &function;
@@ -44,6 +45,20 @@ void find_route(unsigned named_door, Word caller, Route& route) {
   kept.callers = object.path != nullptr ? object.end - object.begin : 1;
   kept.next = routes_of_named_door[named_door].load(std::memory_order_relaxed);
   routes_of_named_door[named_door].store(&kept, std::memory_order_release);
+}
+
+void let_be_quiet(const Route& route) {
+  if (route.is_quiet.load(std::memory_order_relaxed)) return;
+  const Lock lock;
+  route.is_quiet = !has_quiet_ended;
+}
+
+void end_quiet() {
+  const Lock lock;
+  has_quiet_ended = true;
+  for (std::size_t each = 0; each < named_routes_used; ++each) named_routes[each].is_quiet = false;
+  for (unsigned each = 0; each < spare_doors_used; ++each)
+    route_of_spare_door[each].is_quiet = false;
 }
 
 Word door_to(const Function& function, Word real) {

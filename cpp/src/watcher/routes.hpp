@@ -37,6 +37,10 @@ inline const Route* known_route(unsigned named_door, Word caller) {
 // Fills `route`, and keeps a copy for the next call if it can.
 void find_route(unsigned named_door, Word caller, Route& route);
 
+void let_be_quiet(const Route& route);
+// From now on, every call is of interest.
+void end_quiet();
+
 // What to hand to a program that has looked `real` up.
 Word door_to(const Function& function, Word real);
 

@@ -11,13 +11,13 @@ constexpr std::size_t kMostRemembered = 16384;
 constexpr int kMostCompared = 64;
 
 struct Remembered {
-  NativeStack stack;
   const Remembered* earlier;  // with the same top and the same caller
+  NativeStack stack;
 };
 
 Remembered remembered[kMostRemembered];
 std::size_t remembered_count;
-Table<const Remembered*, kMostRemembered> latest;
+HotTable<const Remembered*, kMostRemembered> latest;
 
 UNSANITIZED Word address_in(const Word* top, std::uint32_t slot) { return (top - 1)[slot]; }
 
@@ -44,8 +44,9 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
   if (address == 0 || was_interrupted != 0) return _URC_END_OF_STACK;
   const Word above_address = _Unwind_GetCFA(frame);
   if (above_address < word_of(top)) return _URC_NO_REASON;  // the watcher's own
-  stack.slots[stack.count] =
-      static_cast<std::uint32_t>((above_address - word_of(top)) / sizeof(Word));
+  const Word slot = (above_address - word_of(top)) / sizeof(Word);
+  if (slot > UINT16_MAX) return _URC_END_OF_STACK;
+  stack.slots[stack.count] = static_cast<std::uint16_t>(slot);
   stack.addresses[stack.count++] = address;
   stack.hash = mixed(stack.hash, address);
   return stack.count < NativeStack::kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
@@ -67,7 +68,7 @@ void remember(const Word* top, const NativeStack& stack) {
   }
   const Remembered* const* earlier = latest.find(key_of(top));
   Remembered& added = remembered[remembered_count++];
-  added = {stack, earlier != nullptr ? *earlier : nullptr};
+  added = {earlier != nullptr ? *earlier : nullptr, stack};
   latest.put(key_of(top), &added);
 }
 

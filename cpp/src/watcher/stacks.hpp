@@ -12,8 +12,8 @@ struct NativeStack {
 
   Word hash;
   unsigned count;
+  std::uint16_t slots[kMostFrames];  // of the addresses, in words above the call's own
   Word addresses[kMostFrames];
-  std::uint32_t slots[kMostFrames];  // of the addresses, in words above the call's own
 };
 
 // `top` is where the call's arguments begin on the stack.

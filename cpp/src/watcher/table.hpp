@@ -63,4 +63,34 @@ class Table {
   std::size_t size_;
 };
 
+// For tables that each launch reads. Most programs fill only the small part, which stays in the
+// processor's caches where a large and sparse one would not.
+template <class Value, std::size_t capacity>
+class HotTable {
+ public:
+  Value* find(Word key) {
+    Value* found = small_.find(key);
+    return found != nullptr ? found : large_.find(key);
+  }
+
+  bool put(Word key, const Value& value) {
+    large_.erase(key);
+    return small_.put(key, value) || large_.put(key, value);
+  }
+
+  void erase(Word key) {
+    small_.erase(key);
+    large_.erase(key);
+  }
+
+  void clear() {
+    small_.clear();
+    large_.clear();
+  }
+
+ private:
+  Table<Value, 512> small_;
+  Table<Value, capacity> large_;
+};
+
 }  // namespace watcher

@@ -11,6 +11,7 @@ from enforce._diagnose.conclusions import Conclusion, quoted
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.findings import Fate
+from enforce._diagnose.watch_report import watched_blocks
 from enforce._logs.paths import STANDARD_INPUT
 from enforce._logs.ranks import name_ranks, spell_ranks
 from enforce._logs.records import Record
@@ -42,6 +43,8 @@ class Block(NamedTuple):
 def blocks(diagnosis: Diagnosis) -> Iterator[Block]:
     root = diagnosis.root
     yield _of_a_failure(diagnosis, root) if root else _of_no_failure(diagnosis)
+    for heading, watched_rows in watched_blocks(diagnosis.watched) if diagnosis.watched else ():
+        yield Block(heading, tuple(watched_rows))
     # A launcher's word that the job failed adds nothing to a cause.
     others = [
         each for each in diagnosis.findings if each is not root and each.cause is not Cause.unknown

@@ -18,6 +18,7 @@ from enforce._run.attempt import (
     OUTPUT,
     RECORD,
     VERDICT,
+    WATCH,
     WORKING,
     Attempt,
     attempts_in,
@@ -119,7 +120,7 @@ class Folder:
         """The records of this job's wrappers, and the output of this one and the first to end."""
         peers = sorted(self.peers(), key=lambda each: each.record["ended"] or float("inf"))
         folders = [self.own, *(each.folder for each in peers)]
-        paths = [each / name for each in folders for name in (RECORD, KERNEL_LOG, FLIGHT)]
+        paths = [each / name for each in folders for name in (RECORD, KERNEL_LOG, FLIGHT, WATCH)]
         paths += [each / OUTPUT for each in folders[:_MOST_LOGS_READ]]
         return [str(path) for path in paths if path.exists()]
 

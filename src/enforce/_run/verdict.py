@@ -6,17 +6,17 @@ import os
 import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from enforce._base.log import best_effort
-from enforce._run import system, watching
+from enforce._run import system
 from enforce._run.folder import Folder
 from enforce._run.job import Job
 
 if TYPE_CHECKING:
     from enforce._diagnose.diagnosis import Diagnosis
 
-Show = Callable[["Diagnosis", dict[str, Any], Path], None]  # with the keys of a watched job
+Show = Callable[["Diagnosis", Path], None]
 
 TERMINATION_LOG = Path("/dev/termination-log")
 VERDICT_SECONDS = 60.0
@@ -32,7 +32,7 @@ def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Sho
         try:
             system.die_with_parent()
             with best_effort("reaching a verdict"):
-                _reach(folder, rule_files, show, answer, job_failed=job.status != 0)
+                _reach(folder, rule_files, show, answer)
         finally:
             os._exit(0)
     if not job.wait_until(lambda: system.has_ended(pid), VERDICT_SECONDS):
@@ -40,28 +40,25 @@ def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Sho
     return answer.read().rstrip(b"\0").decode() or None
 
 
-def tell_of_a_bad_card(verdict: "Diagnosis", watched: dict[str, Any], place: Path) -> None:
+def tell_of_a_bad_card(verdict: "Diagnosis", place: Path) -> None:
     from enforce._diagnose.report import as_text
 
     heading = f"enforce: the job ended well, but a card failed on the way. Its report is in {place}"
     os.write(2, f"{heading}\n{as_text(verdict)}\n".encode(errors="replace"))
 
 
-def _reach(
-    folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap, job_failed: bool
-) -> None:
+def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap) -> None:
     from enforce._diagnose.diagnosis import diagnose
     from enforce._diagnose.logs import Logs
     from enforce._diagnose.report import as_text
 
     verdict = diagnose(folder.inputs(), Logs(rule_files))
     answer.write(str(verdict.action or "unknown").encode())
-    place, watched = folder.own, watching.verdict_keys(folder)
+    place = folder.own
     with best_effort("writing the verdict"):
-        text = json.dumps(verdict.to_dict() | watched, indent=2)
-        place = folder.write_verdict(text.encode() + b"\n")
+        place = folder.write_verdict(json.dumps(verdict.to_dict(), indent=2).encode() + b"\n")
     with best_effort("writing the termination log"):
-        if job_failed and TERMINATION_LOG.is_file():
+        if verdict.outcome != "finished" and TERMINATION_LOG.is_file():
             start = as_text(verdict).encode(errors="replace")[:_TERMINATION_LOG_SIZE]
             TERMINATION_LOG.write_bytes(start.decode(errors="ignore").encode())
-    show(verdict, watched, place)
+    show(verdict, place)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from enforce._base.log import best_effort
+from enforce._base.files import write_whole
 from enforce._base.secrets import Masker
 from enforce._run.attempt import WATCH
 from enforce._run.folder import Folder
-from enforce._run.private_files import FOLDER_MODE, write_whole
+from enforce._run.private_files import FOLDER_MODE
 from enforce._run.startup._enforce_recorder import rank_in
 
 if TYPE_CHECKING:
@@ -45,18 +45,3 @@ def record(
 
 def store(folder: Folder, watched: dict[str, Any]) -> None:
     write_whole(folder.own / WATCH, json.dumps(_HEADER | watched).encode() + b"\n")
-
-
-def verdict_keys(folder: Folder) -> dict[str, Any]:
-    """What all of the job's wrappers have watched. Empty if this one did not watch."""
-    if not (folder.own / WATCH).exists():
-        return {}
-    from enforce._watch.merging import merged
-
-    records = []
-    for each in (folder.own, *(peer.folder for peer in folder.peers())):
-        found = {"unseen": [f"The wrapper {each.name} has left no record of calls."]}
-        with best_effort("reading a wrapper's watched calls"):
-            found = json.loads((each / WATCH).read_bytes())
-        records.append(found)
-    return merged(records)

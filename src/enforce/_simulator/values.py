@@ -41,13 +41,6 @@ def read_size(text: str) -> int:
     return int(int(whole + fraction) * unit // 10 ** len(fraction))
 
 
-def show_size(size: int) -> str:
-    if size < 1024:
-        return "1 byte" if size == 1 else f"{size} bytes"
-    power = (size.bit_length() - 1) // 10
-    return f"{size / 1024**power:.4g} {' KMGT'[power]}iB"
-
-
 def check_memory(size: int, given: object) -> int:
     if not 0 < size <= MOST_BYTES:
         raise ValueError(f"{given!r} is not between 1 byte and {MOST_BYTES >> 40} TiB")

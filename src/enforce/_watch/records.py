@@ -62,6 +62,7 @@ class FailedCall:
     count: int
     retried: int
     first_time: float
+    last_time: float
 
 
 @frozen
@@ -154,7 +155,7 @@ class _Reader:
                 found.call, found.fingerprint = call_name(symbol), int(fingerprint)
                 found.is_allocation = is_allocation == "1"
             case ["failure", number, symbol, library, code, place, inside, origin, stale, injected]:
-                count, retried, first_time, _ = self._row("failures", int(number))
+                count, retried, first_time, last_time = self._row("failures", int(number))
                 self._failures[number] = FailedCall(
                     call=call_name(symbol),
                     library=library,
@@ -167,6 +168,7 @@ class _Reader:
                     count=count,
                     retried=retried,
                     first_time=first_time / 1e9,
+                    last_time=last_time / 1e9,
                 )
             case ["process", pid, host]:
                 process.pid, process.host = int(pid), host

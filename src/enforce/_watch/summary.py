@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from enforce._base.mangling import demangled
 from enforce._base.taxonomy import Kind
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
+from enforce._diagnose.watch_records import Entry, tidied
 from enforce._watch.gaps import gaps_in
-from enforce._watch.merging import Entry, tidied
 from enforce._watch.plan import Injection
 from enforce._watch.records import FailedCall, Process, Recording
 from enforce._watch.routine import first_fault, judged, stale_reads
 from enforce._watch.stacks import short_stacks
-from enforce._watch.symbols import demangled
 
 _LONGEST_KERNEL = 1000
 
@@ -74,6 +74,7 @@ def _failure(failure: FailedCall) -> Entry:
         "status_name": error_for_code(failure.library, failure.code).status_name,
         "injected": failure.is_injected,
         "time": failure.first_time,
+        "last_time": failure.last_time,
         "stack": failure.place,
     }
 
@@ -86,7 +87,7 @@ def _failed_calls(process: Process) -> Iterator[Entry]:
 def _stale_errors(process: Process) -> Iterator[Entry]:
     for read in stale_reads(process):
         if read.origin:
-            reader = {"call": read.call, "time": read.first_time, "stack": read.place}
+            reader = {"call": read.call, "last_time": read.last_time, "stack": read.place}
             yield _failure(read.origin) | {"read_by": reader}
 
 
@@ -105,7 +106,7 @@ def _allocations(process: Process, has_succeeded: bool) -> Iterator[Entry]:
     has_run_out = any(
         error_for_code(failure.library, failure.code).kind is Kind.out_of_memory
         for failure, _, reason in judged(process)
-        if reason is None
+        if reason is None and not failure.call.endswith("HostRegister")
     )
     # A job that has succeeded has got over it, and what is left may be a leak.
     if has_succeeded:

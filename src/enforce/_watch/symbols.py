@@ -1,6 +1,5 @@
 """The functions and source lines at addresses in a program or a library."""
 
-import ctypes
 import mmap
 import re
 import struct
@@ -8,8 +7,9 @@ import subprocess
 from bisect import bisect_left
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
+
+from enforce._base.mangling import demangled
 
 _SECTION = struct.Struct("<IIQQQQI20x")
 _SYMBOL = struct.Struct("<IB3xQQ")
@@ -70,7 +70,8 @@ def _functions(
     ):
         if kind & 0xF == _FUNCTION:
             for offset in offsets[bisect_left(offsets, start) : bisect_left(offsets, start + size)]:
-                found[offset] = _text(image, names.offset + name)
+                # A compiler's copy of a function has a suffix, such as ".cold".
+                found[offset] = _text(image, names.offset + name).partition(".")[0]
     return found
 
 
@@ -90,23 +91,3 @@ def _lines(path: str, offsets: Collection[int]) -> dict[int, list[Source]]:
             if pairs := re.findall(r"^(.*)\n([^?\n].*:[1-9]\d*)", frames, re.MULTILINE):
                 found[int(address, 16)] = [Source(*each) for each in pairs]
     return found
-
-
-def demangled(name: str) -> str:
-    if not name.startswith("_Z"):
-        return name
-    runtime = _cxx_runtime()
-    result = ctypes.c_void_p(runtime.__cxa_demangle(name.encode(), None, None, None))
-    if not result:
-        return name
-    try:
-        return ctypes.string_at(result).decode(errors="replace")
-    finally:
-        runtime.free(result)
-
-
-@cache
-def _cxx_runtime() -> ctypes.CDLL:
-    runtime = ctypes.CDLL("libstdc++.so.6")
-    runtime.__cxa_demangle.restype = ctypes.c_void_p
-    return runtime

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from enforce._base.caller import cannot_run
 from enforce._base.log import best_effort
@@ -133,18 +133,13 @@ def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> s
     if folder is None or wrapper.job.is_interrupted:
         return "unknown"
 
-    def show(verdict: "Diagnosis", watched: dict[str, Any], place: Path) -> None:
-        from enforce.cli import _triage, _watched
+    def show(verdict: "Diagnosis", place: Path) -> None:
+        from enforce.cli import _triage
 
         if sys.stderr:
             ending = "failed" if wrapper.has_failed else "has ended"
             complain(f"the job {ending}, and its report is in {place}")
-            if watched:
-                _watched.show(watched, file=sys.stderr)
-            if watched and wrapper.has_failed:
-                print(file=sys.stderr)
-            if wrapper.has_failed:
-                _triage.show(verdict, file=sys.stderr)
+            _triage.show(verdict, file=sys.stderr)
             sys.stderr.flush()
 
     with best_effort("reaching a verdict"):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from enforce._base import caller
+from enforce._base.printable import show_size
 from enforce._simulator.environment import Simulation, environment_for
 from enforce._simulator.folders import choose_folder
 from enforce._simulator.values import (
@@ -17,7 +18,6 @@ from enforce._simulator.values import (
     read_arch,
     read_fault,
     read_size,
-    show_size,
 )
 from enforce.cli._output import UsageError, complain
 

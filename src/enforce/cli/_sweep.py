@@ -10,11 +10,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from enforce._base import caller
+from enforce._base.printable import show_size
 from enforce._base.secrets import Masker
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
 from enforce._run.signals import signal_name
-from enforce._simulator.values import show_size
 from enforce._watch.functions import LIBRARIES, find_function
 from enforce._watch.gaps import gaps_in
 from enforce._watch.plan import MOST_INJECTIONS, read_status

@@ -1,15 +1,14 @@
-"""Showing the keys that a verdict has when the job's GPU calls were watched."""
+"""In words, what the watcher saw of a job's GPU calls."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any, TextIO
+from typing import Any
 
+from enforce._base.printable import counted, show_size
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
-from enforce._simulator.values import show_size
-from enforce._watch.merging import Entry
-from enforce.cli._output import Page, counted
+from enforce._diagnose.watch_records import Entry
 
 Rows = list[tuple[str, object]]
 Block = tuple[str, Rows]
@@ -18,17 +17,12 @@ _MOST_SHOWN = 10
 _LONGEST_KERNEL = 160
 
 
-def show(verdict: dict[str, Any], file: TextIO) -> None:
-    page = Page(file)
+def watched_blocks(verdict: dict[str, Any]) -> Iterator[Block]:
     failures = [each for each in verdict["failed_calls"] if not each["routine"]]
-    for heading, rows in _failures(failures, verdict["watch"]["stale_errors"]):
-        page.block(heading, rows, "red")
-    for heading, rows in (
-        *_launches(verdict["launches"]),
-        *_memory([each for each in verdict["allocations"] if each["when"] == "out_of_memory"]),
-        _closing(verdict, has_failures=bool(failures)),
-    ):
-        page.block(heading, rows)
+    yield from _failures(failures, verdict["watch"]["stale_errors"])
+    yield from _launches(verdict["launches"])
+    yield from _memory([each for each in verdict["allocations"] if each["when"] == "out_of_memory"])
+    yield _closing(verdict, has_failures=bool(failures))
 
 
 def _same_place(entry: Entry) -> tuple[object, ...]:
