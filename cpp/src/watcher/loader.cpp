@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "doors.hpp"
+#include "thread.hpp"
 
 namespace watcher {
 namespace {
@@ -27,6 +28,7 @@ Object first_object(Test test) {
     Test& test;
     Object found;
   } search{test, {}};
+  const NoFork no_fork;
   dl_iterate_phdr(
       [](dl_phdr_info* loaded, std::size_t /*size*/, void* data) {
         auto& [is_wanted, found] = *static_cast<Search*>(data);

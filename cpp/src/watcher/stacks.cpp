@@ -3,6 +3,7 @@
 #include <unwind.h>
 
 #include "table.hpp"
+#include "thread.hpp"
 
 namespace watcher {
 namespace {
@@ -58,6 +59,7 @@ void unwind(const Word* top, NativeStack& stack) {
   stack.hash = 0;
   stack.count = 0;
   Unwinding unwinding{top, stack};
+  const NoFork no_fork;
   _Unwind_Backtrace(add_frame, &unwinding);
 }
 

@@ -11,14 +11,21 @@ __thread Thread this_thread;
 namespace {
 
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+pthread_rwlock_t forking = PTHREAD_RWLOCK_INITIALIZER;
 
 // A child must not inherit a lock whose holder it lacks, or a table that is half changed.
 void before_fork() {
-  if (!this_thread.holds_lock) pthread_mutex_lock(&mutex);
+  if (this_thread.holds_lock) return;
+  pthread_rwlock_wrlock(&forking);
+  pthread_mutex_lock(&mutex);
+  this_thread.holds_lock = this_thread.is_forking = true;  // other handlers may call the GPU
 }
 
 void after_fork() {
-  if (!this_thread.holds_lock) pthread_mutex_unlock(&mutex);
+  if (!this_thread.is_forking) return;
+  this_thread.holds_lock = this_thread.is_forking = false;
+  pthread_mutex_unlock(&mutex);
+  pthread_rwlock_unlock(&forking);
 }
 
 void after_fork_in_child() {
@@ -26,6 +33,7 @@ void after_fork_in_child() {
   this_thread.last_error.origin = 0;
   this_thread.refusal = {};
   after_fork();
+  pthread_rwlock_init(&forking, nullptr);  // it knew its holder by a number that has changed
 }
 
 __attribute__((constructor)) void prepare_for_forks() {
@@ -33,6 +41,14 @@ __attribute__((constructor)) void prepare_for_forks() {
 }
 
 }  // namespace
+
+NoFork::NoFork() {
+  if (!this_thread.is_forking) pthread_rwlock_rdlock(&forking);
+}
+
+NoFork::~NoFork() {
+  if (!this_thread.is_forking) pthread_rwlock_unlock(&forking);
+}
 
 Lock::Lock() {
   this_thread.holds_lock = true;

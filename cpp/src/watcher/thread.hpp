@@ -35,6 +35,7 @@ struct Thread {
   const Function* inside;  // the watched call that it is in
   bool needs_every_call;   // even one that succeeds and has no role
   bool holds_lock;
+  bool is_forking;
   Word device;
   LastError last_error;
   Refusal refusal;
@@ -54,6 +55,15 @@ class Lock {
   ~Lock();
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
+};
+
+// Held while walking the loaded objects. The loader's lock on them would stay locked in a child.
+class NoFork {
+ public:
+  NoFork();
+  ~NoFork();
+  NoFork(const NoFork&) = delete;
+  NoFork& operator=(const NoFork&) = delete;
 };
 
 class KeepErrno {
