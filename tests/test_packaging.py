@@ -91,11 +91,14 @@ def test_a_fresh_install_simulates_a_gpu(installed):
     assert done.stdout == "Allocated 768 MiB.\n"
 
 
-def test_it_simulates_from_a_folder_whose_name_has_a_space(dist, tmp_path):
+def test_it_simulates_and_watches_from_a_folder_whose_name_has_a_space(dist, tmp_path):
     (wheel,) = dist.glob("*.whl")
     programs = install(wheel.as_uri(), tmp_path / "my project", env={})
-    done = run(programs / "enforce", *SIMULATED_QUICK_START, env={"PATH": programs} | OWN_SIMULATOR)
+    watched = ["run", "--watch", "--report", tmp_path / "report", "--", "enforce"]
+    env = {"PATH": programs} | OWN_SIMULATOR
+    done = run(programs / "enforce", *watched, *SIMULATED_QUICK_START, env=env)
     assert done.stdout == "Allocated 768 MiB.\n"
+    assert "cuMemAlloc failed" in done.stderr
 
 
 def test_a_fresh_install_explains_and_triages(installed):

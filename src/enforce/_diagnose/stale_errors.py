@@ -1,16 +1,11 @@
 """Blaming a stale error on the call that made it, and not on the check that came across it."""
 
-import re
-
 from enforce._base.taxonomy import Recovery
 from enforce._catalog.lookup import error_for_code
 from enforce._diagnose.conclusions import Conclusion
-from enforce._diagnose.watch_records import Entry
+from enforce._diagnose.watch_records import SOURCE_LINE, Entry, own_frames
 from enforce._errors import Location
 from enforce._match.causes import Action
-
-_FRAME = re.compile(r"(.+):(\d{1,9}) in (.+)")
-_IN_A_PACKAGE = re.compile(r"/(?:site|dist)-packages/")
 
 
 def blame_a_dropped_call(root: Conclusion, watched: Entry) -> str | None:
@@ -54,6 +49,5 @@ def _was_the_last(stale: Entry, failed_calls: list[Entry]) -> bool:
 
 
 def _own_line(stack: list[str]) -> Location | None:
-    frames = [found for found in map(_FRAME.fullmatch, stack) if found]
-    own = [each for each in frames if not _IN_A_PACKAGE.search(each[1])]
-    return next((Location(each[1], int(each[2]), each[3]) for each in own or frames), None)
+    lines = filter(None, map(SOURCE_LINE.fullmatch, own_frames(stack)))
+    return next((Location(each[1], int(each[2]), each[3]) for each in lines), None)

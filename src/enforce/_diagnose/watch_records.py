@@ -12,9 +12,11 @@ from enforce._logs.paths import UnreadableError
 Entry = dict[str, Any]
 
 WATCH_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce watch"')
+SOURCE_LINE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 MOST_ENTRIES = 512  # in each list
 
 _FORMAT = 1
+_IN_A_PACKAGE = re.compile(r"/(?:site|dist)-packages/")
 _LISTS = ("failed_calls", "launches", "allocations")
 _DETAILS = ("stale_errors", "libraries", "injections", "unseen")
 _MERGED: dict[str, Callable[[Iterable[Any]], Any]] = {
@@ -61,6 +63,12 @@ def _fits(value: object, shape: Any) -> bool:
     if isinstance(shape, list):
         return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
     return isinstance(value, shape)
+
+
+def own_frames(stack: list[str]) -> list[str]:
+    """Those that have a line of the program's own source, or else all."""
+    own = [each for each in stack if SOURCE_LINE.fullmatch(each) and not _IN_A_PACKAGE.search(each)]
+    return own or stack
 
 
 def merged(records: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from typing import Any
 from enforce._base.printable import counted, show_size
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
-from enforce._diagnose.watch_records import Entry
+from enforce._diagnose.watch_records import Entry, own_frames
 
 Rows = list[tuple[str, object]]
 Block = tuple[str, Rows]
 
 _MOST_SHOWN = 10
+_MOST_CALLERS = 4
 _LONGEST_KERNEL = 160
 
 
@@ -102,9 +103,7 @@ def _memory(held: list[Entry]) -> Iterator[Block]:
 
 
 def _callers(stack: list[str]) -> list[str]:
-    """Python's lines if there are any, since a framework's native frames are always the same."""
-    python = [each for each in stack if ".py:" in each or each.startswith("<")]
-    return [f"  {each}" for each in python or stack[:3]]
+    return [f"  {each}" for each in own_frames(stack)[:_MOST_CALLERS]]
 
 
 def _closing(verdict: dict[str, Any], has_failures: bool) -> Block:

@@ -14,6 +14,7 @@ from enforce._base.printable import show_size
 from enforce._base.secrets import Masker
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
+from enforce._diagnose.watch_records import own_frames
 from enforce._run.signals import signal_name
 from enforce._watch.functions import LIBRARIES, find_function
 from enforce._watch.gaps import gaps_in
@@ -50,8 +51,8 @@ def run(arguments: Namespace) -> Exit:
         complain(gap)
     places = sweep.places_in(plain)
     if not places:
-        wanted = " or ".join(each.name for each in functions) or "an allocation"
-        raise UsageError(f"there is nothing to sweep, since no call was seen to be {wanted}")
+        wanted = " or ".join(f"call of {each.name}" for each in functions) or "allocation"
+        raise UsageError(f"there is nothing to sweep, since no {wanted} was seen")
     with _reading("--status"):
         libraries = [find_function(each.call).library for each in places]
         codes = [read_status(arguments.status, each) for each in libraries]
@@ -145,13 +146,12 @@ def _is_a_finding(site: dict[str, Any]) -> bool:
 
 
 def _show(sites: list[dict[str, Any]]) -> None:
-    """A finding has its whole stack, and the others only enough to be told apart."""
     rows = [("Outcome", "Ending", "Leaked", "Call", "Place")]
     for site in sites:
         leak = show_size(site["leaked_bytes"]) if site["leaked_bytes"] else ""
-        first, *rest = site["stack"] or ["unknown"]
+        first, *rest = own_frames(site["stack"]) or ["unknown"]
         rows.append((site["outcome"], site["ending"], leak, site["call"], first))
-        rows += [("", "", "", "", each) for each in (rest if _is_a_finding(site) else rest[-1:])]
+        rows += [("", "", "", "", each) for each in rest]
         if site["outcome"] is Outcome.crashed and site["last_line"]:
             rows.append(("", "", "", "", f"It last printed: {site['last_line']}"))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
