@@ -40,9 +40,9 @@ FailureId note_failure(const Call& call, int status, bool is_injected) {
       return 0;
     }
     failures.put(key, ++last_failure);
-    Line("failure", last_failure, function.symbol, name_of(function.library),
-         Word{static_cast<unsigned>(status)}, place, outer != nullptr ? outer->symbol : "", origin,
-         Word{is_stale}, Word{is_injected});
+    add_line("failure", last_failure, function.symbol, name_of(function.library),
+             Word{static_cast<unsigned>(status)}, place, outer != nullptr ? outer->symbol : "",
+             origin, Word{is_stale}, Word{is_injected});
   }
   const FailureId id = *failures.find(key);
   Tally::Failure& counted = tally().failures[id];

@@ -25,7 +25,7 @@ constexpr LibraryFacts kLibraries[] = {{"cuda", 3},    {"cuda_driver", 3}, {"hip
 struct Meaning {
   Action action;
   const char* names;  // between spaces, and without a suffix such as _v2 or _ptsz
-  std::uint8_t argument = 0;
+  Word argument = 0;
 };
 
 constexpr Meaning kMeanings[] = {
@@ -137,7 +137,7 @@ Role role_of(const Function& function) {
   for (const Meaning& meaning : kMeanings) {
     if (!is_among(meaning.names, function.symbol)) continue;
     role.action = meaning.action;
-    role.argument = meaning.argument;
+    role.argument = static_cast<std::uint8_t>(meaning.argument);
   }
   return role;
 }

@@ -26,7 +26,7 @@ const Order* order_that_is_due(const Call& call) {
     if (order.fingerprint != 0 && order.fingerprint != fingerprint_of(place)) continue;
     if (++calls_counted[order.injection] == order.nth && due == nullptr) due = &order;
   }
-  if (due != nullptr) Line("injected", due->injection);
+  if (due != nullptr) add_line("injected", due->injection);
   return due;
 }
 

@@ -33,7 +33,7 @@ void note_if_runtime(const Function& function, Word caller) {
   const Object object = object_at(caller);
   start_process();
   const Lock lock;
-  if (object.path != nullptr) Line("driver_user", text_of_path(object));
+  if (object.path != nullptr) add_line("driver_user", text_of_path(object));
 }
 
 void* look_up(void* handle, const char* symbol) {

@@ -37,18 +37,18 @@ PlaceId add_place(const Call& call, const NativeStack& native, const Object* obj
     const Object& object = objects[each];
     if (object.path == nullptr) continue;
     const Word offset = native.addresses[each] - object.base;
-    Line("n", id, text_of_path(object), offset);
+    add_line("n", id, text_of_path(object), offset);
     fingerprint = hash_of(fingerprint, hash_of_file_name(object.path), offset);
   }
   for (unsigned each = 0; each < python.count; ++each) {
     static PythonLine frame;
     describe(python.frames[each], frame);
     const auto line = static_cast<Word>(std::max(frame.line, 0));
-    Line("p", id, text_id(frame.file), line, text_id(frame.function));
+    add_line("p", id, text_id(frame.file), line, text_id(frame.function));
     fingerprint = hash_of(fingerprint, hash_of_file_name(frame.file), line);
   }
   fingerprints[id] = fingerprint;
-  Line("place", id, call.function().symbol, fingerprint, Word{call.role().is_allocation()});
+  add_line("place", id, call.function().symbol, fingerprint, Word{call.role().is_allocation()});
   return id;
 }
 

@@ -8,9 +8,9 @@ namespace watcher {
 // To fail one call.
 struct Order {
   const Function* function;
-  unsigned injection;  // which of the user's it is. One of those has an order for each symbol.
   Word nth;            // 0 never comes, and only has the places of the calls recorded
   Word fingerprint;    // of the place from which calls count, or 0 for all
+  unsigned injection;  // which of the user's it is. One of those has an order for each symbol.
   int status;
 };
 

@@ -35,7 +35,7 @@ __attribute__((constructor)) void keep_folder() { folder(); }
 void note_rank() {
   for (const char* name :
        {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID", "SLURM_STEP_ID"}) {
-    if (const char* value = std::getenv(name)) Line("variable", name, value);
+    if (const char* value = std::getenv(name)) add_line("variable", name, value);
   }
 }
 
@@ -60,8 +60,8 @@ void start_process() {
   open_record(folder());
   utsname machine{};
   uname(&machine);
-  Line("process", static_cast<Word>(getpid()), &machine.nodename[0]);
-  if (python.is_unreadable) Line("unreadable_python");
+  add_line("process", static_cast<Word>(getpid()), &machine.nodename[0]);
+  if (python.is_unreadable) add_line("unreadable_python");
 }
 
 void note_library(Library library) {
@@ -70,7 +70,7 @@ void note_library(Library library) {
   if ((noted_libraries.load(std::memory_order_relaxed) & bit) != 0) return;
   const Lock lock;
   noted_libraries |= bit;
-  Line("library", name_of(library));
+  add_line("library", name_of(library));
   // Each time, since importing PyTorch calls the driver before a worker has set its rank.
   note_rank();
 }

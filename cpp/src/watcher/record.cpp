@@ -116,24 +116,23 @@ void leave_record_to_parent() {
   current = &unrecorded;
 }
 
-void Line::add(const char* text) {
-  if (!is_empty_) unwritten[unwritten_bytes++] = '\t';
-  is_empty_ = false;
+void add_field(const char* text) {
   const char* end = text + strnlen(text, kLongestText);
   std::replace_copy_if(
       text, end, unwritten + unwritten_bytes,
       [](char each) { return each == '\t' || each == '\n'; }, ' ');
   unwritten_bytes += static_cast<std::size_t>(end - text);
+  unwritten[unwritten_bytes++] = '\t';
 }
 
-void Line::add(Word number) {
+void add_field(Word number) {
   char digits[24];
   std::snprintf(digits, sizeof digits, "%zu", number);
-  add(digits);
+  add_field(digits);
 }
 
-Line::~Line() {
-  unwritten[unwritten_bytes++] = '\n';
+void end_line() {
+  unwritten[unwritten_bytes - 1] = '\n';
   if (unwritten_bytes > kLongestLine) flush_journal();
 }
 
@@ -149,7 +148,7 @@ TextId text_id(const char* text) {
   const Word key = hash_of_text(text);
   if (const TextId* known = texts.find(key)) return *known;
   if (!texts.put(key, last_text + 1)) return 0;
-  Line("text", ++last_text, text);
+  add_line("text", ++last_text, text);
   return last_text;
 }
 

@@ -52,24 +52,16 @@ bool is_record_open();
 void open_record(const char* folder);
 void leave_record_to_parent();
 
+void add_field(const char* text);
+void add_field(Word number);
+void end_line();
+
 // Adds a line of numbers and texts to the journal. It is written as the lock is let go.
-class Line {
- public:
-  template <class... Fields>
-  explicit Line(const char* kind, Fields... fields) {
-    add(kind);
-    (add(fields), ...);
-  }
-  ~Line();
-  Line(const Line&) = delete;
-  Line& operator=(const Line&) = delete;
-
-  void add(const char* text);
-  void add(Word number);
-
- private:
-  bool is_empty_ = true;
-};
+template <class... Fields>
+void add_line(Fields... fields) {
+  (add_field(fields), ...);
+  end_line();
+}
 
 void flush_journal();
 // How much of the journal's room has been used, from 0 to 1.
