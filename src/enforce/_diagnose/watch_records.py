@@ -16,7 +16,7 @@ SOURCE_LINE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 MOST_ENTRIES = 512  # in each list
 
 _FORMAT = 1
-_IN_A_PACKAGE = re.compile(r"/(?:site|dist)-packages/")
+_IN_A_PACKAGE = re.compile(r"/(?:site|dist)-packages/|/include/c\+\+/")
 _LISTS = ("failed_calls", "launches", "allocations")
 _DETAILS = ("stale_errors", "libraries", "injections", "unseen")
 _MERGED: dict[str, Callable[[Iterable[Any]], Any]] = {
