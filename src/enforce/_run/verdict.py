@@ -58,7 +58,7 @@ def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.m
     with best_effort("writing the verdict"):
         place = folder.write_verdict(json.dumps(verdict.to_dict(), indent=2).encode() + b"\n")
     with best_effort("writing the termination log"):
-        if TERMINATION_LOG.is_file():
+        if verdict.outcome != "finished" and TERMINATION_LOG.is_file():
             start = as_text(verdict).encode(errors="replace")[:_TERMINATION_LOG_SIZE]
             TERMINATION_LOG.write_bytes(start.decode(errors="ignore").encode())
     show(verdict, place)
