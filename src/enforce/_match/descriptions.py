@@ -71,7 +71,7 @@ def _words_of_names(library: str) -> dict[str, tuple[str, int]]:
     prefix = LIBRARIES[library].facts.prefix
     for code, cls in table(library).by_code.items():
         words = " ".join(re.findall(_WORD, str(cls.status_name).removeprefix(prefix))).lower()
-        spellings = [f"error {words}", f"error_{words.replace(' ', '_')}"]
+        spellings = [f"error {words}".replace(" ", gap) for gap in (" ", "_", "")]
         if " " in words:
             spellings += [words, words.replace(" ", ""), words.replace(" ", "_")]
             spellings += [words.replace(*each) for each in _TABLES["spelled_out"]]

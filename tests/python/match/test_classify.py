@@ -62,6 +62,8 @@ BY_STATUS = {
         "Exception: Error uploading array forces: Invalid error code (700)",
     ],
     "CUDA_ERROR_INVALID_CONTEXT": ["Invalid context in cuCtxPopCurrent(NULL) (util.cpp:31)"],
+    "CUDA_ERROR_INVALID_HANDLE": ["ManagedCuda.CudaException: 'ErrorInvalidHandle: not valid.'"],
+    "CUDA_ERROR_INVALID_VALUE": ["2018/11/23 23:55:36 ERR MemGetAddressRange: InvalidValue"],
     "CUSOLVER_STATUS_INTERNAL_ERROR": ["XlaRuntimeError: INTERNAL: cuSolver internal error"],
     "kErrorMisalignedOperand": ["Got cutlass error: Error Misaligned Operand at: 120"],
     "ncclInvalidUsage": ["NCCL WARN Multiple Ranks are using the same GPU/Partition."],
@@ -110,6 +112,9 @@ HARMLESS = [
     "Failed to build CUDA extension: error code 1",
     "nvmlDeviceGetFanSpeed(): Not Supported",
     "the check failed: kErrorInternal",
+    'time=2024-05-06T23:58:10Z level=INFO source=routes.go:1042 msg="no GPU detected"',
+    """  warnings.warn("Can't initialize NVML")""",
+    "Error: reading the header failed: InvalidValue",
     "Process cuda_worker exited with exit code 2",
 ]
 
