@@ -7,10 +7,10 @@ import time
 import pytest
 
 import enforce
+from enforce._diagnose.flight_records import read_flight_record
 from enforce._ranks.groups import member_of
 from enforce._ranks.nccl import does_device_drain
 from enforce._ranks.verdict import Verdict
-from enforce._diagnose.flight_records import read_flight_record
 from support.gpu import with_pytorch
 from support.processes import own_process
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from enforce._diagnose.diagnosis import diagnose
+from enforce._verdict import verdict_on
 
 STORED = Path(__file__).with_name("run_report_1")
 
@@ -20,7 +21,7 @@ def test_a_stored_record_gives_its_verdict(name, action, rank):
 
 
 def test_a_stored_record_of_watched_calls_gives_its_verdict():
-    verdict = diagnose([str(STORED.with_name("watch_report_1"))]).to_dict()
+    verdict = verdict_on(diagnose([str(STORED.with_name("watch_report_1"))])).to_dict()
 
     root = verdict["root_cause"]
     assert (root["call"], root["action"], root["location"]["line"]) == (

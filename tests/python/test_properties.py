@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import enforce
 from enforce._catalog.registry import LIBRARIES
+from enforce._diagnose.diagnosis import diagnose
 from enforce._match import descriptions
 from enforce._match.rule_files import our_rules
-from enforce._diagnose.diagnosis import diagnose
 from support.processes import run_python
 from support.statuses import cudaError_t
 

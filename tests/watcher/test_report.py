@@ -7,7 +7,7 @@ import stat
 
 import pytest
 
-from enforce._diagnose.watch_records import MOST_ENTRIES
+from enforce._watch.stored import MOST_ENTRIES
 from support.command import Command
 from support.jobs import Jobs, shell
 from support.processes import ROOT, run

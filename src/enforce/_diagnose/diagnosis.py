@@ -15,7 +15,6 @@ from enforce._diagnose.inputs import Inputs, OnRead
 from enforce._diagnose.logs import Logs
 from enforce._diagnose.root_cause import in_order, reason_for
 from enforce._diagnose.sightings import Certainty
-from enforce._diagnose.stale_errors import blame_a_dropped_call
 from enforce._logs.paths import Input
 from enforce._logs.ranks import ranks_in
 from enforce._logs.records import Record
@@ -35,11 +34,11 @@ class Diagnosis:
     read: list[Input]
     unread: dict[Input, str]
     set_aside: dict[Input, str]
+    watch_files: dict[Input, bytes]
     last_line: Record | None
     failed_hosts: list[str]
     reason: str | None = None  # why the root cause was chosen, or the sign of a cut
     stacks: list[tuple[list[int], str]] = Factory(list)  # of a hang: the ranks, and where they were
-    watched: dict[str, Any] = Factory(dict)  # what `enforce run --watch` saw
 
     @property
     def root(self) -> Conclusion | None:
@@ -59,7 +58,6 @@ class Diagnosis:
             "findings": findings,
             "unread": _listed(self.unread),
             "set_aside": _listed(self.set_aside),
-            **self.watched,
         }
 
 
@@ -85,9 +83,8 @@ def diagnose(
         key=lambda each: (each.first.meaning.cause is not Cause.hardware, not each.first.host)
     )
     findings = [conclude(each, job) for each in (*live, *rest)]
-    files = list(inputs.read), inputs.unread, inputs.set_aside
+    files = list(inputs.read), inputs.unread, inputs.set_aside, inputs.watch_files
     diagnosis = Diagnosis(outcome, findings, *files, job.last_line, sorted(job.failed_hosts), sign)
-    diagnosis.watched = inputs.watched()
     if diagnosis.root:
         diagnosis.reason = reason_for(live, has_outlived=bool(rest))
         _blame(diagnosis, findings[: len(live)], job)
@@ -131,5 +128,3 @@ def _blame(diagnosis: Diagnosis, live: list[Conclusion], job: Evidence) -> None:
         diagnosis.stacks = [(ranks_in(bits), stack.where or "no stack") for stack, bits in by_size]
     elif root.cause is not Cause.network:
         blame_a_process(root, live, job)
-        if diagnosis.watched:
-            diagnosis.reason = blame_a_dropped_call(root, diagnosis.watched) or diagnosis.reason

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from posixpath import dirname
 
 from enforce._diagnose import other_jobs
 from enforce._diagnose.evidence import Evidence
@@ -10,7 +9,6 @@ from enforce._diagnose.flight_records import read_flight_record
 from enforce._diagnose.logs import Logs
 from enforce._diagnose.run_records import OUTPUT_HEADING, RUN_RECORD, read_run_record
 from enforce._diagnose.timeline import Timeline
-from enforce._diagnose.watch_records import WATCH_RECORD, Entry, merged, read_watch_record
 from enforce._logs import documents
 from enforce._logs.paths import Input, find_inputs, size_of, why_skipped
 from enforce._logs.records import Writer
@@ -33,7 +31,7 @@ class Inputs:
         self.set_aside: dict[Input, str] = {}
         self.read: dict[Input, Evidence] = {}
         self._no_logs: dict[Input, str] = {}
-        self._watch_records: dict[str, Entry] = {}  # by their wrappers' folders
+        self.watch_files: dict[Input, bytes] = {}
 
     def gather(self, paths: Sequence[str], on_read: OnRead) -> Evidence:
         inputs = find_inputs(paths, self.unread.__setitem__, self.set_aside.__setitem__)
@@ -47,17 +45,6 @@ class Inputs:
             self.set_aside[each] = why
             del self.read[each]
         return self._of_the_last_attempts()
-
-    def watched(self) -> Entry:
-        """The keys that a verdict gains if the job's calls were watched."""
-        kept, aside = (
-            {dirname(each.path) for each in inputs if each.path.endswith("/run.json")}
-            for inputs in (self.read, self.set_aside)
-        )
-        records = [each for name, each in self._watch_records.items() if name not in aside - kept]
-        missing = sorted(kept - self._watch_records.keys())
-        gaps = [f"The wrapper in {each} has left no record of calls." for each in missing]
-        return merged([*records, {"unseen": gaps}]) if records else {}
 
     def _of_the_last_attempts(self) -> Evidence:
         whole = Evidence()
@@ -86,8 +73,8 @@ class Inputs:
             refused[source] = "this is a verdict of enforce's, and not a log"
         elif RUN_RECORD.match(head):
             self.read[source] = read_run_record(documents.whole(chunks), source.path, self._logs)
-        elif WATCH_RECORD.match(head):
-            self._watch_records[dirname(source.path)] = read_watch_record(documents.whole(chunks))
+        elif documents.WATCH_RECORD.match(head):
+            self.watch_files[source] = documents.whole(chunks)
         else:
             self._read_log(source, *peek(decoded(chunks, self._encoding)))
 

@@ -16,6 +16,7 @@ LARGEST_DOCUMENT = 2**26
 _OPENING = rb"(?:\xef\xbb\xbf)?\s*\{\s*"
 NOTEBOOK = re.compile(_OPENING + rb'(?:"cells"\s*:\s*\[|.{0,65536}?"nbformat"\s*:\s*\d)', re.DOTALL)
 VERDICT = re.compile(_OPENING + rb'"format"\s*:\s*\d+,\s*"root_cause"')
+WATCH_RECORD = re.compile(_OPENING + rb'"format"\s*:\s*\d+,\s*"record"\s*:\s*"enforce watch"')
 ARRAY = re.compile(rb'(?:\xef\xbb\xbf)?\s*\[\s*(?:\{\s*)?"')
 PICKLED_DICT = re.compile(rb"\x80[\x02-\x05](?:\x95.{8})?\}", re.DOTALL)
 

@@ -14,9 +14,9 @@ from enforce._run.folder import Folder
 from enforce._run.job import Job
 
 if TYPE_CHECKING:
-    from enforce._diagnose.diagnosis import Diagnosis
+    from enforce._verdict import Verdict
 
-Show = Callable[["Diagnosis", Path], None]
+Show = Callable[["Verdict", Path], None]
 
 TERMINATION_LOG = Path("/dev/termination-log")
 VERDICT_SECONDS = 60.0
@@ -40,8 +40,8 @@ def reach_verdict(job: Job, folder: Folder, rule_files: Sequence[str], show: Sho
     return answer.read().rstrip(b"\0").decode() or None
 
 
-def tell_of_a_bad_card(verdict: "Diagnosis", place: Path) -> None:
-    from enforce._diagnose.report import as_text
+def tell_of_a_bad_card(verdict: "Verdict", place: Path) -> None:
+    from enforce._verdict.text import as_text
 
     heading = f"enforce: the job ended well, but a card failed on the way. Its report is in {place}"
     os.write(2, f"{heading}\n{as_text(verdict)}\n".encode(errors="replace"))
@@ -50,15 +50,16 @@ def tell_of_a_bad_card(verdict: "Diagnosis", place: Path) -> None:
 def _reach(folder: Folder, rule_files: Sequence[str], show: Show, answer: mmap.mmap) -> None:
     from enforce._diagnose.diagnosis import diagnose
     from enforce._diagnose.logs import Logs
-    from enforce._diagnose.report import as_text
+    from enforce._verdict import verdict_on
+    from enforce._verdict.text import as_text
 
-    verdict = diagnose(folder.inputs(), Logs(rule_files))
-    answer.write(str(verdict.action or "unknown").encode())
+    verdict = verdict_on(diagnose(folder.inputs(), Logs(rule_files)))
+    answer.write(str(verdict.diagnosis.action or "unknown").encode())
     place = folder.own
     with best_effort("writing the verdict"):
         place = folder.write_verdict(json.dumps(verdict.to_dict(), indent=2).encode() + b"\n")
     with best_effort("writing the termination log"):
-        if verdict.outcome != "finished" and TERMINATION_LOG.is_file():
+        if verdict.diagnosis.outcome != "finished" and TERMINATION_LOG.is_file():
             start = as_text(verdict).encode(errors="replace")[:_TERMINATION_LOG_SIZE]
             TERMINATION_LOG.write_bytes(start.decode(errors="ignore").encode())
     show(verdict, place)

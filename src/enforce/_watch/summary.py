@@ -8,12 +8,12 @@ from enforce._base.mangling import demangled
 from enforce._base.taxonomy import Kind
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
-from enforce._diagnose.watch_records import Entry, tidied
 from enforce._watch.gaps import gaps_in
 from enforce._watch.plan import Injection
 from enforce._watch.records import FailedCall, Process, Recording
 from enforce._watch.routine import first_fault, judged, stale_reads
 from enforce._watch.stacks import short_stacks
+from enforce._watch.stored import Entry, tidied
 
 _LONGEST_KERNEL = 1000
 

@@ -20,7 +20,7 @@ from enforce._run.wrapper import Wrapper
 from enforce.cli._output import UsageError, complain, read_seconds
 
 if TYPE_CHECKING:
-    from enforce._diagnose.diagnosis import Diagnosis
+    from enforce._verdict import Verdict
     from enforce._watch.plan import Injection
 
 _PRINTING_SECONDS = 10.0
@@ -133,7 +133,7 @@ def _action(wrapper: Wrapper, folder: Folder | None, rule_files: list[str]) -> s
     if folder is None or wrapper.job.is_interrupted:
         return "unknown"
 
-    def show(verdict: "Diagnosis", place: Path) -> None:
+    def show(verdict: "Verdict", place: Path) -> None:
         from enforce.cli import _triage
 
         if sys.stderr:

@@ -14,13 +14,13 @@ from enforce._base.printable import show_size
 from enforce._base.secrets import Masker
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
-from enforce._diagnose.watch_records import own_frames
 from enforce._run.signals import signal_name
 from enforce._watch.functions import LIBRARIES, find_function
 from enforce._watch.gaps import gaps_in
 from enforce._watch.plan import MOST_INJECTIONS, read_status
 from enforce._watch.records import Place
 from enforce._watch.stacks import short_stacks
+from enforce._watch.stored import own_frames
 from enforce._watch.sweep import Outcome, Sweep, Trial
 from enforce.cli._output import Exit, UsageError, complain, counted, inert, print_json, read_seconds
 

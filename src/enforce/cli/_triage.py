@@ -11,10 +11,11 @@ from typing import TextIO
 from enforce._diagnose.diagnosis import Diagnosis, diagnose
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.logs import Logs
-from enforce._diagnose.report import blocks
 from enforce._logs.paths import STANDARD_INPUT
 from enforce._match.rule_files import RuleError
-from enforce.cli._each_job import Overview, jobs_in
+from enforce._verdict import Verdict, verdict_on
+from enforce._verdict.many_jobs import Overview, jobs_in
+from enforce._verdict.text import blocks
 from enforce.cli._output import Exit, Page, UsageError, complain, print_json
 
 # Of many jobs, the first of these that any has is the command's.
@@ -42,13 +43,13 @@ def run(arguments: Namespace) -> Exit:
 
 def _one(paths: list[str], logs: Logs, arguments: Namespace) -> Exit:
     with _progress_bar(counts_jobs=False) as advance:
-        diagnosis = diagnose(paths, logs, encoding=arguments.encoding, on_read=advance)
-    _name_the_unread(diagnosis)
+        verdict = verdict_on(diagnose(paths, logs, encoding=arguments.encoding, on_read=advance))
+    _name_the_unread(verdict.diagnosis)
     if arguments.json:
-        print_json(**diagnosis.to_dict())
+        print_json(**verdict.to_dict())
     else:
-        show(diagnosis)
-    return _exit(diagnosis)
+        show(verdict)
+    return _exit(verdict.diagnosis)
 
 
 def _each(paths: list[str], logs: Logs, arguments: Namespace) -> Exit:
@@ -56,10 +57,10 @@ def _each(paths: list[str], logs: Logs, arguments: Namespace) -> Exit:
     lacks_a_named_path = False
     with _progress_bar(counts_jobs=True) as advance:
         for name, files in jobs.items():
-            diagnosis = diagnose(files, logs, encoding=arguments.encoding)
+            verdict = verdict_on(diagnosis := diagnose(files, logs, encoding=arguments.encoding))
             _name_the_unread(diagnosis)
             if arguments.json:
-                print(json.dumps(diagnosis.to_dict() | {"job": name}))
+                print(json.dumps(verdict.to_dict() | {"job": name}))
             overview.add(diagnosis)
             exits.add(Exit.FOUND if diagnosis.root else _exit(diagnosis))
             lacks_a_named_path |= any(each.path in paths for each in diagnosis.unread)
@@ -83,9 +84,9 @@ def _exit(diagnosis: Diagnosis) -> Exit:
     return Exit.FOUND if diagnosis.root else Exit.FINE
 
 
-def show(diagnosis: Diagnosis, file: TextIO | None = None) -> None:
+def show(verdict: Verdict, file: TextIO | None = None) -> None:
     page = Page(file)
-    for block in blocks(diagnosis):
+    for block in blocks(verdict):
         page.block(*block)
 
 

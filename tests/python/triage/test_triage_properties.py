@@ -14,7 +14,8 @@ import pytest
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._diagnose.diagnosis import diagnose
 from enforce._diagnose.logs import Logs
-from enforce._diagnose.report import as_text
+from enforce._verdict import verdict_on
+from enforce._verdict.text import as_text
 from support import logs
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
 
@@ -65,7 +66,7 @@ def verdict(tmp_path):
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content if isinstance(content, bytes) else "\n".join(content).encode())
         found = diagnose(list(map(str, paths)), reader)
-        assert as_text(found)
+        assert as_text(verdict_on(found))
         root = json.loads(json.dumps(found.to_dict()))["root_cause"]
         return root and [root[key] for key in ("cause", "action", "kind", "rank", "suspects")]
 

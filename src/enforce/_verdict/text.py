@@ -1,4 +1,4 @@
-"""A diagnosis in words: what happened, what to do, and then the evidence."""
+"""A verdict in words: what happened, what to do, and then the evidence."""
 
 import os
 import re
@@ -11,11 +11,12 @@ from enforce._diagnose.conclusions import Conclusion, quoted
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.findings import Fate
-from enforce._diagnose.watch_report import watched_blocks
 from enforce._logs.paths import STANDARD_INPUT
 from enforce._logs.ranks import name_ranks, spell_ranks
 from enforce._logs.records import Record
 from enforce._match.causes import Action, Cause
+from enforce._verdict import Verdict
+from enforce._verdict.watched_text import watched_blocks
 
 _MOST_SHOWN = 10
 _MOST_HOSTS_NAMED = 8
@@ -40,10 +41,10 @@ class Block(NamedTuple):
     style: str = ""
 
 
-def blocks(diagnosis: Diagnosis) -> Iterator[Block]:
-    root = diagnosis.root
+def blocks(verdict: Verdict) -> Iterator[Block]:
+    diagnosis, root = verdict.diagnosis, verdict.diagnosis.root
     yield _of_a_failure(diagnosis, root) if root else _of_no_failure(diagnosis)
-    for heading, watched_rows in watched_blocks(diagnosis.watched) if diagnosis.watched else ():
+    for heading, watched_rows in watched_blocks(verdict.watched) if verdict.watched else ():
         yield Block(heading, tuple(watched_rows))
     # A launcher's word that the job failed adds nothing to a cause.
     others = [
@@ -66,15 +67,15 @@ def blocks(diagnosis: Diagnosis) -> Iterator[Block]:
         yield Block(f"Set aside {counted(len(aside), 'input')}:", tuple(aside[:_MOST_SHOWN]))
 
 
-def as_text(diagnosis: Diagnosis) -> str:
-    texts = ("\n".join([each.heading, *format_rows(each.rows)]) for each in blocks(diagnosis))
+def as_text(verdict: Verdict) -> str:
+    texts = ("\n".join([each.heading, *format_rows(each.rows)]) for each in blocks(verdict))
     return inert("\n\n".join(texts))
 
 
 def _of_a_failure(diagnosis: Diagnosis, root: Conclusion) -> Block:
     error, first = root.error, root.finding.first
     rows = (
-        ("cause", f"{root.cause} ({first.certainty.name})"),
+        ("cause", root.cause),
         ("action", root.action),
         ("first", _place(root)),
         ("text", quoted(first.record)),
@@ -84,6 +85,7 @@ def _of_a_failure(diagnosis: Diagnosis, root: Conclusion) -> Block:
         ("device", root.device),
         ("seen", _spread(root)),
         ("why", diagnosis.reason),
+        ("evidence", first.certainty.name),
         *(("stack", f"{name_ranks(r)}: {where}") for r, where in diagnosis.stacks[:_MOST_SHOWN]),
         ("recovery", ADVICE[error.recovery] if error and root.cause is Cause.gpu_error else None),
         ("hint", root.hint),

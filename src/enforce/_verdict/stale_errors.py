@@ -3,9 +3,9 @@
 from enforce._base.taxonomy import Recovery
 from enforce._catalog.lookup import error_for_code
 from enforce._diagnose.conclusions import Conclusion
-from enforce._diagnose.watch_records import SOURCE_LINE, Entry, own_frames
 from enforce._errors import Location
 from enforce._match.causes import Action
+from enforce._watch.stored import SOURCE_LINE, Entry, own_frames
 
 
 def blame_a_dropped_call(root: Conclusion, watched: Entry) -> str | None:

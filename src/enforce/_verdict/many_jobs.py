@@ -11,10 +11,10 @@ from enforce._base.text import shorten
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.findings import Fate
-from enforce._diagnose.report import Block
 from enforce._logs.paths import natural_order, why_skipped
 from enforce._match.causes import Cause
 from enforce._native import shape_of
+from enforce._verdict.text import Block
 
 # NAME.out goes with NAME.err, and PBS's NAME.o7 with NAME.e7.
 _STREAM = re.compile(r"\.(?:(?:std)?(?:out|err)|[oe](?=\d+))(\d*)(?:\.(?:gz|bz2|xz|zst))?$", re.I)

@@ -8,7 +8,7 @@ from typing import Any
 from enforce._base.printable import counted, show_size
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
-from enforce._diagnose.watch_records import Entry, own_frames
+from enforce._watch.stored import Entry, own_frames
 
 Rows = list[tuple[str, object]]
 Block = tuple[str, Rows]

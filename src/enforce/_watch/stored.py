@@ -11,7 +11,6 @@ from enforce._logs.paths import UnreadableError
 
 Entry = dict[str, Any]
 
-WATCH_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce watch"')
 SOURCE_LINE = re.compile(r"(.+):(\d{1,9}) in (.+)")
 MOST_ENTRIES = 512  # in each list
 
