@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from enforce._diagnose.diagnosis import diagnose
+from enforce._verdict import verdict_on
 from support.processes import ROOT, run
 
 PROGRAM = """
@@ -30,7 +31,7 @@ def test_a_failed_hard_check_is_to_be_fixed_though_the_job_had_been_working(tmp_
     done = run(sys.executable, "-c", PROGRAM, kernel, ROOT / "tests", returncode=1)
     (tmp_path / "job.log").write_text(done.stdout + done.stderr)
 
-    root = diagnose([str(tmp_path / "job.log")]).to_dict()["root_cause"]
+    root = verdict_on(diagnose([str(tmp_path / "job.log")])).to_dict()["root_cause"]
 
     assert "Expected index < size" in done.stdout
     assert (root["cause"], root["code"], root["action"]) == ("gpu_error", 710, "fix")

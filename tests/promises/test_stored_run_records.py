@@ -14,7 +14,7 @@ STORED = Path(__file__).with_name("run_report_1")
     ("name", "action", "rank"), [("exception", "fix", 1), ("hang", "unknown", 2)]
 )
 def test_a_stored_record_gives_its_verdict(name, action, rank):
-    verdict = diagnose([str(STORED / f"{name}.json")]).to_dict()
+    verdict = verdict_on(diagnose([str(STORED / f"{name}.json")])).to_dict()
 
     found = [verdict["root_cause"][key] for key in ("cause", "action", "rank", "host")]
     assert (found, verdict["unread"]) == ([name, action, rank, "node1"], [])

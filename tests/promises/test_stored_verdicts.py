@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from enforce._diagnose.diagnosis import diagnose
+from enforce._verdict import verdict_on
 
 FOLDER = Path(__file__).with_name("triage_format_1")
 PROSE = {"summary", "hint", "message"}
@@ -16,7 +17,7 @@ PROSE = {"summary", "hint", "message"}
 )
 def test_a_log_still_gives_its_stored_verdict(monkeypatch, log, name):
     monkeypatch.chdir(FOLDER)
-    stored, today = json.loads(Path(name).read_text()), diagnose([log]).to_dict()
+    stored, today = json.loads(Path(name).read_text()), verdict_on(diagnose([log])).to_dict()
     assert today.keys() >= stored.keys()
     assert (today["format"], today["unread"]) == (stored["format"], stored["unread"])
     assert today["root_cause"] == today["findings"][0]

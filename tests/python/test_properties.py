@@ -11,6 +11,7 @@ from enforce._catalog.registry import LIBRARIES
 from enforce._diagnose.diagnosis import diagnose
 from enforce._match import descriptions
 from enforce._match.rule_files import our_rules
+from enforce._verdict import verdict_on
 from support.processes import run_python
 from support.statuses import cudaError_t
 
@@ -75,7 +76,7 @@ def test_classify_objects(value):
 def test_triage(tmp_path_factory, lines):
     log, block = tmp_path_factory.getbasetemp() / "job.log", b"\n".join(lines)
     log.write_bytes(block)
-    for finding in diagnose([str(log)]).to_dict()["findings"]:
+    for finding in verdict_on(diagnose([str(log)])).to_dict()["findings"]:
         assert 1 <= finding["line"] <= block.count(b"\n") + block.count(b"\r") + 1
         assert finding["count"] >= 1
 

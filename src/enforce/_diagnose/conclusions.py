@@ -1,34 +1,18 @@
 """One finding as the verdict tells it: its cause, what to do about it, and where it happened."""
 
-import re
-from typing import Any
-
 from attrs import Factory, define
 
 from enforce._base.mangling import demangled
-from enforce._base.text import shorten
 from enforce._diagnose.actions import action_for, hint_for
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.sightings import Sighting
-from enforce._errors import RECORD_FORMAT, Error, Location, headline
+from enforce._errors import Error, Location, headline
 from enforce._logs.ranks import ranks_in, union
-from enforce._logs.records import Record
 from enforce._match import own_messages
 from enforce._match.causes import Action, Cause
 
-_LONGEST_QUOTE = 400
-_BEFORE_THE_COMPLAINT = 60
 _RANKS_OF_ONE_NODE = 8
-_NO_ERROR: dict[str, Any] = dict.fromkeys(Error().to_dict()) | {"format": RECORD_FORMAT}
-
-
-def quoted(record: Record) -> str:
-    text = record.text.strip()
-    complaint = re.search(r"(?i)error|fail|fault", text)
-    if complaint and complaint.start() > _LONGEST_QUOTE - _BEFORE_THE_COMPLAINT:
-        text = text[complaint.start() - _BEFORE_THE_COMPLAINT :]
-    return shorten(text, _LONGEST_QUOTE)
 
 
 @define
@@ -62,33 +46,6 @@ class Conclusion:
     def count(self) -> int:
         """A record repeats what its process printed, and a wrapper's what its command's says."""
         return self.finding.lines or max(len(self.ranks), 1)
-
-    def to_dict(self) -> dict[str, Any]:
-        record, time = self.finding.first.record, self.finding.first.record.time
-        fields = self.error.to_dict() if self.error else _NO_ERROR | {"message": self.summary}
-        return fields | {
-            "summary": self.summary,
-            "hint": self.hint,
-            "location": self.location and self.location._asdict(),
-            "labels": list(fields["labels"] or ()),
-            "cause": str(self.cause),
-            "action": str(self.action),
-            "certainty": self.finding.first.certainty.name,
-            "rank": self.rank,
-            "host": self.host,
-            "pid": record.writer.pid,
-            "device": self.device,
-            "kernel": self.kernel,
-            "time": time.seconds if time and time.has_year else None,
-            "hosts": self.hosts,
-            "suspects": self.suspects,
-            "file": record.file,
-            "line": record.number or None,
-            "text": quoted(record),
-            "count": self.count,
-            "ranks": self.ranks,
-            "recovered": self.finding.fate is not Fate.stands,
-        }
 
 
 def conclude(finding: Finding, job: Evidence) -> Conclusion:

@@ -1,7 +1,6 @@
 """The order of work: how each process ended, how the job ended, why, and what to do."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import Factory, define
 
@@ -20,8 +19,6 @@ from enforce._logs.ranks import ranks_in
 from enforce._logs.records import Record
 from enforce._match.causes import Action, Cause
 from enforce._match.precedence import Precedence
-
-FORMAT = 1
 
 _NO_ENDING = "the report has no ending, so enforce run was killed or is still running"
 _OF_A_BAD_CARD = (Kind.busy, Kind.no_device, Kind.not_initialized, Kind.driver, Kind.internal)
@@ -47,22 +44,6 @@ class Diagnosis:
     @property
     def action(self) -> Action | None:
         return self.root.action if self.root else None
-
-    def to_dict(self) -> dict[str, Any]:
-        findings = [each.to_dict() for each in self.findings]
-        return {
-            "format": FORMAT,
-            "root_cause": findings[0] if self.root else None,
-            "outcome": str(self.outcome),
-            "reason": self.reason if self.root else None,
-            "findings": findings,
-            "unread": _listed(self.unread),
-            "set_aside": _listed(self.set_aside),
-        }
-
-
-def _listed(files: dict[Input, str]) -> list[dict[str, str]]:
-    return [{"file": each.path, "reason": why} for each, why in files.items()]
 
 
 def diagnose(

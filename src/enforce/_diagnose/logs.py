@@ -85,5 +85,6 @@ def _kept(name: str, meaning: dict[str, Any]) -> Meaning:
     cause, standing = Cause(meaning["cause"]), Standing[meaning["standing"].upper()]
     kind = meaning["kind"] and Kind(meaning["kind"])
     # Any other action turns on more than the exception.
-    action = Action(meaning["action"]) if meaning["action"] in ("resize", "fix") else None
+    is_settled = meaning["action"] in ("resize", "fix") and kind is not Kind.kernel_fault
+    action = Action(meaning["action"]) if is_settled else None
     return Meaning(cause, standing, name, _KEPT_BACK, kind, action=action)

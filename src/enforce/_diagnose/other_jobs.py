@@ -9,6 +9,7 @@ from enforce._diagnose.findings import Fate, Finding
 from enforce._diagnose.sightings import Certainty, Sighting
 from enforce._logs.clock import DAY, Moment
 from enforce._logs.paths import Input
+from enforce._logs.records import Writer
 from enforce._logs.writers import writer_of_file
 from enforce._match.causes import Cause
 from enforce._match.precedence import Precedence
@@ -38,7 +39,7 @@ def among(files: dict[Input, Evidence]) -> dict[Input, str]:
         if told.last_time and (end := jobs[last].last_time):
             gap = end.seconds_after(told.last_time, same_clock=False)
         # The logs of one job's ranks may end days apart.
-        is_a_part = any(writer_of_file(each.path)) or told.report_files
+        is_a_part = writer_of_file(each.path) != Writer() or told.report_files
         if gap > _LONGER_THAN_ANY_ZONE and not is_a_part:
             others.setdefault(each, f"it ended {gap / DAY:.0f} days before {last.path}")
     return {each: why for each, why in others.items() if not each.is_named}

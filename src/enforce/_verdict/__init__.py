@@ -7,6 +7,7 @@ from attrs import frozen
 
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._logs.paths import UnreadableError
+from enforce._verdict.data import as_data
 from enforce._verdict.stale_errors import blame_a_dropped_call
 from enforce._watch.stored import Entry, merged, read_watch_record
 
@@ -17,7 +18,7 @@ class Verdict:
     watched: Entry  # the keys that its JSON gains if the job's calls were watched
 
     def to_dict(self) -> dict[str, Any]:
-        return self.diagnosis.to_dict() | self.watched
+        return as_data(self.diagnosis) | self.watched
 
 
 def verdict_on(diagnosis: Diagnosis) -> Verdict:

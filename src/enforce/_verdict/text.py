@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from enforce._base.message import ADVICE, format_rows, join_present
 from enforce._base.printable import counted, inert
-from enforce._diagnose.conclusions import Conclusion, quoted
+from enforce._diagnose.conclusions import Conclusion
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._diagnose.evidence import Outcome
 from enforce._diagnose.findings import Fate
@@ -16,6 +16,7 @@ from enforce._logs.ranks import name_ranks, spell_ranks
 from enforce._logs.records import Record
 from enforce._match.causes import Action, Cause
 from enforce._verdict import Verdict
+from enforce._verdict.data import quoted
 from enforce._verdict.watched_text import watched_blocks
 
 _MOST_SHOWN = 10

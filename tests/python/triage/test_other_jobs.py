@@ -54,10 +54,10 @@ def test_a_file_that_the_user_names_is_always_read(triage, tmp_path):
 
 def test_the_logs_of_ranks_may_end_days_apart(triage_folder):
     files = {
-        "rank0.log": prefixed("2026-01-09 10:11:12 ", steps(9)),
-        "rank1.log": prefixed("2026-01-05 10:11:12 ", traceback(KEY_ERROR)),
+        "rank1.log": prefixed("2026-01-09 10:11:12 ", steps(9)),
+        "rank0.log": prefixed("2026-01-05 10:11:12 ", traceback(KEY_ERROR)),
     }
-    assert triage_folder(files)["root_cause"]["rank"] == 1
+    assert triage_folder(files)["root_cause"]["rank"] == 0
 
 
 def test_a_users_own_run_json_hides_no_folder(triage_folder):

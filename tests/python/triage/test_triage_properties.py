@@ -67,7 +67,7 @@ def verdict(tmp_path):
             path.write_bytes(content if isinstance(content, bytes) else "\n".join(content).encode())
         found = diagnose(list(map(str, paths)), reader)
         assert as_text(verdict_on(found))
-        root = json.loads(json.dumps(found.to_dict()))["root_cause"]
+        root = json.loads(json.dumps(verdict_on(found).to_dict()))["root_cause"]
         return root and [root[key] for key in ("cause", "action", "kind", "rank", "suspects")]
 
     return of_files
