@@ -1,5 +1,5 @@
 // Programs that try the watcher. The argument chooses one.
-#include <cuda_runtime_api.h>
+#include <cuda_runtime.h>
 #include <dlfcn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -156,6 +156,11 @@ int handles_failure_in_every_way() {
   return cudaFree(last);
 }
 
+int pins_a_typed_pointer() {
+  float* data = nullptr;
+  return cudaMallocHost(&data, 64);
+}
+
 int waits_for_memory_for_ever() {
   if (allocate(64) == nullptr && std::fopen("stuck", "w") != nullptr) pause();
   return 0;
@@ -201,5 +206,6 @@ int main(int /*count*/, char** arguments) {
   CHOOSE(gives_up_after_three_tries);
   CHOOSE(allocates_only_once);
   CHOOSE(resets_the_device);
+  CHOOSE(pins_a_typed_pointer);
   return 2;
 }

@@ -51,8 +51,49 @@ def test_it_exports_the_vendors_names_and_needs_only_the_c_library():
     needed = re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "--dynamic", LIBRARY).stdout)
     assert [name for name in needed if not re.match(r"lib(c|dl|pthread)\.|ld-", name)] == []
     listing = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).stdout
-    assert set(listing.split()) - set(LIST.read_text().split()) == {"dlsym", "dladdr"}
+    assert set(listing.split()) - set(LIST.read_text().split()) == {
+        "dlsym",
+        "dladdr",
+        "__gmon_start__",
+    }
     assert "ExportTable" not in listing
+
+
+def test_it_asks_for_nothing_that_an_older_c_library_lacks():
+    assert "GLIBC" not in run("readelf", "--version-info", LIBRARY).stdout
+    assert "PATH" not in run("readelf", "--dynamic", LIBRARY).stdout
+    libc = cxx("-print-file-name=libc.so.6").stdout.strip()
+    versions = re.findall(r" (\w+)@+GLIBC_2\.(\d+)", run("nm", "--dynamic", libc).stdout)
+    old = {name for name, minor in versions if int(minor) <= 17}
+    assert set(re.findall(r" U (\w+)", run("nm", "--dynamic", LIBRARY).stdout)) - old == set()
+
+
+ASKS_WEAKLY = """
+    #include <cstdio>
+    extern "C" int cudaRuntimeGetVersion(int*) __attribute__((weak));
+    static auto* volatile kept = cudaRuntimeGetVersion;
+    __attribute__((constructor)) static void ask() {
+      int version = 0;
+      if (cudaRuntimeGetVersion) cudaRuntimeGetVersion(&version);
+      std::printf("%d %d %d\\n", cudaRuntimeGetVersion != nullptr, kept != nullptr, version);
+    }
+    int main() {}
+"""
+
+
+@pytest.mark.parametrize("hashes", [None, "gnu", "sysv"])
+def test_a_weak_reference_is_null_unless_a_library_has_the_function(hashes, tmp_path):
+    flags = ["-w", "-Wl,--no-as-needed,-z,relro"]
+    if hashes:
+        source = 'extern "C" int cudaRuntimeGetVersion(int* v) { *v = 7; return 0; }'
+        flags.append(library(tmp_path / "vendor.so", source, f"-Wl,--hash-style={hashes}"))
+    asker = library(tmp_path / "asker.so", ASKS_WEAKLY, *flags)
+    cxx("-xc++", "-", "-xnone", *flags, asker, "-o", tmp_path / "app", input=ASKS_WEAKLY)
+    opener = python("import ctypes, sys; ctypes.CDLL(sys.argv[1])", asker)
+
+    answer = "1 1 7\n" if hashes else "0 0 0\n"
+    assert preloaded(tmp_path, tmp_path / "app")[0] == run(tmp_path / "app").stdout == answer * 2
+    assert preloaded(tmp_path, *opener)[0] == answer
 
 
 def test_a_process_that_uses_no_gpu_finds_no_function_and_leaves_no_file(tmp_path):

@@ -8,6 +8,7 @@ import stat
 import pytest
 
 from enforce._diagnose.watch_records import MOST_ENTRIES
+from enforce._watch.plan import read_injections
 from support.command import Command
 from support.jobs import Jobs, shell
 from support.processes import ROOT, run
@@ -158,3 +159,25 @@ def test_a_bad_injection_is_refused_before_the_job_starts(injection, words, caps
     enforce = Command(capsys)
     enforce("run", "--inject", injection, "--", "false", code=2)
     assert words in enforce.err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("cudamalloc=oom", "cudaMalloc:1=cudaErrorMemoryAllocation"),
+        ("cudaMalloc=OutOfMemory", "cudaMalloc:1=cudaErrorMemoryAllocation"),
+        ("cudaFree:2=illegaladdress", "cudaFree:2=cudaErrorIllegalAddress"),
+        ("cuMemFree = invalid_value", "cuMemFree:1=CUDA_ERROR_INVALID_VALUE"),
+        ("cublasCreate=alloc_failed", "cublasCreate:1=CUBLAS_STATUS_ALLOC_FAILED"),
+    ],
+)
+def test_a_status_may_be_typed_without_its_prefix(typed, meant):
+    assert list(map(str, read_injections([typed]))) == [meant]
+
+
+def test_a_threads_stack_holds_only_the_programs_lines(cases, tmp_path):
+    (failure,) = Watched(tmp_path, cases, "uses_threads").failed
+    assert [each.rpartition("/")[2].partition(":")[0] for each in failure["stack"]] == [
+        "cases.cpp"
+    ] * 2
+    assert not failure["stack"][1].endswith("operator")

@@ -48,6 +48,18 @@ def test_it_shows_progress_and_a_table_and_sees_a_crash_behind_a_shell(cases, tm
     assert done.stdout.endswith("4 places: 1 reported, 2 went on, 1 crashed, 1 leaked.\n")
 
 
+@pytest.mark.parametrize("code", [0, 1])
+def test_a_crash_is_found_though_a_launcher_hides_it(code, cases, tmp_path):
+    job = shell(f"{cases} handles_failure_in_every_way 2>/dev/null || exit {code}")
+    sites = sites_of(*job, cwd=tmp_path, returncode=1)
+    assert [each["ending"] for each in sites if each["outcome"] == "crashed"] == ["SIGABRT"]
+
+
+def test_cuda_malloc_host_covers_what_the_header_turns_it_into(cases):
+    (site,) = sites_of(cases, "pins_a_typed_pointer", options=["--call=cudaMallocHost"])
+    assert (site["call"], site["outcome"]) == ("cudaHostAlloc", "reported")
+
+
 def test_a_reset_frees_everything_so_nothing_is_found(cases):
     sites = sites_of(cases, "resets_the_device")
     assert [(each["outcome"], each["leaked_bytes"]) for each in sites] == [("went_on", 0)] * 2
@@ -120,7 +132,7 @@ def test_bad_usage(arguments, words, capsys):
     [
         (["true"], "there is nothing to sweep"),
         (["./missing"], "cannot run ./missing"),
-        (shell("echo no data; kill $$"), "(SIGTERM). It last printed: no data"),
+        (shell("echo no data; kill $$"), "fails by itself (SIGTERM). It last printed: no data"),
     ],
 )
 def test_a_command_that_cannot_be_swept_is_no_success(command, words):

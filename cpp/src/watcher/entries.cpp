@@ -10,7 +10,6 @@ __thread unsigned watcher_door;
       double f3, double f4, double f5, double f6, double f7
 #define WORDS w0, w1, w2, w3, w4, w5
 #define FLOATS f0, f1, f2, f3, f4, f5, f6, f7
-#define CALLERS_STACK static_cast<const Word*>(__builtin_dwarf_cfa())
 #define INLINED UNSANITIZED __attribute__((always_inline)) inline
 
 namespace watcher {
@@ -55,7 +54,8 @@ __attribute__((noinline)) int pass_for_first_time(PARAMETERS, const Word* stack)
 
 template <unsigned count>
 INLINED int pass(PARAMETERS, const Route& route, const Word* stack) {
-  if (!route.is_quiet.load(std::memory_order_relaxed) || this_thread.needs_every_call) {
+  // Unless it is quiet and this thread does not need it, in one comparison.
+  if (route.is_quiet.load(std::memory_order_relaxed) <= this_thread.needs_every_call) {
     return pass_with_care<count>(WORDS, FLOATS, route, stack);
   }
   const int status = call_real<count>(WORDS, FLOATS, route, stack);
@@ -71,23 +71,23 @@ INLINED int pass_by_name(PARAMETERS, const Word* stack) {
 }
 
 template <unsigned count>
-UNSANITIZED int enter_by_spare_door(PARAMETERS) {
-  return pass<count>(WORDS, FLOATS, route_of_spare_door[watcher_door], CALLERS_STACK);
+UNSANITIZED int enter_by_spare_door(PARAMETERS, OnStack<count> stack) {
+  return pass<count>(WORDS, FLOATS, route_of_spare_door[watcher_door], stack.words);
 }
 
 }  // namespace
 
 // NOLINTBEGIN(misc-use-internal-linkage): doors.S jumps to these
-extern "C" UNSANITIZED int watcher_named_entry_6(PARAMETERS) {
-  return pass_by_name<6>(WORDS, FLOATS, CALLERS_STACK);
+extern "C" UNSANITIZED int watcher_named_entry_6(PARAMETERS, OnStack<6> stack) {
+  return pass_by_name<6>(WORDS, FLOATS, stack.words);
 }
 
-extern "C" UNSANITIZED int watcher_named_entry_20(PARAMETERS) {
-  return pass_by_name<20>(WORDS, FLOATS, CALLERS_STACK);
+extern "C" UNSANITIZED int watcher_named_entry_20(PARAMETERS, OnStack<20> stack) {
+  return pass_by_name<20>(WORDS, FLOATS, stack.words);
 }
 
-extern "C" UNSANITIZED int watcher_named_entry_48(PARAMETERS) {
-  return pass_by_name<48>(WORDS, FLOATS, CALLERS_STACK);
+extern "C" UNSANITIZED int watcher_named_entry_48(PARAMETERS, OnStack<48> stack) {
+  return pass_by_name<48>(WORDS, FLOATS, stack.words);
 }
 // NOLINTEND(misc-use-internal-linkage)
 

@@ -1,8 +1,10 @@
 #include "injection.hpp"
 
+#include "crashes.hpp"
 #include "memory.hpp"
 #include "places.hpp"
 #include "plan.hpp"
+#include "process.hpp"
 #include "thread.hpp"
 
 namespace watcher {
@@ -26,7 +28,9 @@ const Order* order_that_is_due(const Call& call) {
     if (order.fingerprint != 0 && order.fingerprint != fingerprint_of(place)) continue;
     if (++calls_counted[order.injection] == order.nth && due == nullptr) due = &order;
   }
-  if (due != nullptr) add_line("injected", due->injection);
+  if (due == nullptr) return nullptr;
+  add_line("injected", due->injection);
+  if (due->fingerprint != 0) mark_crashes(folder());  // only a sweep names a place
   return due;
 }
 

@@ -2,57 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <algorithm>
-
 #include "doors.hpp"
-#include "thread.hpp"
 
 namespace watcher {
 namespace {
-
-Object described(const dl_phdr_info& loaded) {
-  Object object{loaded.dlpi_name, loaded.dlpi_addr, ~Word{0}, 0, nullptr};
-  for (const auto* each = loaded.dlpi_phdr; each != loaded.dlpi_phdr + loaded.dlpi_phnum; ++each) {
-    const Word start = object.base + each->p_vaddr;
-    if (each->p_type == PT_DYNAMIC) object.dynamic = &at<const ElfW(Dyn)>(start);
-    if (each->p_type != PT_LOAD) continue;
-    object.begin = std::min(object.begin, start);
-    object.end = std::max(object.end, start + each->p_memsz);
-  }
-  return object;
-}
-
-template <class Test>
-Object first_object(Test test) {
-  struct Search {
-    Test& test;
-    Object found;
-  } search{test, {}};
-  const NoFork no_fork;
-  dl_iterate_phdr(
-      [](dl_phdr_info* loaded, std::size_t /*size*/, void* data) {
-        auto& [is_wanted, found] = *static_cast<Search*>(data);
-        if (const Object object = described(*loaded); is_wanted(object)) found = object;
-        return found.path != nullptr ? 1 : 0;
-      },
-      &search);
-  return search.found;
-}
-
-Word dynamic_value(const Object& object, int tag) {
-  for (const auto* each = object.dynamic; each != nullptr && each->d_tag != DT_NULL; ++each) {
-    if (each->d_tag == tag) return each->d_un.d_val;
-  }
-  return 0;
-}
-
-template <class Entry>
-const Entry* dynamic_table(const Object& object, int tag) {
-  const Word address = dynamic_value(object, tag);
-  // The loader makes some of these addresses absolute, and leaves others.
-  const bool is_relative = address != 0 && address < object.base;
-  return reinterpret_cast<const Entry*>(is_relative ? address + object.base : address);
-}
 
 // The symbol's number in the object's table, if the object has the loader look it up. Or 0.
 std::size_t import_of(const Object& object, const char* symbol) {
@@ -127,11 +80,6 @@ UNSANITIZED Dlsym system_dlsym() {
     __atomic_store_n(&known, found, __ATOMIC_RELAXED);
   }
   return reinterpret_cast<Dlsym>(found);
-}
-
-Object object_at(Word address) {
-  return first_object(
-      [=](const Object& each) { return each.begin <= address && address < each.end; });
 }
 
 Word linked_definition(const char* symbol, Word caller) {

@@ -2,27 +2,14 @@
 // constructor calls the watcher under the loader's.
 #pragma once
 
-#include <link.h>
-
-#include "words.hpp"
+#include "objects.hpp"
 
 namespace watcher {
-
-// The program or a library, as it is mapped.
-struct Object {
-  const char* path;  // empty for the program, and null if there is no such object
-  Word base;
-  Word begin;
-  Word end;
-  const ElfW(Dyn) * dynamic;
-};
 
 using Dlsym = void* (*)(void* handle, const char* symbol);
 
 // The C library's, which a plain call to dlsym would not reach.
 Dlsym system_dlsym();
-
-Object object_at(Word address);
 
 // What code at `caller` would have called by this name, had the watcher not been loaded. Or 0.
 Word linked_definition(const char* symbol, Word caller);

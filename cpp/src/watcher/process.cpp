@@ -22,14 +22,6 @@ std::atomic<unsigned> noted_libraries;  // a bit for each
 
 // NOLINTBEGIN(concurrency-mt-unsafe): the vendors' libraries read the environment as they start too
 
-// A program may clear its environment, or write its title over it, before it uses the GPU.
-const char* folder() {
-  static const char* kept;
-  const char* given = kept == nullptr ? std::getenv("ENFORCE_WATCH_FOLDER") : nullptr;
-  if (given != nullptr) kept = strdup(given);
-  return kept;
-}
-
 __attribute__((constructor)) void keep_folder() { folder(); }
 
 void note_rank() {
@@ -42,6 +34,15 @@ void note_rank() {
 // NOLINTEND(concurrency-mt-unsafe)
 
 }  // namespace
+
+// A program may clear its environment, or write its title over it, before it uses the GPU.
+const char* folder() {
+  static const char* kept;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): it is first called as the process starts
+  const char* given = kept == nullptr ? std::getenv("ENFORCE_WATCH_FOLDER") : nullptr;
+  if (given != nullptr) kept = strdup(given);
+  return kept;
+}
 
 void start_process() {
   if (is_record_open()) return;

@@ -5,6 +5,9 @@
 
 namespace watcher {
 
+// Where the plan lies and the record goes, or null.
+const char* folder();
+
 // Neither is called under the lock.
 void start_process();
 // It starts the process if need be, and records that the library is in use.

@@ -44,4 +44,6 @@ def _functions() -> dict[str, Function]:
         for symbol in symbols if library != "#" else []:
             name = call_name(symbol)
             functions.setdefault(name.lower(), Function(name, library, [])).symbols.append(symbol)
+    # In C++, the header turns one into the other unless the pointer is a void**.
+    functions["cudamallochost"].symbols.append("cudaHostAlloc")
     return functions

@@ -19,6 +19,9 @@ NEVER = 0  # as the Nth call, which has the watcher only record where the calls 
 _KINDS = {
     name.lower(): cls for kind, cls in KIND_CLASSES.items() for name in (kind.name, cls.__name__)
 }
+_KINDS |= {name.replace("_", ""): cls for name, cls in _KINDS.items()}
+_KINDS["oom"] = KIND_CLASSES[Kind.out_of_memory]
+_PREFIX = re.compile(r"^(?:cuda|hip|cublas|cudnn|nccl|rocblas|miopen)(?:error|status)?")
 _ILLEGAL_ADDRESS = 700  # the usual fault of a kernel, in CUDA and HIP
 
 
@@ -58,7 +61,11 @@ def _read_injection(text: str) -> Injection:
 
 
 def read_status(text: str, library: str) -> int:
-    """A name, a number, or a kind such as OutOfMemoryError. Raises ValueError."""
+    """A name, with or without its prefix, a number, or a kind. Raises ValueError."""
+    for code in table(library).by_code:
+        name = error_for_code(library, code).status_name or ""
+        if _PREFIX.sub("", _plain(name)) == _plain(text) and not _is_old(library, code):
+            return code
     kind = _KINDS.get(text.strip().lower().removeprefix("enforce."))
     if kind is None:
         code = _status_class(text, library).code
@@ -70,6 +77,10 @@ def read_status(text: str, library: str) -> int:
     if not codes:
         raise ValueError(f"no status of {library} is a {kind.__name__}")
     return codes[0]
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("_", "")
 
 
 def _is_old(library: str, code: int) -> bool:

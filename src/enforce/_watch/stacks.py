@@ -21,10 +21,11 @@ _SYSTEM = re.compile(rf"lib(?:c|pthread|stdc\+\+|[at]san)[.-]|ld-|{LIBRARY.name}
 _GLUE = re.compile(
     r"(?:^|::)(?:__device_stub_|__wrapper__|__cudaLaunch)|^(?:cuda|hip)[A-Z]\w+(?:<|$)|^_start$"
 )
+_CPP_HEADERS = "/include/c++/"
 _LIBRARY_FILE = re.compile(r"/(?:site|dist)-packages/|/lib(?:64)?/python\d|^<(?:frozen |shim)")
 _ANONYMOUS = "(anonymous namespace)::"
 _QUALIFIERS = re.compile(r" (?:const\b|volatile\b|&+|\[clone .*)|::\{lambda.*")
-_BRACKETS = re.compile(r"<[^<>]*>|\([^()]*\)")
+_BRACKETS = re.compile(r"<[^<>]*>|(?<!\boperator)\([^()]*\)")
 
 
 def short_stacks(places: Iterable[Place]) -> dict[Place, list[str]]:
@@ -64,7 +65,7 @@ def _native_lines(
         for function, line in sources[frame.path].get(_call_at(frame), [Source(None)]):
             where = line or f"{_file_name(frame)}+{_call_at(frame):#x}"
             name = function and _bare_name(function)
-            if not (name and _GLUE.search(name)):
+            if not (name and _GLUE.search(name)) and _CPP_HEADERS not in where:
                 yield f"{where} in {name}" if name else where
 
 

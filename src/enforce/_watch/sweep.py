@@ -14,7 +14,7 @@ from pathlib import Path
 from attrs import frozen
 
 from enforce._watch.environment import watched_environment
-from enforce._watch.functions import Function, find_function
+from enforce._watch.functions import Function, call_name, find_function
 from enforce._watch.plan import NEVER, Injection, write_plan
 from enforce._watch.records import Place, Recording, read_recording
 
@@ -40,6 +40,7 @@ class Trial:
     seconds: float
     output: str  # its end
     recording: Recording
+    crash: int | None  # the signal of any process that was made to fail, behind a launcher too
 
     @property
     def live_bytes(self) -> int:
@@ -47,6 +48,8 @@ class Trial:
 
     @property
     def fatal_signal(self) -> int | None:
+        if self.crash:
+            return self.crash
         if self.status is not None and self.status - 128 in _CRASHES:  # as a shell reports it
             return self.status - 128
         return -self.status if self.status is not None and self.status < 0 else None
@@ -58,10 +61,10 @@ class Trial:
     def outcome_beside(self, plain: "Trial") -> Outcome:
         if not any(each.injected for each in self.recording.processes):
             return Outcome.not_reached
+        if self.fatal_signal:  # first, since other ranks may wait for one that has crashed
+            return Outcome.crashed
         if self.status is None:
             return Outcome.hung
-        if self.fatal_signal:
-            return Outcome.crashed
         ends_as_usual = (self.status, self.last_line) == (plain.status, plain.last_line)
         return Outcome.went_on if self.status == 0 or ends_as_usual else Outcome.reported
 
@@ -81,7 +84,7 @@ class Sweep:
 
     def places_in(self, plain: Trial) -> list[Place]:
         """In the order in which the program came to them."""
-        names = {each.name for each in self.functions}
+        names = {call_name(symbol) for each in self.functions for symbol in each.symbols}
         places: dict[int, Place] = {}
         for process in plain.recording.processes:
             for place in process.places:
@@ -112,9 +115,14 @@ class Sweep:
             ) as job:
                 try:
                     status, output = _follow(job, None if seconds is None else started + seconds)
+                    crash = _crash_in(folder)  # before ending the run can cause one
                 finally:
                     _end(job)
-            return Trial(status, time.monotonic() - started, output, read_recording(folder))
+            return Trial(status, time.monotonic() - started, output, read_recording(folder), crash)
+
+
+def _crash_in(folder: Path) -> int | None:
+    return next((each for each in _CRASHES if (folder / f"signal-{each:d}").is_symlink()), None)
 
 
 def _follow(job: subprocess.Popen[bytes], deadline: float | None) -> tuple[int | None, str]:

@@ -109,7 +109,7 @@ def _plain_run(sweep: Sweep, limit: float | None, masker: Masker) -> Trial:
     except OSError as failure:
         raise UsageError(caller.cannot_run(sweep.command, failure)[0]) from None
     if plain.status != 0:
-        said = f"the command fails with no call failed ({_ending(plain)})"
+        said = f"the command fails by itself ({_ending(plain)})"
         if last_line := _last_line(plain, masker):
             said += f". It last printed: {last_line}"
         if plain.status is None or plain.fatal_signal:
@@ -132,9 +132,9 @@ def _with_progress(places: list[Place]) -> Iterable[Place]:
 
 
 def _ending(trial: Trial) -> str:
-    if trial.status is None:
-        return "timed out"
-    return signal_name(trial.fatal_signal) if trial.fatal_signal else f"exit {trial.status}"
+    if trial.fatal_signal:
+        return signal_name(trial.fatal_signal)
+    return "timed out" if trial.status is None else f"exit {trial.status}"
 
 
 def _last_line(trial: Trial, masker: Masker) -> str:
