@@ -96,6 +96,12 @@ def test_a_weak_reference_is_null_unless_a_library_has_the_function(hashes, tmp_
     assert preloaded(tmp_path, *opener)[0] == answer
 
 
+def test_a_profiled_program_keeps_its_profile_and_its_null_reference(tmp_path):
+    cxx("-w", "-pg", "-xc++", "-", "-o", tmp_path / "app", input=ASKS_WEAKLY)
+    assert preloaded(tmp_path, tmp_path / "app", cwd=tmp_path)[0] == "0 0 0\n"
+    assert (tmp_path / "gmon.out").exists()
+
+
 def test_a_process_that_uses_no_gpu_finds_no_function_and_leaves_no_file(tmp_path):
     source = """
         import ctypes
@@ -172,6 +178,37 @@ def test_arguments_and_results_pass_untouched(tmp_path):
     assert job.details["libraries"] == ["miopen", "nccl", "rocblas"]
     # The other status is one of rocBLAS's successes.
     assert job.failures == [("rocblas_create_handle", "rocblas_status_memory_error", 3)]
+
+
+def test_a_call_at_the_very_top_of_a_coroutines_stack(tmp_path):
+    vendor = """
+        extern "C" int rocblas_sscal(int, int, int, int, int, int, int last) { return last; }
+        extern "C" int cudaSetDevice(int status) { return status; }
+    """
+    source = """
+        #include <sys/mman.h>
+        #include <ucontext.h>
+        #include <cstdio>
+        extern "C" int rocblas_sscal(int, int, int, int, int, int, int), cudaSetDevice(int);
+        void work() {
+          std::printf("%d %d\\n", rocblas_sscal(0, 0, 0, 0, 0, 0, 5), cudaSetDevice(1));
+        }
+        int main() {
+          auto* stack = (char*)mmap(0, 17 << 12, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+          mprotect(stack, 16 << 12, PROT_READ | PROT_WRITE);
+          for (int spare = 0; spare < 640; spare += 16) {
+            ucontext_t outer, inner;
+            getcontext(&inner);
+            inner.uc_stack = {stack, 0, (16U << 12) - spare};
+            inner.uc_link = &outer;
+            makecontext(&inner, work, 0);
+            swapcontext(&outer, &inner);
+          }
+        }
+    """
+    vendor = library(tmp_path / "vendor.so", vendor)
+    cxx("-w", "-xc++", "-", "-xnone", vendor, "-o", tmp_path / "app", input=source)
+    assert preloaded(tmp_path, tmp_path / "app")[0] == "5 1\n" * 40
 
 
 @pytest.mark.parametrize("mode", ["RTLD_LOCAL", "RTLD_GLOBAL"])

@@ -9,7 +9,7 @@
 
 .macro DOOR onward
   .balign WATCHER_DOOR_SIZE
-  mov watcher_door@gottpoff(%rip), %r11
+  mov watcher_thread@gottpoff(%rip), %r11
   movl $number, %fs:(%r11)
   jmp \onward
   .set number, number + 1

@@ -18,7 +18,6 @@ extern const char watcher_spare_doors[];
 extern const char watcher_end_of_doors[];
 
 // NOLINTBEGIN(bugprone-dynamic-static-initializers): they are only declared here
-extern __thread unsigned watcher_door;  // the number of the door that this thread has just used
 extern watcher::Word watcher_entry_of_spare_door[WATCHER_SPARE_DOORS];
 // NOLINTEND(bugprone-dynamic-static-initializers)
 }

@@ -1,9 +1,8 @@
 // Where the doors lead. An entry takes every register that can hold an argument, and passes them on
 // with a copy of the top of the stack, so one entry serves functions of any signature.
 #include "call.hpp"
+#include "stacks.hpp"
 #include "thread.hpp"
-
-__thread unsigned watcher_door;
 
 #define PARAMETERS                                                                       \
   Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, double f0, double f1, double f2, \
@@ -35,7 +34,11 @@ UNSANITIZED int make(const Call& call) {
   if (call.route.real == 0) return not_initialized(call.function().library);
   const auto& [WORDS] = call.registers;
   const auto& [FLOATS] = call.floats;
-  return call_real<count>(WORDS, FLOATS, call.route, call.stack);
+  const unsigned readable = readable_words(call.stack, count);
+  if (readable == count) return call_real<count>(WORDS, FLOATS, call.route, call.stack);
+  OnStack<count> padded{};
+  for (unsigned each = 0; each < readable; ++each) padded.words[each] = call.stack[each];
+  return call_real<count>(WORDS, FLOATS, call.route, padded.words);
 }
 
 // These two are out of line, so that the usual call need not put its arguments aside.
@@ -48,14 +51,24 @@ template <unsigned count>
 __attribute__((noinline)) int pass_for_first_time(PARAMETERS, const Word* stack) {
   Route route{};
   const Call call{route, stack, {WORDS}, {FLOATS}, make<count>};
-  find_route(watcher_door, call.caller(), route);
+  find_route(this_thread.door, call.caller(), route);
   return watch(call);
+}
+
+// The copy is longer than the arguments, and a coroutine's stack may end just above them. This errs
+// towards yes, to be quick.
+template <unsigned count>
+INLINED bool may_leave_page(const Word* stack) {
+  constexpr Word kReach = count <= 8 ? 64 : count <= 32 ? 256 : 512;
+  static_assert(sizeof(OnStack<count>) <= kReach);
+  return ((word_of(stack + count) - 1) & (kPage - kReach)) == 0;
 }
 
 template <unsigned count>
 INLINED int pass(PARAMETERS, const Route& route, const Word* stack) {
   // Unless it is quiet and this thread does not need it, in one comparison.
-  if (route.is_quiet.load(std::memory_order_relaxed) <= this_thread.needs_every_call) {
+  if (route.is_quiet.load(std::memory_order_relaxed) <= this_thread.needs_every_call ||
+      may_leave_page<count>(stack)) {
     return pass_with_care<count>(WORDS, FLOATS, route, stack);
   }
   const int status = call_real<count>(WORDS, FLOATS, route, stack);
@@ -65,14 +78,14 @@ INLINED int pass(PARAMETERS, const Route& route, const Word* stack) {
 
 template <unsigned count>
 INLINED int pass_by_name(PARAMETERS, const Word* stack) {
-  const Route* route = known_route(watcher_door, stack[-1]);
+  const Route* route = known_route(this_thread.door, stack[-1]);
   if (route == nullptr) return pass_for_first_time<count>(WORDS, FLOATS, stack);
   return pass<count>(WORDS, FLOATS, *route, stack);
 }
 
 template <unsigned count>
 UNSANITIZED int enter_by_spare_door(PARAMETERS, OnStack<count> stack) {
-  return pass<count>(WORDS, FLOATS, route_of_spare_door[watcher_door], stack.words);
+  return pass<count>(WORDS, FLOATS, route_of_spare_door[this_thread.door], stack.words);
 }
 
 }  // namespace

@@ -48,17 +48,16 @@ void find_route(unsigned named_door, Word caller, Route& route) {
 }
 
 void let_be_quiet(const Route& route) {
-  if (route.is_quiet.load(std::memory_order_relaxed)) return;
+  if (route.is_quiet.load(std::memory_order_relaxed) != 0) return;
   const Lock lock;
-  route.is_quiet = !has_quiet_ended;
+  route.is_quiet = has_quiet_ended ? 0 : 1;
 }
 
 void end_quiet() {
   const Lock lock;
   has_quiet_ended = true;
-  for (std::size_t each = 0; each < named_routes_used; ++each) named_routes[each].is_quiet = false;
-  for (unsigned each = 0; each < spare_doors_used; ++each)
-    route_of_spare_door[each].is_quiet = false;
+  for (std::size_t each = 0; each < named_routes_used; ++each) named_routes[each].is_quiet = 0;
+  for (unsigned each = 0; each < spare_doors_used; ++each) route_of_spare_door[each].is_quiet = 0;
 }
 
 Word door_to(const Function& function, Word real) {

@@ -14,7 +14,7 @@ struct Route {
   Word real;  // 0 if no library defines it
   Role role;
   // It has been seen called, and no later call that succeeds is of interest.
-  mutable std::atomic<bool> is_quiet;
+  mutable std::atomic<std::uint8_t> is_quiet;  // 0 or 1, which is compared faster than a bool
   // Behind a named door: the addresses that it serves, and the route for other callers.
   Word first_caller;
   Word callers;
@@ -28,7 +28,8 @@ extern Route route_of_spare_door[WATCHER_SPARE_DOORS];
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-dynamic-static-initializers)
 
-inline const Route* known_route(unsigned named_door, Word caller) {
+// `caller` is read in place, since the arguments leave no register to spare.
+UNSANITIZED inline const Route* known_route(unsigned named_door, const volatile Word& caller) {
   const Route* route = routes_of_named_door[named_door].load(std::memory_order_acquire);
   while (route != nullptr && caller - route->first_caller >= route->callers) route = route->next;
   return route;

@@ -1,6 +1,10 @@
 #include "stacks.hpp"
 
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <unwind.h>
+
+#include <iterator>
 
 #include "table.hpp"
 #include "thread.hpp"
@@ -54,6 +58,18 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
 }
 
 }  // namespace
+
+unsigned readable_words(const Word* top, unsigned count) {
+  const Word page = word_of(top + count - 1) & ~(kPage - 1);
+  Word& known = this_thread.pages_of_stack[page / kPage % std::size(this_thread.pages_of_stack)];
+  if (page < word_of(top) || page == known) return count;
+  // The kernel reads the set of signals before it refuses the request, which changes nothing.
+  const KeepErrno keep;
+  syscall(SYS_rt_sigprocmask, -1, page, nullptr, sizeof(Word));
+  if (errno == EFAULT) return static_cast<unsigned>((page - word_of(top)) / sizeof(Word));
+  known = page;
+  return count;
+}
 
 void unwind(const Word* top, NativeStack& stack) {
   stack.hash = 0;

@@ -21,4 +21,7 @@ void unwind(const Word* top, NativeStack& stack);  // not under the lock
 void remember(const Word* top, const NativeStack& stack);
 const NativeStack* recall(const Word* top);
 
+// How many of `count` words from `top` can be read. The word below `top` can.
+unsigned readable_words(const Word* top, unsigned count);
+
 }  // namespace watcher

@@ -32,11 +32,13 @@ struct Refusal {
 };
 
 struct Thread {
+  unsigned door;           // the one that it has just used. doors.S expects this first.
   const Function* inside;  // the watched call that it is in
   bool needs_every_call;   // even one that succeeds and has no role
   bool holds_lock;
   bool is_forking;
   Word device;
+  Word pages_of_stack[8];  // that were found to be there
   LastError last_error;
   Refusal refusal;
 
@@ -47,7 +49,7 @@ struct Thread {
 };
 
 // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is only declared here
-extern __thread Thread this_thread __attribute__((visibility("hidden")));
+extern __thread Thread this_thread __asm__("watcher_thread") __attribute__((visibility("hidden")));
 
 class Lock {
  public:

@@ -9,8 +9,6 @@
 namespace watcher {
 namespace {
 
-constexpr Word kPage = 4096;
-
 bool is_in_a_library(const char* symbol) {
   const Word ours = word_of(watcher_named_doors);
   return first_object([=](const Object& each) {
@@ -52,6 +50,11 @@ void clear_weak_references(const Object& object) {
       clear(object, slot);
     }
   }
+}
+
+// A program that was built with -pg has its own hook in place of the one below.
+__attribute__((constructor)) void clear_those_of_the_program() {
+  clear_weak_references(first_object([](const Object&) { return true; }));
 }
 
 }  // namespace

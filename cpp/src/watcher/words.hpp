@@ -12,6 +12,8 @@ namespace watcher {
 
 using Word = std::uintptr_t;
 
+constexpr Word kPage = 4096;
+
 template <class Pointer>
 Word word_of(Pointer pointer) {
   return reinterpret_cast<Word>(pointer);

@@ -68,9 +68,9 @@ def read_status(text: str, library: str) -> int:
             return code
     kind = _KINDS.get(text.strip().lower().removeprefix("enforce."))
     if kind is None:
-        code = _status_class(text, library).code
-        assert code is not None
-        return code
+        named = _status_class(text, library).code
+        assert named is not None
+        return named
     codes = [code for code, cls in table(library).by_code.items() if issubclass(cls, kind)]
     # An older release's number for a status comes last.
     codes.sort(key=lambda code: (code != _ILLEGAL_ADDRESS, _is_old(library, code), code))
