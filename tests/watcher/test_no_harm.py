@@ -65,7 +65,9 @@ def test_it_asks_for_nothing_that_an_older_c_library_lacks():
     libc = cxx("-print-file-name=libc.so.6").stdout.strip()
     versions = re.findall(r" (\w+)@+GLIBC_2\.(\d+)", run("nm", "--dynamic", libc).stdout)
     old = {name for name, minor in versions if int(minor) <= 17}
-    assert set(re.findall(r" U (\w+)", run("nm", "--dynamic", LIBRARY).stdout)) - old == set()
+    needed = set(re.findall(r" U (\w+)", run("nm", "--dynamic", LIBRARY).stdout))
+    assert needed - old == set()
+    assert needed & {"dlvsym", "__register_atfork"} == set(), "musl has neither"
 
 
 ASKS_WEAKLY = """

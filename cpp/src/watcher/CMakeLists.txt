@@ -40,7 +40,7 @@ foreach(name libdl.so.2 libpthread.so.0 libc.so.6)
   add_dependencies(enforce_watcher empty_${name})
   target_link_libraries(enforce_watcher PRIVATE $<TARGET_FILE:empty_${name}>)
 endforeach()
-target_link_libraries(enforce_watcher PRIVATE gcc_eh gcc c_nonshared)
+target_link_libraries(enforce_watcher PRIVATE gcc_eh gcc)
 target_link_options(enforce_watcher PRIVATE -nodefaultlibs
   LINKER:--no-as-needed,--wrap=_dl_find_object,--exclude-libs,ALL,-Bsymbolic,-z,now)
 install(TARGETS enforce_watcher DESTINATION lib)

@@ -4,6 +4,8 @@
 
 #include "doors.hpp"
 
+#pragma weak dlvsym  // musl has none
+
 namespace watcher {
 namespace {
 
@@ -46,7 +48,8 @@ const char* version_needed(const Object& object, std::size_t import) {
 // As the loader binds: a library that has no versions serves for any, where dlvsym would skip it.
 Word definition_in(void* scope, const char* symbol, const char* version) {
   Word found = word_of(system_dlsym()(scope, symbol));
-  if (found != 0 && version != nullptr && dynamic_value(object_at(found), DT_VERDEF) != 0) {
+  if (found != 0 && version != nullptr && &dlvsym != nullptr &&
+      dynamic_value(object_at(found), DT_VERDEF) != 0) {
     found = word_of(dlvsym(scope, symbol, version));
   }
   return is_door(found) ? 0 : found;
@@ -76,7 +79,8 @@ UNSANITIZED Dlsym system_dlsym() {
   static void* known;
   void* found = __atomic_load_n(&known, __ATOMIC_RELAXED);
   if (found == nullptr) {
-    found = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
+    found = &dlvsym != nullptr ? dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5")
+                               : reinterpret_cast<void*>(first_export("dlsym"));
     __atomic_store_n(&known, found, __ATOMIC_RELAXED);
   }
   return reinterpret_cast<Dlsym>(found);

@@ -38,7 +38,9 @@ Word dynamic_value(const Object& object, int tag) {
   return 0;
 }
 
-bool exports(const Object& object, const char* symbol) {
+namespace {
+
+Word export_of(const Object& object, const char* symbol) {
   const auto* symbols = dynamic_table<ElfW(Sym)>(object, DT_SYMTAB);
   const auto* names = dynamic_table<char>(object, DT_STRTAB);
   const auto is_it = [&](std::uint32_t number) {
@@ -53,15 +55,27 @@ bool exports(const Object& object, const char* symbol) {
     const auto* buckets = table + 4 + 2 * std::size_t{table[2]};  // past a header and a filter
     const auto* chains = buckets + table[0];
     for (std::uint32_t number = buckets[hash % table[0]]; number != 0; ++number) {
-      if (is_it(number)) return true;
+      if (is_it(number)) return object.base + symbols[number].st_value;
       if ((chains[number - table[1]] & 1U) != 0) break;
     }
   } else if (const auto* older = dynamic_table<std::uint32_t>(object, DT_HASH)) {
     for (std::uint32_t number = 1; number < older[1]; ++number) {
-      if (is_it(number)) return true;
+      if (is_it(number)) return object.base + symbols[number].st_value;
     }
   }
-  return false;
+  return 0;
+}
+
+}  // namespace
+
+Word first_export(const char* symbol) {
+  Word found = 0;
+  first_object([&](const Object& each) {
+    const Word ours = word_of(first_export);
+    if (ours < each.begin || each.end <= ours) found = export_of(each, symbol);
+    return found != 0;
+  });
+  return found;
 }
 
 }  // namespace watcher

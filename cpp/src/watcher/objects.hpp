@@ -53,6 +53,7 @@ const Entry* dynamic_table(const Object& object, int tag) {
   return reinterpret_cast<const Entry*>(is_relative ? address + object.base : address);
 }
 
-bool exports(const Object& object, const char* symbol);
+// What the first object to export this name, other than the watcher, has by it. Or 0.
+Word first_export(const char* symbol);
 
 }  // namespace watcher

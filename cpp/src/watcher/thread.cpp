@@ -4,6 +4,11 @@
 
 #include "record.hpp"
 
+// glibc exports pthread_atfork by this name, and musl by its own.
+extern "C" __attribute__((weak)) int register_atfork(void (*)(), void (*)(), void (*)(),
+                                                     void* library) __asm__("__register_atfork");
+#pragma weak pthread_atfork
+
 namespace watcher {
 
 __thread Thread this_thread;
@@ -37,7 +42,11 @@ void after_fork_in_child() {
 }
 
 __attribute__((constructor)) void prepare_for_forks() {
-  pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  if (&register_atfork != nullptr) {
+    register_atfork(before_fork, after_fork, after_fork_in_child, nullptr);
+  } else {
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  }
 }
 
 }  // namespace

@@ -9,13 +9,6 @@
 namespace watcher {
 namespace {
 
-bool is_in_a_library(const char* symbol) {
-  const Word ours = word_of(watcher_named_doors);
-  return first_object([=](const Object& each) {
-           return (ours < each.begin || each.end <= ours) && exports(each, symbol);
-         }).path != nullptr;
-}
-
 // The loader has made the whole pages of one segment read-only, after filling them.
 bool is_sealed(const Object& object, Word page) {
   const auto* sealed = segment_of(object, PT_GNU_RELRO);
@@ -46,7 +39,7 @@ void clear_weak_references(const Object& object) {
     const auto& symbol = symbols[ELF64_R_SYM(info)];
     const Word slot = object.base + offset;
     if (ELF64_ST_BIND(symbol.st_info) == STB_WEAK && symbol.st_shndx == SHN_UNDEF &&
-        is_door(at(slot)) && !is_in_a_library(names + symbol.st_name)) {
+        is_door(at(slot)) && first_export(names + symbol.st_name) == 0) {
       clear(object, slot);
     }
   }
