@@ -51,8 +51,57 @@ def test_it_exports_the_vendors_names_and_needs_only_the_c_library():
     needed = re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "--dynamic", LIBRARY).stdout)
     assert [name for name in needed if not re.match(r"lib(c|dl|pthread)\.|ld-", name)] == []
     listing = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).stdout
-    assert set(listing.split()) - set(LIST.read_text().split()) == {"dlsym", "dladdr"}
+    assert set(listing.split()) - set(LIST.read_text().split()) == {
+        "dlsym",
+        "dladdr",
+        "__gmon_start__",
+    }
     assert "ExportTable" not in listing
+
+
+def test_it_asks_for_nothing_that_an_older_c_library_lacks():
+    assert "GLIBC" not in run("readelf", "--version-info", LIBRARY).stdout
+    assert "PATH" not in run("readelf", "--dynamic", LIBRARY).stdout
+    libc = cxx("-print-file-name=libc.so.6").stdout.strip()
+    versions = re.findall(r" (\w+)@+GLIBC_2\.(\d+)", run("nm", "--dynamic", libc).stdout)
+    old = {name for name, minor in versions if int(minor) <= 17}
+    needed = set(re.findall(r" U (\w+)", run("nm", "--dynamic", LIBRARY).stdout))
+    assert needed - old == set()
+    assert needed & {"dlvsym", "__register_atfork"} == set(), "musl has neither"
+
+
+ASKS_WEAKLY = """
+    #include <cstdio>
+    extern "C" int cudaRuntimeGetVersion(int*) __attribute__((weak));
+    static auto* volatile kept = cudaRuntimeGetVersion;
+    __attribute__((constructor)) static void ask() {
+      int version = 0;
+      if (cudaRuntimeGetVersion) cudaRuntimeGetVersion(&version);
+      std::printf("%d %d %d\\n", cudaRuntimeGetVersion != nullptr, kept != nullptr, version);
+    }
+    int main() {}
+"""
+
+
+@pytest.mark.parametrize("hashes", [None, "gnu", "sysv"])
+def test_a_weak_reference_is_null_unless_a_library_has_the_function(hashes, tmp_path):
+    flags = ["-w", "-Wl,--no-as-needed,-z,relro"]
+    if hashes:
+        source = 'extern "C" int cudaRuntimeGetVersion(int* v) { *v = 7; return 0; }'
+        flags.append(library(tmp_path / "vendor.so", source, f"-Wl,--hash-style={hashes}"))
+    asker = library(tmp_path / "asker.so", ASKS_WEAKLY, *flags)
+    cxx("-xc++", "-", "-xnone", *flags, asker, "-o", tmp_path / "app", input=ASKS_WEAKLY)
+    opener = python("import ctypes, sys; ctypes.CDLL(sys.argv[1])", asker)
+
+    answer = "1 1 7\n" if hashes else "0 0 0\n"
+    assert preloaded(tmp_path, tmp_path / "app")[0] == run(tmp_path / "app").stdout == answer * 2
+    assert preloaded(tmp_path, *opener)[0] == answer
+
+
+def test_a_profiled_program_keeps_its_profile_and_its_null_reference(tmp_path):
+    cxx("-w", "-pg", "-xc++", "-", "-o", tmp_path / "app", input=ASKS_WEAKLY)
+    assert preloaded(tmp_path, tmp_path / "app", cwd=tmp_path)[0] == "0 0 0\n"
+    assert (tmp_path / "gmon.out").exists()
 
 
 def test_a_process_that_uses_no_gpu_finds_no_function_and_leaves_no_file(tmp_path):
@@ -131,6 +180,37 @@ def test_arguments_and_results_pass_untouched(tmp_path):
     assert job.details["libraries"] == ["miopen", "nccl", "rocblas"]
     # The other status is one of rocBLAS's successes.
     assert job.failures == [("rocblas_create_handle", "rocblas_status_memory_error", 3)]
+
+
+def test_a_call_at_the_very_top_of_a_coroutines_stack(tmp_path):
+    vendor = """
+        extern "C" int rocblas_sscal(int, int, int, int, int, int, int last) { return last; }
+        extern "C" int cudaSetDevice(int status) { return status; }
+    """
+    source = """
+        #include <sys/mman.h>
+        #include <ucontext.h>
+        #include <cstdio>
+        extern "C" int rocblas_sscal(int, int, int, int, int, int, int), cudaSetDevice(int);
+        void work() {
+          std::printf("%d %d\\n", rocblas_sscal(0, 0, 0, 0, 0, 0, 5), cudaSetDevice(1));
+        }
+        int main() {
+          auto* stack = (char*)mmap(0, 17 << 12, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+          mprotect(stack, 16 << 12, PROT_READ | PROT_WRITE);
+          for (int spare = 0; spare < 640; spare += 16) {
+            ucontext_t outer, inner;
+            getcontext(&inner);
+            inner.uc_stack = {stack, 0, (16U << 12) - spare};
+            inner.uc_link = &outer;
+            makecontext(&inner, work, 0);
+            swapcontext(&outer, &inner);
+          }
+        }
+    """
+    vendor = library(tmp_path / "vendor.so", vendor)
+    cxx("-w", "-xc++", "-", "-xnone", vendor, "-o", tmp_path / "app", input=source)
+    assert preloaded(tmp_path, tmp_path / "app")[0] == "5 1\n" * 40
 
 
 @pytest.mark.parametrize("mode", ["RTLD_LOCAL", "RTLD_GLOBAL"])
