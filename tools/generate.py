@@ -1,8 +1,9 @@
-"""Write the C++ tables and the status pages from the Python catalog: python tools/generate.py"""
+"""Write the C and C++ tables and the status pages from the Python catalog: python tools/generate.py"""
 
 from pathlib import Path
 
 from enforce._catalog.registry import LIBRARIES
+from generators.c_statuses import statuses_header
 from generators.cpp_libraries import library_header, recognisers_header
 from generators.cpp_taxonomy import kinds_header, taxonomy_header
 from generators.cpp_text import header
@@ -20,6 +21,7 @@ def generated_files() -> dict[Path, str]:
         headers / "detail/catalog/tables.hpp": header(
             f'"../../backends/{name}.hpp"' for name in LIBRARIES
         ),
+        headers / "detail/c/statuses.h": statuses_header(),
         pages / "README.md": index_page(),
     }
     for name, library in LIBRARIES.items():

@@ -1,0 +1,61 @@
+// What differs between the compilers of enforce.h.
+#pragma once
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define ENFORCE_DETAIL_C_ON_HOST 0
+#else
+#define ENFORCE_DETAIL_C_ON_HOST 1
+#endif
+
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define ENFORCE_DETAIL_C_ANYWHERE __device__
+#elif defined(__NVCC__) && defined(__CUDACC__)
+#define ENFORCE_DETAIL_C_ANYWHERE __host__ __device__
+#elif defined(__CUDA__) || defined(__HIP__)
+#define ENFORCE_DETAIL_C_ANYWHERE __attribute__((host, device))
+#else
+#define ENFORCE_DETAIL_C_ANYWHERE
+#endif
+
+// A file keeps only the functions that it uses. In C++ a program then has one copy of each.
+#if !defined(__cplusplus) && defined(__GNUC__)
+#define ENFORCE_DETAIL_C_FUNCTION static inline __attribute__((unused))
+#elif !defined(__cplusplus)
+#define ENFORCE_DETAIL_C_FUNCTION static inline
+#elif defined(__ELF__) && ENFORCE_DETAIL_C_ON_HOST
+#define ENFORCE_DETAIL_C_FUNCTION \
+  __attribute__((visibility("hidden"))) ENFORCE_DETAIL_C_ANYWHERE inline
+#else
+#define ENFORCE_DETAIL_C_FUNCTION ENFORCE_DETAIL_C_ANYWHERE inline
+#endif
+
+#ifdef __GNUC__
+#define ENFORCE_DETAIL_C_COLD __attribute__((cold))
+#define ENFORCE_DETAIL_C_NO_RETURN __attribute__((noreturn))
+// A table is longer than the 4095 characters that C promises for a string.
+#define ENFORCE_DETAIL_C_LONG __extension__
+#else
+#define ENFORCE_DETAIL_C_COLD
+#define ENFORCE_DETAIL_C_LONG
+#ifdef _MSC_VER
+#define ENFORCE_DETAIL_C_NO_RETURN __declspec(noreturn)
+#else
+#define ENFORCE_DETAIL_C_NO_RETURN
+#endif
+#endif
+
+// <stdlib.h> and <string.h> would take names that the user's file may have, such as `index`.
+#ifdef __GNUC__
+#define ENFORCE_DETAIL_C_STANDARD(function) __builtin_##function
+#else
+#define ENFORCE_DETAIL_C_STANDARD(function) function
+#if ENFORCE_DETAIL_C_ON_HOST
+#include <stdlib.h>
+#include <string.h>
+#endif
+#endif
+
+#define ENFORCE_DETAIL_C_QUOTE_AS_IS(...) #__VA_ARGS__
+#define ENFORCE_DETAIL_C_QUOTE(...) ENFORCE_DETAIL_C_QUOTE_AS_IS(__VA_ARGS__)
+#define ENFORCE_DETAIL_C_PASTE_AS_IS(a, b) a##b
+#define ENFORCE_DETAIL_C_PASTE(a, b) ENFORCE_DETAIL_C_PASTE_AS_IS(a, b)

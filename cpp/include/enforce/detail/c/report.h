@@ -1,0 +1,81 @@
+// Looking a status up, and printing it in the layout that C++ and Python have.
+#pragma once
+
+#include "compiler.h"
+#include "statuses.h"
+
+#if ENFORCE_DETAIL_C_ON_HOST
+#include <errno.h>
+#include <stdio.h>
+#endif
+
+/// What one status means. Each text lasts as long as the program, and is empty if there is none.
+typedef struct enforce_status {  // NOLINT(modernize-use-using)
+  const char* name;
+  const char* summary;
+  const char* hint;
+  const char* kind;      ///< such as "out_of_memory", and empty for a success
+  const char* recovery;  ///< such as "free_memory"
+} enforce_status;
+
+// What a macro does after a failure. It is the first character of its site.
+#define ENFORCE_DETAIL_C_ABORTS "a"
+#define ENFORCE_DETAIL_C_LEAVES "l"
+#define ENFORCE_DETAIL_C_GOES_ON "g"
+
+#define ENFORCE_DETAIL_C_SITE(then, call) \
+  then call "\0" __FILE__ ":" ENFORCE_DETAIL_C_QUOTE(__LINE__)
+
+#if ENFORCE_DETAIL_C_ON_HOST
+
+ENFORCE_DETAIL_C_FUNCTION const char* enforce_detail_after(const char* text) {
+  return text + ENFORCE_DETAIL_C_STANDARD(strlen)(text) + 1;
+}
+
+// Fills `row` with the status's row of a table. The last row is for any that is not listed.
+ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const char* table,
+                                                                         int code,
+                                                                         const char** row) {
+  char number[16];
+  int field = 0;
+  snprintf(number, sizeof number, "%d", code);
+  do {
+    for (field = 0; field < ENFORCE_DETAIL_FIELDS; ++field) {
+      row[field] = table = enforce_detail_after(table);
+    }
+  } while (**row != '*' && (**row != '+' || code <= 0) &&
+           ENFORCE_DETAIL_C_STANDARD(strcmp)(*row, number) != 0);
+}
+
+// Whether the status is a failure. `reported_by` is the status that only passed this one on.
+ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION int enforce_detail_report(
+    const char* table, int code, const char* site, const char* function, const char* reported_by) {
+  const int errno_after_call = errno;
+  const char* row[ENFORCE_DETAIL_FIELDS];
+  const char* detail = *reported_by != '\0' ? "\n  detail:   reported as " : "";
+  char role = '\0';
+  enforce_detail_find(table, code, row);
+  role = *row[ENFORCE_DETAIL_FIELD_ROLE];
+  if (role == ENFORCE_DETAIL_ROLE_SYSTEM &&
+      (errno_after_call == ENOSPC || errno_after_call == EAGAIN)) {
+    detail = "\n  detail:   " ENFORCE_DETAIL_C_SHARED_MEMORY_DETAIL;
+  }
+  if (role != ENFORCE_DETAIL_ROLE_SUCCESS &&
+      (role != ENFORCE_DETAIL_ROLE_UNLOADING || *site == *ENFORCE_DETAIL_C_ABORTS) &&
+      (role != ENFORCE_DETAIL_ROLE_RUNNING || *site != *ENFORCE_DETAIL_C_GOES_ON)) {
+    // One call, so that the lines of two threads do not mix.
+    fprintf(
+        stderr,
+        "enforce %s: %s (%s %d): %s\n  call:     %s\n  at:       %s%s%s%s%s\n  recovery: %s%s%s\n",
+        *site == *ENFORCE_DETAIL_C_ABORTS ? "error" : "warning", row[ENFORCE_DETAIL_FIELD_NAME],
+        table, code, row[ENFORCE_DETAIL_FIELD_SUMMARY], site + 1, enforce_detail_after(site),
+        *function != '\0' ? " in " : "", function, detail, reported_by,
+        row[ENFORCE_DETAIL_FIELD_ADVICE],
+        *row[ENFORCE_DETAIL_FIELD_HINT] != '\0' ? "\n  hint:     " : "",
+        row[ENFORCE_DETAIL_FIELD_HINT]);
+  }
+  errno = errno_after_call;
+  return role != ENFORCE_DETAIL_ROLE_SUCCESS;
+}
+
+#endif
