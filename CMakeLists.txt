@@ -8,9 +8,15 @@ endif()
 add_library(enforce INTERFACE)
 add_library(enforce::enforce ALIAS enforce)
 target_compile_features(enforce INTERFACE cxx_std_17)
-target_include_directories(enforce INTERFACE
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cpp/include>
-  $<INSTALL_INTERFACE:include>)
+# For <enforce/enforce.h>, which asks for no C++ and raises no standard.
+add_library(enforce_c INTERFACE)
+add_library(enforce::c ALIAS enforce_c)
+set_target_properties(enforce_c PROPERTIES EXPORT_NAME c)
+foreach(target enforce enforce_c)
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cpp/include>
+    $<INSTALL_INTERFACE:include>)
+endforeach()
 include(cpp/cmake/enforceSetUp.cmake)
 enforce_set_up(enforce)
 
@@ -23,7 +29,7 @@ endif()
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(enforceConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(TARGETS enforce EXPORT enforce)
+install(TARGETS enforce enforce_c EXPORT enforce)
 install(EXPORT enforce FILE enforceTargets.cmake NAMESPACE enforce::
   DESTINATION share/cmake/enforce ${only_if_asked})
 install(DIRECTORY cpp/include/ DESTINATION include ${only_if_asked})

@@ -4,11 +4,12 @@ import re
 import shlex
 import sys
 from collections import defaultdict
+from itertools import count
 
 import pytest
 
 import enforce
-from support.compilers import NVIDIA_HEADERS, cxx, link_nvidia
+from support.compilers import NVIDIA_HEADERS, cc, cxx, link_nvidia
 from support.gpu import nvcc_for_gpu, simulated
 from support.processes import ROOT, run, run_python
 
@@ -35,7 +36,7 @@ def joined(language, page):
 
 def test_no_sample_is_of_a_sort_that_nothing_runs():
     # tests/cpp/test_recipes.py runs the whole programs, which are marked "c++".
-    run_here = {"python", "cpp", "cuda", "c++", "cmake", "toml", "console"}
+    run_here = {"python", "c", "cpp", "cuda", "c++", "cmake", "toml", "console"}
     assert set(SAMPLES) == {*run_here, "sh", "text"}
     assert [list(SAMPLES[each]) for each in ("text", "sh")] == [["README.md"]] * 2
 
@@ -92,6 +93,14 @@ def test_cpp_samples(page, tmp_path):
     assert re.fullmatch(".*".join(map(re.escape, output.split("..."))), printed, re.DOTALL), printed
 
 
+@pytest.mark.parametrize(("code", "output"), SAMPLES["c"]["c.md"], ids=count())
+def test_c_samples(code, output, tmp_path):
+    (tmp_path / "main.c").write_text(code)
+    cc(*NVIDIA_HEADERS, "main.c", *link_nvidia("cudart"), "-o", "main", cwd=tmp_path)
+    done = run(tmp_path / "main", env=simulated(tmp_path))
+    assert done.stderr + done.stdout == output
+
+
 @pytest.mark.gpu
 def test_the_kernel_sample(tmp_path):
     code, output = joined("cuda", "kernels.md")
@@ -100,12 +109,19 @@ def test_the_kernel_sample(tmp_path):
     assert run(tmp_path / "sample").stdout == output
 
 
-def test_the_cmake_sample(tmp_path):
-    (tmp_path / "app.cpp").write_text("#include <enforce/enforce.hpp>\nint main() { ENFORCE(1); }")
-    project = (
-        "cmake_minimum_required(VERSION 3.18)\nproject(app CXX)\nadd_executable(app app.cpp)\n"
-    )
-    (tmp_path / "CMakeLists.txt").write_text(project + joined("cmake", "cpp.md")[0])
+@pytest.mark.parametrize(
+    ("page", "language", "source"),
+    [
+        ("cpp.md", "CXX", "#include <enforce/enforce.hpp>\nint main() { ENFORCE(1); }"),
+        ("c.md", "C", "#include <enforce/enforce.h>\nint main() { ENFORCE_OR_ABORT(cuda, 0); }"),
+    ],
+)
+def test_the_cmake_samples(page, language, source, tmp_path):
+    name = f"app.{language.lower()}"
+    (tmp_path / name).write_text(source)
+    project = f"cmake_minimum_required(VERSION 3.18)\nproject(app {language})\n"
+    project += f"add_executable(app {name})\n"
+    (tmp_path / "CMakeLists.txt").write_text(project + joined("cmake", page)[0])
     run("cmake", "-B", "build", f"-Denforce_DIR={enforce.get_cmake_dir()}", cwd=tmp_path)
     run("cmake", "--build", "build", cwd=tmp_path)
     run(tmp_path / "build/app")

@@ -72,7 +72,7 @@ def test_the_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist):
     (wheel,) = dist.glob("*.whl")
     assert "-manylinux" in wheel.name
     names = set(zipfile.ZipFile(wheel).namelist())
-    headers = (ROOT / "cpp").glob("include/**/*.hpp")
+    headers = (ROOT / "cpp").glob("include/**/*.h*")
     assert {
         "enforce/py.typed",
         *(f"enforce/{h.relative_to(ROOT / 'cpp')}" for h in headers),

@@ -1,4 +1,4 @@
-"""Write the C and C++ tables and the status pages from the Python catalog: python tools/generate.py"""
+"""Write the C and C++ tables and the status pages from the catalog: python tools/generate.py"""
 
 from pathlib import Path
 

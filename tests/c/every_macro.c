@@ -1,5 +1,5 @@
 // Every macro of enforce.h on the real runtime's types. It is also compiled as C++, CUDA and HIP.
-#ifdef __HIP_PLATFORM_AMD__
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
 #include <hip/hip_runtime.h>
 typedef hipError_t Status;
 #else

@@ -78,6 +78,30 @@ def test_a_strict_project_links_a_target_and_exports_its_own(way, target, prefix
     assert f'"enforce::{target}"' in installed.read_text()
 
 
+@pytest.mark.parametrize(("language", "source"), [("C", "main.c"), ("CXX", "main.cpp")])
+@pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
+def test_the_c_target_leaves_the_projects_standard(way, language, source, prefix, tmp_path):
+    (tmp_path / source).write_text(
+        """#include <enforce/enforce.h>
+        #if __STDC_VERSION__ != 199901L && __cplusplus != 201103L
+        #error
+        #endif
+        int main(void) { ENFORCE_OR_RETURN(cuda, 2, 42); }"""
+    )
+    (tmp_path / "CMakeLists.txt").write_text(
+        f"""cmake_minimum_required(VERSION 3.18)
+        project(user {language})
+        set(CMAKE_C_STANDARD 99)
+        set(CMAKE_CXX_STANDARD 11)
+        {taking(way, prefix)}
+        add_executable(user {source})
+        target_link_libraries(user enforce::c)"""
+    )
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build")
+    run("cmake", "--build", tmp_path / "build")
+    run(tmp_path / "build/user", returncode=42)
+
+
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
 def test_an_older_cuda_standard_is_raised(way, prefix, tmp_path):
     commands = f"{taking(way, prefix)}\ntarget_link_libraries(user enforce::enforce)"

@@ -11,6 +11,7 @@ from support.vendors import NVIDIA_INCLUDES, WHEELS, amd_header, nvidia_library
 
 INCLUDE = ROOT / "cpp/include"
 CPP_TESTS = ROOT / "tests/cpp"
+C_TESTS = ROOT / "tests/c"
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wformat=2", "-Werror"]
 NVIDIA_HEADERS = [f"-isystem{folder}" for folder in NVIDIA_INCLUDES]
 SHARED = ["-shared", "-fPIC", "-fvisibility=hidden"]
@@ -26,6 +27,12 @@ def find_tool(name):
 def cxx(*arguments, compiler="c++", standard=17, **options):
     flags = [f"-std=c++{standard}", *WARNINGS, f"-I{INCLUDE}", f"-I{CPP_TESTS}", "-pthread"]
     return run(find_tool(compiler), *flags, *arguments, **options)
+
+
+def cc(*arguments, compiler="gcc -std=c99", **options):
+    """As `cxx`, for enforce.h. `compiler` includes its language and standard."""
+    tool, *flags = compiler.split()
+    return run(find_tool(tool), *flags, *WARNINGS, "-Wundef", f"-I{INCLUDE}", *arguments, **options)
 
 
 def compile_source(source, *arguments, **options):

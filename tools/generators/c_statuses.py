@@ -2,6 +2,7 @@
 
 from enum import Enum
 from json import dumps
+from string import ascii_lowercase
 
 from enforce._base import message
 from enforce._base.taxonomy import FATAL, Kind, Recovery
@@ -25,19 +26,19 @@ class Role(Enum):
 
 
 def statuses_header() -> str:
+    advice = [message.ADVICE[each] for each in Recovery]
     return header(
         ['"compiler.h"'],
         "",
         "// A table is one literal: its library's name, and then these strings for each status.",
         '// The code "+" stands for any positive one, and "*" for any at all.',
-        f"enum {{ {', '.join(f'ENFORCE_DETAIL_FIELD_{x}' for x in FIELDS)}, ENFORCE_DETAIL_FIELDS }};",
+        '// The advice is a place in ENFORCE_DETAIL_C_ADVICE, counted from "a".',
+        *(f"#define ENFORCE_DETAIL_FIELD_{name} {index}" for index, name in enumerate(FIELDS)),
+        f"#define ENFORCE_DETAIL_FIELDS {len(FIELDS)}",
         *(f"#define ENFORCE_DETAIL_ROLE_{role.name} '{role.value}'" for role in Role),
         f"#define ENFORCE_DETAIL_C_SHARED_MEMORY_DETAIL {dumps(message.SHARED_MEMORY_DETAIL)}",
-        "",
-        *(
-            f"#define {_recovery_macro(each)} {_literals(each, message.ADVICE[each])}"
-            for each in Recovery
-        ),
+        f"#define ENFORCE_DETAIL_C_ADVICE {{{', '.join(map(dumps, advice))}}}",
+        f"#define ENFORCE_DETAIL_C_ADVICE_SIZE {max(map(len, advice)) + 1}",
         "",
         "#if ENFORCE_DETAIL_C_ON_HOST",
         "",
@@ -60,9 +61,11 @@ def _choice(library: Library) -> str:
     """The expression for a library's table. The compiler works it out, and keeps only that one."""
     own, success = f"enforce_detail_{library.name}_table()", next(iter(library.successes))
     for other in LIBRARIES.values():
-        initial = next(iter(other.successes))[0]
-        if library.name in other.facts.counterpart_of and initial != success[0]:
-            is_ported = f"ENFORCE_DETAIL_C_QUOTE({success})[0] == '{initial}'"
+        theirs = next(iter(other.successes))
+        if library.name in other.facts.counterpart_of and theirs != success:
+            # An unoptimised build works out only the sizes.
+            seen = f"ENFORCE_DETAIL_C_QUOTE({success})"
+            is_ported = f"sizeof {seen} == sizeof {dumps(theirs)} && {seen}[0] == '{theirs[0]}'"
             return f"({is_ported} ? enforce_detail_{other.name}_table() : {own})"
     return own
 
@@ -81,18 +84,32 @@ def _table(library: Library) -> list[str]:
             for code, name in sorted(successes.items(), key=str)
         ),
         *(
-            _failure(code, _role(library, code, cls), name_at(cls, code), cls)
-            + _literals(cls.summary, _hint(library, cls))
+            _row(
+                code,
+                _role(library, code, cls),
+                name_at(cls, code),
+                cls,
+                cls.summary,
+                _hint(library, cls),
+            )
             for code, cls in sorted(table(library.name).by_code.items())
         ),
-        _failure("*", Role.FAILURE, message.UNLISTED_NAME, unlisted)
-        + f"{_literals(message.UNLISTED_SUMMARY, message.UNLISTED_HINT)};",
+        _row(
+            "*",
+            Role.FAILURE,
+            message.UNLISTED_NAME,
+            unlisted,
+            message.UNLISTED_SUMMARY,
+            message.UNLISTED_HINT,
+        )
+        + ";",
         "}",
     ]
 
 
-def _failure(code: object, role: Role, name: str | None, cls: type[Error]) -> str:
-    return f"    {_literals(code, role.value, name, cls.kind)} {_recovery_macro(cls.recovery)} "
+def _row(code: object, role: Role, name: str | None, cls: type[Error], *words: str | None) -> str:
+    advice = ascii_lowercase[[*Recovery].index(cls.recovery)]
+    return f"    {_literals(code, role.value, name, cls.kind, cls.recovery, advice, *words)}"
 
 
 def _role(library: Library, code: int, cls: type[GpuError]) -> Role:
@@ -115,12 +132,8 @@ def _hint(library: Library, cls: type[GpuError]) -> str | None:
     )
 
 
-def _recovery_macro(recovery: Recovery) -> str:
-    return f"ENFORCE_DETAIL_C_{recovery.upper()}"
-
-
 def _literals(*fields: object) -> str:
-    """Each field with a NUL after it. A digit starts a new literal, or it would join that escape."""
+    """Each field, and a NUL after it. A digit starts a new literal, or it would join the NUL."""
     texts = [dumps(f"{'' if each is None else each}")[1:-1] for each in fields]
     joined = "".join('" "' * (at > 0 and x[:1].isdigit()) + rf"{x}\0" for at, x in enumerate(texts))
     return f'"{joined}"'

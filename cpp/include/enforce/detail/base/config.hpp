@@ -8,7 +8,8 @@
 #define ENFORCE_DETAIL_SUPPORTED 1
 #else
 #define ENFORCE_DETAIL_SUPPORTED 0
-#error "enforce needs C++17 or later: compile this file as C++, with -std=c++17"
+#error \
+    "enforce needs C++17 or later: compile this file as C++, with -std=c++17, or include <enforce/enforce.h>"
 #endif
 
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)

@@ -29,13 +29,20 @@
 #define ENFORCE_DETAIL_C_FUNCTION ENFORCE_DETAIL_C_ANYWHERE inline
 #endif
 
-#ifdef __GNUC__
+// Optimising the error path would take GCC as long as half of a small file does.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__EDG__) && !defined(__NVCC__)
+#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optimize("O0")))
+#elif defined(__GNUC__)
 #define ENFORCE_DETAIL_C_COLD __attribute__((cold))
+#else
+#define ENFORCE_DETAIL_C_COLD
+#endif
+
+#ifdef __GNUC__
 #define ENFORCE_DETAIL_C_NO_RETURN __attribute__((noreturn))
 // A table is longer than the 4095 characters that C promises for a string.
 #define ENFORCE_DETAIL_C_LONG __extension__
 #else
-#define ENFORCE_DETAIL_C_COLD
 #define ENFORCE_DETAIL_C_LONG
 #ifdef _MSC_VER
 #define ENFORCE_DETAIL_C_NO_RETURN __declspec(noreturn)

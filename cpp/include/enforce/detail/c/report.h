@@ -28,9 +28,7 @@ typedef struct enforce_status {  // NOLINT(modernize-use-using)
 
 #if ENFORCE_DETAIL_C_ON_HOST
 
-ENFORCE_DETAIL_C_FUNCTION const char* enforce_detail_after(const char* text) {
-  return text + ENFORCE_DETAIL_C_STANDARD(strlen)(text) + 1;
-}
+#define ENFORCE_DETAIL_C_AFTER(text) ((text) + ENFORCE_DETAIL_C_STANDARD(strlen)(text) + 1)
 
 // Fills `row` with the status's row of a table. The last row is for any that is not listed.
 ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const char* table,
@@ -41,7 +39,7 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const c
   snprintf(number, sizeof number, "%d", code);
   do {
     for (field = 0; field < ENFORCE_DETAIL_FIELDS; ++field) {
-      row[field] = table = enforce_detail_after(table);
+      row[field] = table = ENFORCE_DETAIL_C_AFTER(table);
     }
   } while (**row != '*' && (**row != '+' || code <= 0) &&
            ENFORCE_DETAIL_C_STANDARD(strcmp)(*row, number) != 0);
@@ -50,6 +48,7 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const c
 // Whether the status is a failure. `reported_by` is the status that only passed this one on.
 ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION int enforce_detail_report(
     const char* table, int code, const char* site, const char* function, const char* reported_by) {
+  static const char advice[][ENFORCE_DETAIL_C_ADVICE_SIZE] = ENFORCE_DETAIL_C_ADVICE;
   const int errno_after_call = errno;
   const char* row[ENFORCE_DETAIL_FIELDS];
   const char* detail = *reported_by != '\0' ? "\n  detail:   reported as " : "";
@@ -68,9 +67,9 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION int enforce_detail_report(
         stderr,
         "enforce %s: %s (%s %d): %s\n  call:     %s\n  at:       %s%s%s%s%s\n  recovery: %s%s%s\n",
         *site == *ENFORCE_DETAIL_C_ABORTS ? "error" : "warning", row[ENFORCE_DETAIL_FIELD_NAME],
-        table, code, row[ENFORCE_DETAIL_FIELD_SUMMARY], site + 1, enforce_detail_after(site),
+        table, code, row[ENFORCE_DETAIL_FIELD_SUMMARY], site + 1, ENFORCE_DETAIL_C_AFTER(site),
         *function != '\0' ? " in " : "", function, detail, reported_by,
-        row[ENFORCE_DETAIL_FIELD_ADVICE],
+        advice[*row[ENFORCE_DETAIL_FIELD_ADVICE] - 'a'],
         *row[ENFORCE_DETAIL_FIELD_HINT] != '\0' ? "\n  hint:     " : "",
         row[ENFORCE_DETAIL_FIELD_HINT]);
   }
