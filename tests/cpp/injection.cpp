@@ -74,6 +74,21 @@ CASE(a_real_fatal_error_outlasts_an_injection) {
   EXPECT(enforce::first_fatal()->code() == 710);
 }
 
+CASE(an_injection_that_never_fires_says_so_and_names_the_calls_that_were_made) {
+  const auto work = [] {
+    for (int round = 0; round < 2; ++round) ENFORCE_GPU_SUCCESS(copy());
+    ENFORCE_GPU_SUCCESS(copy_async());
+  };
+  EXPECT_TEXT(STDERR_OF(const Inject misspelt(cudaErrorInvalidValue, "cpy"); work()),
+              "enforce warning: precondition (enforce): The Inject at \"cpy\" never fired. Checked "
+              "calls with that name and its type: 0. With other names: copy, copy_async\n");
+  EXPECT_IN("its type: 2.",
+            STDERR_OF(const Inject late(cudaErrorInvalidValue, "copy", 1, 2); work()));
+  EXPECT_TEXT(
+      STDERR_OF(const Inject counted(cudaErrorInvalidValue); EXPECT(counted.failures() == 0)), "");
+  EXPECT_TEXT(STDERR_OF(const Inject fired(cudaErrorInvalidValue); THROWN(GpuError, work())), "");
+}
+
 CASE(an_injection_that_could_never_fail_is_refused) {
   THROWN(InvalidArgumentError, const Inject fault(cudaSuccess));
   THROWN(InvalidArgumentError, const Inject fault(cudaErrorInvalidValue, "copy", 0));

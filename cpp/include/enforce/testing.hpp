@@ -13,6 +13,20 @@
 #include "detail/checks/host_checks.hpp"
 #include "gpu.hpp"
 
+#pragma GCC visibility push(hidden)
+namespace enforce::detail {
+
+ENFORCE_DETAIL_COLD inline void warn_of_unused(const Injection& unused) noexcept {
+  emit_warning(unmet_error(
+      no_site(), Kind::precondition, nullptr,
+      parts_of({"The Inject at \"", unused.name,
+                "\" never fired. Checked calls with that name and its type: ", unused.matches,
+                *unused.others == '\0' ? "" : ". With other names: ", unused.others})));
+}
+
+}  // namespace enforce::detail
+#pragma GCC visibility pop
+
 namespace enforce {
 inline namespace v3 {
 namespace testing {
@@ -20,7 +34,7 @@ namespace testing {
 /// While this exists, a macro on any thread gives `status` in place of making its call, if the call
 /// returns that type and has the name `at` in it. With no name, any call of that type will do. The
 /// first `after` such calls are made, and the next `times` fail. A fatal error is forgotten with
-/// it.
+/// it. One that never fires gives a warning as it ends, unless the test has read `failures()`.
 ///
 ///   enforce::testing::Inject fault(cudaErrorMemoryAllocation, "cudaMalloc");
 class Inject {
@@ -46,13 +60,17 @@ class Inject {
   Inject& operator=(const Inject&) = delete;
 
   ~Inject() {
-    const detail::Lock held(detail::injections_lock);
-    __atomic_store_n(&injection_->is_live, false, __ATOMIC_RELAXED);
+    {
+      const detail::Lock held(detail::injections_lock);
+      __atomic_store_n(&injection_->is_live, false, __ATOMIC_RELAXED);
+    }
+    if (injection_->failures == 0 && !injection_->was_counted) detail::warn_of_unused(*injection_);
   }
 
   /// How many calls it has failed so far.
   int failures() const {
     const detail::Lock held(detail::injections_lock);
+    injection_->was_counted = true;
     return injection_->failures;
   }
 

@@ -12,6 +12,7 @@
 
 #else
 
+#include <cstdio>
 #include <cstring>
 
 #include "../base/lock.hpp"
@@ -41,6 +42,10 @@ struct Injection {
   int failures;
   bool is_live;
   Injection* older;
+  // For saying why it never fired.
+  int matches = 0;
+  bool was_counted = false;
+  char others[240] = {};  // the calls of its type that had another name
 };
 
 // Exported, so that a test reaches the checks of a shared library that it links. An injection is
@@ -55,7 +60,7 @@ namespace enforce::detail {
 
 inline thread_local const Injection* chosen_injection = nullptr;
 
-inline bool has_name(Span call, const std::string& name) {
+inline bool has_name(Span call, std::string_view name) {
   const std::string_view text(call.data, call.size);
   const auto is_word_at = [&](Size at) { return at < text.size() && is_in_word(text[at]); };
   for (Size at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
@@ -64,13 +69,26 @@ inline bool has_name(Span call, const std::string& name) {
   return false;
 }
 
+inline void note_other_call(Injection& injection, Span call) noexcept {
+  const std::string_view text(call.data, call.size);
+  const std::string_view noted(injection.others);
+  const std::string_view name = text.substr(0, text.find('(', 1));
+  if (has_name(span_of(injection.others), name)) return;
+  std::snprintf(injection.others + noted.size(), sizeof injection.others - noted.size(), "%s%.*s",
+                noted.empty() ? "" : ", ", static_cast<int>(name.size()), name.data());
+}
+
 inline bool choose_injection(const char* type, Site site) noexcept {
   const Lock held(injections_lock);
   for (Injection* each = newest_injection; each != nullptr; each = each->older) {
-    if (!each->is_live || each->failures == each->times || std::strcmp(each->type, type) != 0 ||
-        !has_name(site.argument(0), each->name)) {
+    if (!each->is_live || each->failures == each->times || std::strcmp(each->type, type) != 0) {
       continue;
     }
+    if (!has_name(site.argument(0), each->name)) {
+      note_other_call(*each, site.argument(0));
+      continue;
+    }
+    ++each->matches;
     if (each->passes > 0) {
       --each->passes;
       continue;
