@@ -1,4 +1,4 @@
-"""What `enforce simulate` adds to a start, and the host memory of a GPT-2 step on it."""
+"""On the simulator: a start, the host memory of a GPT-2 step, and an error's evidence."""
 
 import subprocess
 import sys
@@ -29,6 +29,23 @@ peak_kib = re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1]
 print(int(peak_kib) * 1024, torch.cuda.max_memory_reserved())
 """
 
+# With as many tensors as are read, each with its history. The first error also starts NVML.
+OUT_OF_MEMORY = r"""
+import time, torch, enforce
+from cuda.bindings import driver
+
+torch.cuda.memory._record_memory_history(stacks="python")
+held = [torch.empty(1024, device="cuda") for _ in range(2000)]
+for status in (driver.CUresult.CUDA_ERROR_INVALID_VALUE,) * 2 + (driver.CUresult(2),):
+    start = time.perf_counter()
+    try:
+        enforce.check(status)
+    except enforce.GpuError as error:
+        print(time.perf_counter() - start)
+        lines = error.memory and error.memory.lines
+assert lines
+"""
+
 
 def _seconds(*command: str) -> float:
     start = time.perf_counter()
@@ -45,3 +62,8 @@ def measure() -> Iterator[Figure]:
     printed = subprocess.check_output([*SIMULATE, PYTHON_WITH_CUDA_TORCH, "-c", GPT2_STEP])
     host, card = (int(count) / 2**30 for count in printed.split())
     yield Figure("simulate, host memory of a GPT-2 step", host, "GiB", "the card's", card, most=1.5)
+
+    printed = subprocess.check_output([*SIMULATE, PYTHON_WITH_CUDA_TORCH, "-c", OUT_OF_MEMORY])
+    _, plain, measured = (float(seconds) * 1000 for seconds in printed.split())
+    yield Figure("an error that names who holds the memory", measured, "ms", most=20)
+    yield Figure("an error that names who holds the memory", measured, "ms", "another", plain)

@@ -6,4 +6,5 @@ PYBIND11_MODULE(_native, module) {
   bind_log_text(module);
   bind_interruption(module);
   bind_watchdog(module);
+  bind_holders(module);
 }

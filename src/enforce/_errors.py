@@ -4,6 +4,7 @@ from collections.abc import Callable
 from types import MemberDescriptorType
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
+from enforce._base.memory import Memory
 from enforce._base.message import ADVICE, UNLISTED_NAME, format_rows, name_device
 from enforce._base.state import Basis, Labelling, State, take_stored, to_stored
 from enforce._base.taxonomy import FATAL, RETRYABLE, Kind, Recovery
@@ -17,6 +18,7 @@ CIRCUMSTANCES: dict[str, Any] = {
     "time": int | float,
     "device": int,
     "kernel": str,
+    "memory": Memory,
 }
 # The message has none of these, but for the host of a device.
 _UNSHOWN = {"host", "pid", "time", "device"}
@@ -58,6 +60,7 @@ class Fields(TypedDict, total=False):
     time: float | None
     device: int | None
     kernel: str | None
+    memory: Memory | None
 
 
 class Error(Exception):
@@ -84,6 +87,7 @@ class Error(Exception):
     time: float | None = None
     device: int | None = None
     kernel: str | None = None
+    memory: Memory | None = None
 
     _enforce_state = State()  # shared until `_own_state` is asked for
 
@@ -110,6 +114,7 @@ class Error(Exception):
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as JSON-ready data."""
+        known = circumstances_of(self)
         return {
             "format": RECORD_FORMAT,
             "kind": str(self.kind),
@@ -128,7 +133,8 @@ class Error(Exception):
             "backtrace": self.backtrace,
             "labels": list(self.labels),
             "rank": self.rank,
-            **{name: _circumstance(self, name) for name in CIRCUMSTANCES},
+            **known,
+            "memory": known["memory"] and known["memory"].to_dict(),
             "follows": self._enforce_state.follows,
             "message": str(self),
         }
@@ -342,6 +348,10 @@ def headline(error: Error) -> str:
     return f"{title(error)}: {error.summary}"
 
 
+def circumstances_of(error: Error) -> dict[str, Any]:
+    return {name: _circumstance(error, name) for name in CIRCUMSTANCES}
+
+
 def _circumstance(error: Error, name: str) -> Any:
     # A subclass, or an adopted exception, may have something else of its own by this name.
     value = getattr(error, name)
@@ -394,6 +404,7 @@ def _rows(error: Error) -> list[str]:
             ("during", " > ".join(error.labels)),
             ("rank", None if is_composed else error.rank),
             ("detail", error.detail),
+            ("memory", _circumstance(error, "memory")),
             ("attempts", error.attempts),
             ("follows", error._enforce_state.follows),
             ("recovery", ADVICE[error.recovery] if advises else None),

@@ -46,6 +46,10 @@ PYBIND11_MODULE(NAME, module) {
   });
   module.def("check",
              [](int code, const std::string& part) { ENFORCE_GPU_SUCCESS(status(code), part); });
+  module.def("check_in_layer", [](int code, int layer) {
+    const enforce::Guard during("layer ", layer);
+    ENFORCE_GPU_SUCCESS(status(code));
+  });
   module.def("throw_kind",
              [](int kind) { ENFORCE_THROW(static_cast<enforce::Kind>(kind), "words"); });
   module.def("fail_softly", soft_failure::record_and_wait);

@@ -15,6 +15,7 @@ from enforce._raising import first_fatal
 from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, python_headers
 from support.late_failures import expect_no_kind_to_be_swallowed
 from support.processes import own_process
+from support.simulator import on_simulator
 from support.statuses import error_of
 from support.vendors import nvidia_header
 
@@ -59,6 +60,30 @@ def test_each_kind_and_an_unknown_code_arrive(folder):
         first.check(998, "")
     with pytest.raises(ValueError, match="Expected a < b, got 3 vs 2"):
         first.less(3, 2)
+
+
+@own_process
+def test_a_guards_label_joins_those_of_python(folder):
+    with pytest.raises(enforce.InvalidCallError) as caught, enforce.guard("step 7"):
+        load(folder)[0].check_in_layer(1, 3)
+
+    assert caught.value.labels == ("step 7", "layer 3")
+    assert "during:   step 7 > layer 3" in str(caught.value)
+
+
+@on_simulator("--memory", "16GiB", "--occupied", "9GiB")
+def test_both_languages_say_the_same_of_who_holds_the_memory(folder):
+    from cuda.bindings import driver
+
+    first, _ = load(folder)
+    driver.cuInit(0)
+    driver.cuCtxSetCurrent(driver.cuDevicePrimaryCtxRetain(0)[1])
+    enforce.check(driver.cuMemAlloc(123_456_789))
+    with pytest.raises(enforce.OutOfMemoryError) as caught:
+        first.check(2, "")
+
+    assert [each.size for each in caught.value.memory.others] == [9 << 30]
+    assert str(caught.value) == first.last_message()
 
 
 @own_process

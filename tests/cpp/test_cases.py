@@ -7,6 +7,7 @@ from support.compilers import (
     IMPLEMENTATION,
     NVIDIA_HEADERS,
     SEPARATE,
+    SHARED,
     cases_in,
     cxx,
     link_flags,
@@ -26,6 +27,7 @@ UNITS = [
         "ways_of_failing",
         "own_statuses",
         "injection",
+        "labels",
     )
 ]
 BUILDS = {
@@ -153,6 +155,30 @@ def test_what_a_live_runtime_is_asked(tmp_path):
     headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
     source = CPP_TESTS / "live_runtime.cpp"
     run_each_case(source, tmp_path, *headers, **simulated_driver(tmp_path, devices=2))
+
+
+def test_an_error_names_who_holds_the_memory(tmp_path):
+    env = simulated(tmp_path) | {"ENFORCE_SIMULATOR_OCCUPIED": 12 << 30}
+    run_each_case(CPP_TESTS / "holders.cpp", tmp_path, *link_nvidia("cudart"), **env)
+
+
+def test_a_guard_labels_the_errors_of_a_library_that_the_program_links(tmp_path):
+    checks = """
+        #include <enforce/enforce.hpp>
+        __attribute__((visibility("default"))) void load() { ENFORCE(false); }
+    """
+    calls = """
+        #include <enforce/enforce.hpp>
+        void load();
+        int main() {
+          const enforce::Guard during("starting");
+          try { load(); } catch (const enforce::Error& error) { std::puts(error.what()); }
+        }
+    """
+    library, program = tmp_path / "libchecks.so", tmp_path / "program"
+    cxx(*SHARED, "-xc++", "-", "-o", library, input=checks)
+    cxx("-xc++", "-", "-xnone", library, "-o", program, input=calls)
+    assert "during:   starting" in run(program).stdout
 
 
 @pytest.fixture(scope="module")

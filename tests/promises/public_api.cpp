@@ -76,6 +76,11 @@ void fill(RetryPolicy& policy) {
 
 static_assert(ENFORCE_VERSION >= 200);
 
+Field<const Error::Labels&> labels = &Error::labels;
+Field<const Memory*> memory = &Error::memory;
+long long Memory::* sizes[] = {&Memory::total, &Memory::free, &Memory::own};
+Memory::Processes Memory::* holders[] = {&Memory::others, &Memory::unidentified};
+static_assert(sizeof(Guard) > 0);
 Field<const std::string&> more_texts[] = {&Error::host, &Error::kernel};
 Field<int> more_numbers[] = {&Error::pid, &Error::device};
 Field<double> when = &Error::time;

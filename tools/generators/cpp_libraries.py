@@ -110,6 +110,7 @@ def library_header(library: Library) -> str:
     return header(
         [
             '"../detail/catalog/libraries.hpp"',
+            '"../detail/report/evidence.hpp"',
             '"../detail/runtime/driver_log.hpp"',
             '"../detail/runtime/last_error.hpp"',
         ],
@@ -151,6 +152,7 @@ def _fields(library: Library) -> dict[str, object]:
         "clear_last_error": f"clear_{library.name}_last_error" * facts.has_last_error_slot,
         "read_text": _TEXT_READERS[facts.text_function] if facts.text_function else reader,
         "current_device": f"current_{(facts.platform or '').lower()}_device" * knows_device,
+        "gather": f"gather_{(facts.platform or '').lower()}" * knows_device,
         "is_ambiguous": f"[](int code) {{ return {any_of('code', ambiguous)}; }}" * bool(ambiguous),
         "ask_runtime": f"ask_{library.name}_runtime" * bool(ambiguous),
     }

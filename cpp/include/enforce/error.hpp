@@ -11,6 +11,7 @@
 
 #include "detail/catalog/facts.hpp"
 #include "kinds.hpp"
+#include "memory.hpp"
 
 namespace enforce::detail {
 struct ErrorAccess;
@@ -26,6 +27,43 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
     std::string file;
     int line = 0;
     std::string function;
+  };
+
+  /// The labels of the Guards that were alive, the outermost first.
+  class Labels {
+   public:
+    Labels() = default;
+    Labels(const Labels& other) { *this = other; }
+    ~Labels() { delete[] first_; }
+
+    Labels& operator=(const Labels& other) {
+      if (this != &other) assign(nullptr, other);
+      return *this;
+    }
+
+    const std::string* begin() const noexcept { return first_; }
+    const std::string* end() const noexcept { return first_ + size_; }
+    std::size_t size() const noexcept { return size_; }
+    bool empty() const noexcept { return size_ == 0; }
+    const std::string& operator[](std::size_t index) const noexcept { return first_[index]; }
+
+   private:
+    friend struct enforce::detail::ErrorAccess;
+
+    // `outer`, unless it is null, and then the others. This may be those others.
+    __attribute__((cold, noinline)) void assign(const char* outer, const Labels& others) {
+      Labels made;
+      made.first_ = new std::string[others.size_ + 1];
+      if (outer != nullptr) made.first_[made.size_++] = outer;
+      for (const std::string& each : others) made.first_[made.size_++] = each;
+      std::string* old = first_;
+      first_ = made.first_;
+      size_ = made.size_;
+      made.first_ = old;
+    }
+
+    std::string* first_ = nullptr;
+    std::size_t size_ = 0;
   };
 
   explicit Error(const std::string& message) : Error(Kind::internal, message) {}
@@ -71,6 +109,9 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
   /// The failing thread's current device, or -1.
   int device() const noexcept { return facts_.device; }
   const std::string& kernel() const noexcept { return text().kernel; }
+  const Labels& labels() const noexcept { return text().labels; }
+  /// Who held the card's memory, if that ran out and could be learnt. Otherwise null.
+  const Memory* memory() const noexcept { return text().has_memory ? &text().memory : nullptr; }
 
  protected:
   Error(Kind of_kind, const std::string& message) : Error(of_kind) {
@@ -98,6 +139,9 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
   struct Words {
     std::string library, status_name, summary, hint, call, detail, follows, backtrace, host, kernel;
     Location location;
+    Labels labels;
+    bool has_memory = false;
+    Memory memory{};
   };
 
   struct Text : Words {
@@ -200,6 +244,9 @@ struct ErrorAccess {
   static bool has_text(const Error& error) { return error.text_ != nullptr; }
   ENFORCE_DETAIL_INLINE static Text& add_text(Error& error) { return *(error.text_ = new Text); }
   static void drop_text(Error& error) { error.drop_text(); }
+  ENFORCE_DETAIL_INLINE static void add_outer(Error::Labels& labels, const char* label) {
+    labels.assign(label, labels);
+  }
 
   template <class Class>
   ENFORCE_DETAIL_INLINE static Class as(const Error& error) noexcept {

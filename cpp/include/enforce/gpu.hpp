@@ -12,6 +12,7 @@
 #include "detail/checks/injection.hpp"
 #include "detail/checks/status_checks.hpp"
 #include "detail/checks/stream_checks.hpp"
+#include "guard.hpp"
 
 /// Throws the GpuError of the status's kind, unless the call succeeds.
 ///

@@ -153,8 +153,10 @@ class Retrier {
     ceiling_ = made_ == 1 ? policy.wait.count() : ceiling_ * 2;
     if (ceiling_ > policy.max_wait.count()) ceiling_ = policy.max_wait.count();
     const double delay = ceiling_ * jitter();
+    const bool is_last = made_ >= policy.attempts || is_too_late_after(delay);
+    call.wants_evidence = made_ == 1 || is_last;
     const Error error = error_of(call);
-    if (made_ < policy.attempts && !is_too_late_after(delay)) {
+    if (!is_last) {
       if (policy.before_retry) policy.before_retry(error, made_);
       // The hook takes time, and a wait may overrun.
       if (!is_too_late_after(delay)) {

@@ -35,6 +35,21 @@ FOLLOWS_PREFIX = "the fatal error"
 PENDING_DETAIL = "This was already pending: it came from work before this block."
 SHARED_MEMORY_DETAIL = "errno was ENOSPC or EAGAIN, which points at too little shared memory."
 
+UNIDENTIFIED_LINE = "this process is one of these, which the driver numbers in its own way:"
+# A hint that has these words only guesses who holds the memory, so evidence takes its place.
+GUESS_WORDS = "nother process"
+OTHERS_HINT = "Other processes hold much of the card. End any left over, or use another GPU."
+UNSEEN_HINT = (
+    "Much of the card is held by no process that can be seen from here. "
+    "Look for one in another container, or for managed memory."
+)
+OWN_HINT = "This process holds most of the card itself. Ask for less, or free what is not needed."
+MOSTLY_FREE_HINT = (
+    "Most of the card is free, so look at the size that was asked for. If that is small, this may "
+    "be an earlier call's failure that nobody checked: enforce run --watch names that call."
+)
+PINNED_HINT = "This call pins the host's memory, so freeing the card's will not help. Pin less."
+
 _VALUE_COLUMN = 12
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from enforce._base.memory import memory_from
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._catalog.registry import LIBRARIES, table
@@ -49,6 +50,7 @@ def _from_fields(record: Mapping[str, Any]) -> Error:
         labels=tuple(record.get("labels") or ()),
         rank=record.get("rank"),
         device=record.get("device"),
+        memory=memory_from(record.get("memory")),
     )
     if library is None or library not in LIBRARIES:
         return error_of_kind(kind, **fields | Fields(library=library))

@@ -2,6 +2,7 @@
 
 import re
 
+from enforce._base.message import OTHERS_HINT
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._diagnose import SIGNS
 from enforce._diagnose.evidence import Evidence
@@ -35,7 +36,7 @@ def action_for(failure: Sighting, job: Evidence) -> Action:
         return Action.replace_node if is_sure else Action.unknown
     if meaning.kind is Kind.busy:
         return Action.requeue
-    if _other_holders(failure, job):
+    if _other_holders(failure, job) or _says_others_hold_the_card(failure, job):
         # In a job of many ranks, one that chose the wrong card is as likely as a stranger.
         has_ranks = failure.rank is not None or job.waits.known_ranks.bit_count() > 1
         return Action.unknown if has_ranks else Action.requeue
@@ -123,6 +124,11 @@ def hint_for(failure: Sighting, job: Evidence) -> str | None:
             "transfers. Run with NCCL_P2P_DISABLE=1 to test that."
         )
     return None
+
+
+def _says_others_hold_the_card(failure: Sighting, job: Evidence) -> bool:
+    """As an error of ours does. The others may be the job's, if it is known to have any."""
+    return len(job.pids) <= 1 and any(OTHERS_HINT in row for row in failure.rows or ())
 
 
 def _other_holders(failure: Sighting, job: Evidence) -> list[tuple[int, float]]:

@@ -22,6 +22,17 @@ def current_device(platform: Platform | None) -> int | None:
     return None
 
 
+def uses_several_devices(platform: Platform) -> bool:
+    """HIP does not say which devices are in use, so there it is whether several are visible."""
+    if platform == "CUDA":
+        return any(len(_active_devices(driver)) > 1 for driver in copies("cuda_driver"))
+    import ctypes
+
+    count = ctypes.c_int()
+    is_known = is_started("HIP") and next(copies("hip")).hipGetDeviceCount(ctypes.byref(count)) == 0
+    return is_known and count.value > 1
+
+
 def is_hip_context_lost() -> bool | None:
     """A dead device fails every later call. None if the runtime has not been started."""
     status = _ask_device("HIP")[0] if is_started("HIP") else None
@@ -63,18 +74,24 @@ def _ask_device(platform: Platform) -> tuple[int, int]:
 
 
 def _cuda_answers(driver: Any) -> list[tuple[Status, int | None]]:
-    import ctypes
-
     answers = [(_poll(driver), current_device("CUDA"))] if is_started("CUDA") else []
     # A health check often runs on a thread of its own, which has no context.
+    answers += [(_poll_primary(driver, device), device) for device in _active_devices(driver)]
+    return [(Status("cuda_driver", status), device) for status, device in answers]
+
+
+def _active_devices(driver: Any) -> list[int]:
+    import ctypes
+
+    active = []
     count, flags, is_active = ctypes.c_int(), ctypes.c_uint(), ctypes.c_int()
     for device in range(count.value if driver.cuDeviceGetCount(ctypes.byref(count)) == 0 else 0):
         status = driver.cuDevicePrimaryCtxGetState(
             device, ctypes.byref(flags), ctypes.byref(is_active)
         )
         if status == 0 and is_active.value:
-            answers.append((_poll_primary(driver, device), device))
-    return [(Status("cuda_driver", status), device) for status, device in answers]
+            active.append(device)
+    return active
 
 
 def _poll_primary(driver: Any, device: int) -> int:

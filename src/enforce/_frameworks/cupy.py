@@ -3,9 +3,11 @@
 import sys
 from typing import Any
 
+from enforce._base.memory import Pool
 from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import Platform
 from enforce._catalog.status_types import on_amd
+from enforce._frameworks.context import current_device
 from enforce._frameworks.interface import (
     IMPLICIT_CAPTURE,
     Reading,
@@ -64,3 +66,9 @@ class CuPy(Runtime):
 
     def empty_cache(self) -> None:
         self._cupy.get_default_memory_pool().free_all_blocks()
+
+    def pool(self, device: int) -> Pool | None:
+        if device != current_device(self.platform()):
+            return None  # its pool speaks only of the current one
+        pool = self._cupy.get_default_memory_pool()
+        return Pool("CuPy", pool.used_bytes(), pool.free_bytes())

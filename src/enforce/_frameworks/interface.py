@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from enforce._base.memory import Line, Pool
 from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import LIBRARIES, Platform
 
@@ -29,6 +30,14 @@ class Runtime(ABC):
 
     def empty_cache(self) -> None:  # noqa: B027
         """Hand cached memory back to the driver, if there is a cache."""
+
+    def pool(self, device: int) -> Pool | None:
+        """What its allocator holds of a device, if it has one."""
+        return None
+
+    def holding_lines(self, device: int) -> list[Line]:
+        """The lines of the program that hold most of that, if it keeps a history."""
+        return []
 
 
 class Status(NamedTuple):

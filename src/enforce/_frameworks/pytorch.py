@@ -1,8 +1,10 @@
 """PyTorch, on CUDA or ROCm."""
 
 import sys
+from collections import Counter
 from typing import Any
 
+from enforce._base.memory import Line, Pool
 from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
 from enforce._catalog.registry import Platform
@@ -13,6 +15,9 @@ PACKAGES = ("torch",)
 _LEGACY_STREAM = 1
 # gloo's failures are plain RuntimeErrors. Most name the source file that raised them.
 _OF_GLOO = ("gloo/", "timeout caused pair closure")
+# A snapshot takes time for each block, and nothing public says whether it will have a history.
+_MOST_BLOCKS = 2000
+_SHOWN_LINES = 3
 
 
 def read_exception(exception: BaseException, class_name: str) -> Reading:
@@ -41,6 +46,16 @@ def is_collective_failure(exception: BaseException) -> bool:
     )
 
 
+def _users_line(block: dict[str, Any]) -> tuple[str, int] | None:
+    """The innermost Python frame outside PyTorch."""
+    folder = sys.modules["torch"].__path__[0] + "/"
+    for frame in block.get("frames", ()):
+        file = frame["filename"]
+        if (file.endswith(".py") or file.startswith("<")) and not file.startswith(folder):
+            return file, frame["line"]
+    return None
+
+
 class PyTorch(Runtime):
     @property
     def _cuda(self) -> Any:
@@ -67,6 +82,24 @@ class PyTorch(Runtime):
 
     def empty_cache(self) -> None:
         self._cuda.empty_cache()
+
+    def pool(self, device: int) -> Pool:
+        counts = self._cuda.memory_stats_as_nested_dict(device)
+        in_use, reserved = (
+            counts[name]["all"]["current"] for name in ("allocated_bytes", "reserved_bytes")
+        )
+        return Pool("PyTorch", in_use, reserved - in_use)
+
+    def holding_lines(self, device: int) -> list[Line]:
+        counts = self._cuda.memory_stats_as_nested_dict(device)
+        if counts["active"]["all"]["current"] > _MOST_BLOCKS:
+            return []
+        sizes: Counter[tuple[str, int]] = Counter()
+        for segment in self._cuda.memory_snapshot(include_traces=False):
+            for block in segment["blocks"] if segment["device"] == device else ():
+                if block["state"] == "active_allocated" and (place := _users_line(block)):
+                    sizes[place] += block["size"]
+        return [Line(*place, size) for place, size in sizes.most_common(_SHOWN_LINES)]
 
     def _stream(self, stream: int) -> Any:
         if stream in (0, _LEGACY_STREAM):

@@ -7,16 +7,17 @@ from enforce._logs.patterns import PATTERNS
 from enforce._logs.records import Form, Level, message_in
 
 _REACH = 400
-_ROW_NAMES = ("call", "at", "kernel", "on", "during", "attempts", "follows", "recovery", "hint")
+_ROW_NAMES = (
+    *("call", "at", "kernel", "on", "during", "memory"),
+    *("attempts", "follows", "recovery", "hint", "stack"),
+)
 ROW = re.compile(
-    "  ({}) ".format(
-        "|".join(row[2:-2] for row in format_rows((name, "_") for name in (*_ROW_NAMES, "stack")))
-    )
+    "  ({}) ".format("|".join(row[2:-2] for row in format_rows((name, "_") for name in _ROW_NAMES)))
 )
 # The lines that are worth reading in any part of a log.
 WATCH = (
     r"Error: |Exception: |AssertionError|NotImplementedError|KeyboardInterrupt"
-    r"|  (?:call|at|kernel|on|recovery): "
+    r"|  (?:call|at|kernel|on|recovery|hint): "
 )
 
 

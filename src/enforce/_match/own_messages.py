@@ -77,13 +77,18 @@ def read_rows(error: Error, lines: list[str]) -> None:
         name, value = row[1].rstrip(": "), line[row.end() :].strip()
         if name in ("call", "kernel"):
             fields.setdefault(name, value)
+        elif name == "during":
+            fields.setdefault("labels", tuple(value.split(" > ")))
         elif name == "at" and (place := re.fullmatch(_PLACE, value[:_LONGEST_PLACE])):
             fields.setdefault("location", Location(place[1], int(place[2]), place[3] or ""))
         elif name == "on" and (device := re.fullmatch(_DEVICE, value)):
             fields.setdefault("device", int(device[1]))
             fields.setdefault("host", device[2])
         elif name == "recovery" and value in _RECOVERIES:
-            fields["recovery"] = _RECOVERIES[value]
+            fields.setdefault("recovery", _RECOVERIES[value])
+        elif name == "hint":
+            if error.kind is Kind.out_of_memory:  # it followed from evidence that is gone by now
+                fields["hint"] = value
             break
     amend(error, **fields)
 

@@ -6,6 +6,7 @@ from typing import NoReturn, Unpack
 from enforce._base.chains import walk
 from enforce._base.companions import companion_of, set_companion, set_wrapped_error
 from enforce._base.log import best_effort
+from enforce._base.memory import memory_from
 from enforce._base.message import ASYNCHRONOUS_HINT
 from enforce._base.text import text_of
 from enforce._catalog.records import from_record
@@ -17,6 +18,7 @@ from enforce._errors import (
     add_label,
     amend,
     is_announced,
+    is_in_our_words,
     keep_original_text,
     mark_announced,
     mark_seen,
@@ -32,6 +34,7 @@ from enforce._raising.announcing import announce_found
 from enforce._raising.call_site import raised_at
 from enforce._raising.copies import own_copy, with_links_of, with_members
 from enforce._raising.finding import can_take_our_class, carried_error, error_behind
+from enforce._raising.gathering import gather
 
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
 # Marks a framework's exception that has been announced through another object.
@@ -89,6 +92,15 @@ def annotate(exception: BaseException, **fields: Unpack[Fields]) -> bool:
     amend(error, **fields)
     _refresh_note(exception, stale, may_add=True)
     return True
+
+
+def gather_late(exception: BaseException) -> None:
+    """Look up the evidence that was left out when this process raised the exception."""
+    error = carried_error(exception)
+    if error is not None and error.memory is None and error.pid == os.getpid():
+        stale = str(error)
+        gather(error, None if is_in_our_words(error) and error is exception else exception)
+        _refresh_note(exception, stale, may_add=False)
 
 
 def _adopt_group(
@@ -165,7 +177,7 @@ def _adopt_one(
 def _announce(error: Error, exception: BaseException, pinned: bool) -> None:
     if not is_announced(error) and came_from_another_process(exception):
         mark_announced(error)
-    announce_found(error, is_pinned=pinned)
+    announce_found(error, is_pinned=pinned, adopted=exception)
 
 
 def _copy_or_keep(exception: BaseException) -> BaseException:
@@ -200,7 +212,8 @@ def _take_in(
 def _leave_announcement(error: Error, exception: BaseException) -> None:
     """A framework's exception may come again, bare or in a wrapper, and is still one failure."""
     record = error.to_dict()
-    fields = {name: record[name] for name in CIRCUMSTANCES} | {"recovery": error.recovery}
+    fields = {name: record[name] for name in (*CIRCUMSTANCES, "hint")}
+    fields["recovery"] = error.recovery
     for link in filter(can_take_our_class, walk(exception)):
         own = error if link is exception else error_behind(link)
         if carried_error(link) is None and own and title(own) == title(error):
@@ -211,7 +224,7 @@ def _recall_announcement(error: Error, links: list[BaseException]) -> None:
     for link in links:
         said, fields = vars(link).get(_ANNOUNCED, (None, {}))
         if said == title(error):
-            amend(error, **fields)
+            amend(error, **fields | {"memory": memory_from(fields.get("memory"))})
             mark_announced(error)
             if error.pid == os.getpid():
                 mark_seen(error)
@@ -221,7 +234,7 @@ def _recall_announcement(error: Error, links: list[BaseException]) -> None:
 def _stand_in_for(cause: Error, source: BaseException) -> Error:
     if came_from_another_process(source):
         mark_announced(cause)
-    stand_in = from_record(announce_found(cause).to_dict() | {"message": None})
+    stand_in = from_record(announce_found(cause, adopted=source).to_dict() | {"message": None})
     share_history(stand_in, cause)
     return stand_in
 

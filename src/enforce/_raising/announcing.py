@@ -28,6 +28,7 @@ from enforce._errors import (
 )
 from enforce._frameworks import context
 from enforce._raising.first_fatal import first_fatal, first_real, remember
+from enforce._raising.gathering import gather
 from enforce._raising.hooks import run_hooks
 from enforce._raising.labels import note_maker
 
@@ -41,16 +42,20 @@ def announce(error: _E) -> _E:
     return announce_found(error)
 
 
-def announce_found(error: _E, *, is_pinned: bool = False) -> _E:
+def announce_found(
+    error: _E, *, is_pinned: bool = False, adopted: BaseException | None = None
+) -> _E:
     """Say where and when it happened, weigh it against the first fatal error, and tell the hooks.
 
     One that is marked as announced, as another process's is, only goes to the hooks. `is_pinned`
     says that the device was idle before the work in hand, so a fault is that work's own.
+    `adopted` is the framework's exception, if the error stands for one.
     """
     if not is_announced(error):
         mark_announced(error)
         amend(error, **circumstances(error, is_pinned or environment.SYNC))
         if isinstance(error, GpuError):
+            gather(error, adopted)
             _weigh(error)
     if isinstance(error, GpuError) and not is_seen(error):
         mark_seen(error)

@@ -1,10 +1,10 @@
 """What `retry`, `shrink_on_oom` and `map_batches` share: when to go on, and how to clean up."""
 
-import gc
 import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from enforce._base.callables import is_async
@@ -13,10 +13,11 @@ from enforce._base.log import best_effort
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._base.text import shorten, text_of
 from enforce._errors import headline
-from enforce._frameworks.registry import started
-from enforce._raising.adoption import adopt, annotate, raise_instead
+from enforce._raising.adoption import adopt, annotate, gather_late, raise_instead
 from enforce._raising.finding import error_behind, holds_for_every_failure
+from enforce._raising.memory_evidence import not_measuring
 from enforce._raising.reporting import log_error
+from enforce._recovery.freeing import collect_garbage, empty_caches
 from enforce._recovery.streams import stream_in
 
 On = type[Exception] | tuple[type[Exception], ...] | Callable[[Any], object]
@@ -84,19 +85,26 @@ class Attempts(ABC):
     def plan_next(self) -> str | None:
         """Get ready for another attempt and say what it will be, or give None if there is none."""
 
+    def running(self) -> AbstractContextManager[None]:
+        """Round an attempt. After the first, its error gathers evidence only if it is the last."""
+        return not_measuring() if self.made else nullcontext()
+
     def goes_on(self, exception: Exception, function: Callable[..., Any], *given: object) -> bool:
         """Whether to try again. If not, the caller re-raises, or this raises the adopted form.
 
         `given` holds the arguments with which `function` has failed.
         """
         __tracebackhide__ = True
+        with self.running():
+            failure = adopt(exception)
         self.made += 1
-        failure = adopt(exception)
         assert isinstance(failure, Exception)
         wanted = not _is_beyond_retrying(failure) and self._rules.accepts(failure)
         if wanted and (plan := self.plan_next()) and self._can_repeat(failure, function, given):
             self._plan, self._failures = plan, [exception, failure]
             return True
+        if self.made > 1:
+            gather_late(failure)
         if wanted or self.made > 1:
             self._note_attempts(failure)
         if failure is not exception:
@@ -165,7 +173,8 @@ class Attempts(ABC):
         _drop_frames(failures)
         out_of_memory = error is not None and error.kind is Kind.out_of_memory
         if out_of_memory:
-            _free_memory(collect=True)
+            collect_garbage(self._name, error.device if error else None)
+            empty_caches()
         if self._rules.before_retry is None:
             return None
         outer = sys.exception()
@@ -176,7 +185,7 @@ class Attempts(ABC):
                 problem.__context__ = failure
             raise
         if out_of_memory:
-            _free_memory(collect=False)  # what the hook has let go of, such as gradients
+            empty_caches()  # what the hook has let go of, such as gradients
         return outcome
 
 
@@ -195,15 +204,3 @@ def _drop_frames(failures: list[BaseException]) -> None:
             if id(each) not in outer:
                 for link in ("__traceback__", "__cause__", "__context__"):
                     object.__setattr__(each, link, None)  # a frozen class refuses `=`
-
-
-def _free_memory(*, collect: bool) -> None:
-    # A cache that cannot be emptied is no reason to give up, or to hide the first error.
-    with best_effort("freeing memory"):
-        runtimes = started()
-        if collect:
-            # A full collection is slow, and worth it only where it can free GPU memory.
-            gc.collect(2 if runtimes else 1)
-        for runtime in runtimes:
-            with best_effort("emptying a cache"):
-                runtime.empty_cache()

@@ -146,7 +146,8 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
             try:
                 if injection.injector:
                     site.enter()
-                results.append(function(batch := items[start : start + attempts.size]))
+                with attempts.running():
+                    results.append(function(batch := items[start : start + attempts.size]))
             except Exception as exception:
                 if not attempts.goes_on(exception, function, batch):
                     raise

@@ -9,6 +9,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
 from enforce._checks.coroutines import take_over
+from enforce._raising.memory_evidence import not_measuring
 from enforce._recovery.attempts import Attempts, Rules
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -58,9 +59,13 @@ def _wrap_function(
 ) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         attempts = begin(args, kwargs) if begin_first else None
+        is_first = True
         while True:
             try:
-                return attempt(function, args, kwargs, site, None)
+                if is_first:
+                    return attempt(function, args, kwargs, site, None)
+                with not_measuring():
+                    return attempt(function, args, kwargs, site, None)
             except _ReturnedCoroutine as exception:
                 attempts = attempts or begin(args, kwargs)
                 return take_over(
@@ -71,6 +76,7 @@ def _wrap_function(
                 attempts = attempts or begin(args, kwargs)
                 if not attempts.goes_on(exception, function, args, kwargs):
                     raise
+            is_first = False
             attempts.prepare_at_once()
             attempts.give_up_if_late(attempts.delay)
             if attempts.delay:
@@ -111,11 +117,12 @@ async def _await_attempts(
             await _pause(attempts)
             args, kwargs = attempts.arguments(args, kwargs)
         try:
-            if pending is None:
-                site.enter()
-                pending = function(*args, **kwargs)
-            # A plain function need not give a coroutine each time.
-            return settle(await pending if inspect.isawaitable(pending) else pending, site)
+            with attempts.running():
+                if pending is None:
+                    site.enter()
+                    pending = function(*args, **kwargs)
+                # A plain function need not give a coroutine each time.
+                return settle(await pending if inspect.isawaitable(pending) else pending, site)
         except Exception as exception:
             if not attempts.goes_on(exception, function, args, kwargs):
                 raise

@@ -323,7 +323,7 @@ class InvalidDeviceFunctionError(
 
     hint = (
         "Rebuild with the card's compute capability in the target list, or install a build that "
-        "has it."
+        "has it. `enforce doctor PATH` shows what a program or library holds."
     )
 
 
@@ -375,7 +375,7 @@ class InvalidKernelImageError(
 
     hint = (
         "The file is seldom damaged: usually the toolkit is newer than the driver, or the build "
-        "is for another GPU."
+        "is for another GPU. `enforce doctor PATH` shows which."
     )
 
 
@@ -418,7 +418,7 @@ class NoKernelImageForDeviceError(
 
     hint = (
         "Rebuild with the card's compute capability in the target list, or install a build that "
-        "has it."
+        "has it. `enforce doctor PATH` shows what a program or library holds."
     )
 
 
@@ -517,7 +517,7 @@ class UnsupportedPtxVersionError(
 
     hint = (
         "Update the driver, or build with a toolkit no newer than the CUDA version that "
-        "nvidia-smi shows."
+        "nvidia-smi shows. `enforce doctor PATH` shows which driver a program or library needs."
     )
 
 
@@ -584,7 +584,7 @@ class SharedObjectInitFailedError(
 ):
     """A module of GPU code could not be set up."""
 
-    hint = "Check that it was built for this GPU."
+    hint = "Check that it was built for this GPU, with `enforce doctor PATH`."
 
 
 class OperatingSystemError(

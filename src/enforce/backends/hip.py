@@ -165,7 +165,7 @@ class InvalidDeviceFunctionError(
 ):
     hint = (
         "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that "
-        "the build has."
+        "the build has. `enforce doctor PATH` shows what a program or library holds."
     )
 
 
@@ -202,7 +202,7 @@ class InvalidImageError(
     code=200,
     same_as=_cuda.InvalidKernelImageError,
 ):
-    hint = "Check that it was built for this card's gfx target."
+    hint = "Check that it was built for this card's gfx target, with `enforce doctor PATH`."
 
 
 class InvalidContextError(
@@ -269,7 +269,7 @@ class NoBinaryForGpuError(
 ):
     hint = (
         "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that "
-        "the build has."
+        "the build has. `enforce doctor PATH` shows what a program or library holds."
     )
 
 
@@ -355,8 +355,8 @@ class InvalidKernelFileError(
     """The program or file holds no code that this GPU can load."""
 
     hint = (
-        "Build for this card's gfx target, which enforce doctor shows, or install a build that "
-        "has it."
+        "Build for this card's gfx target, or install a build that has it. "
+        "`enforce doctor PATH` shows the card's, and what a program or library holds."
     )
 
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../detail/catalog/libraries.hpp"
+#include "../detail/report/evidence.hpp"
 #include "../detail/runtime/driver_log.hpp"
 #include "../detail/runtime/last_error.hpp"
 
@@ -146,7 +147,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "Raise cudaLimitDevRuntimePendingLaunchCount.\0"
     "98\0" "cudaErrorInvalidDeviceFunction\0" "arch_mismatch\0" "fix_setup\0"
       "The kernel is unknown, or was not built for this GPU.\0"
-      "Rebuild with the card's compute capability in the target list, or install a build that has it.\0"
+      "Rebuild with the card's compute capability in the target list, or install a build that has it. `enforce doctor PATH` shows what a program or library holds.\0"
     "100\0" "cudaErrorNoDevice\0" "no_device\0" "fix_setup\0"
       "The driver sees no GPU.\0"
       "Check CUDA_VISIBLE_DEVICES and the container's GPU access. After a kernel update, reboot.\0"
@@ -164,7 +165,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "\0"
     "200\0" "cudaErrorInvalidKernelImage\0" "arch_mismatch\0" "fix_setup\0"
       "The driver cannot load this compiled module.\0"
-      "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU.\0"
+      "The file is seldom damaged: usually the toolkit is newer than the driver, or the build is for another GPU. `enforce doctor PATH` shows which.\0"
     "201\0" "cudaErrorDeviceUninitialized\0" "not_initialized\0" "fix_call\0"
       "This thread has no usable context.\0"
       "Make a context current in this thread, or select a device in it, before the call.\0"
@@ -182,7 +183,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "\0"
     "209\0" "cudaErrorNoKernelImageForDevice\0" "arch_mismatch\0" "fix_setup\0"
       "This binary holds no code that this GPU can run.\0"
-      "Rebuild with the card's compute capability in the target list, or install a build that has it.\0"
+      "Rebuild with the card's compute capability in the target list, or install a build that has it. `enforce doctor PATH` shows what a program or library holds.\0"
     "210\0" "cudaErrorAlreadyAcquired\0" "invalid_call\0" "fix_call\0"
       "The resource was acquired before and has not been released.\0"
       "\0"
@@ -221,7 +222,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "Install libnvidia-ptxjitcompiler, or build machine code for this GPU.\0"
     "222\0" "cudaErrorUnsupportedPtxVersion\0" "arch_mismatch\0" "fix_setup\0"
       "This PTX comes from a toolkit newer than the driver.\0"
-      "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows.\0"
+      "Update the driver, or build with a toolkit no newer than the CUDA version that nvidia-smi shows. `enforce doctor PATH` shows which driver a program or library needs.\0"
     "223\0" "cudaErrorJitCompilationDisabled\0" "compilation\0" "fix_setup\0"
       "The program has only PTX for this GPU, and compiling PTX is switched off.\0"
       "Unset CUDA_DISABLE_PTX_JIT, or build machine code for this GPU.\0"
@@ -248,7 +249,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "\0"
     "303\0" "cudaErrorSharedObjectInitFailed\0" "arch_mismatch\0" "fix_setup\0"
       "A module of GPU code could not be set up.\0"
-      "Check that it was built for this GPU.\0"
+      "Check that it was built for this GPU, with `enforce doctor PATH`.\0"
     "304\0" "cudaErrorOperatingSystem\0" "internal\0" "fix_setup\0"
       "A system call failed beneath the driver.\0"
       "Check the limits on locked memory and open files, and what the container or sandbox forbids.\0"
@@ -435,6 +436,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
     /*clear_last_error=*/clear_cuda_last_error,
     /*read_text=*/read_driver_log,
     /*current_device=*/current_cuda_device,
+    /*gather=*/gather_cuda,
     /*is_ambiguous=*/nullptr,
     /*ask_runtime=*/nullptr,
   };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../detail/catalog/libraries.hpp"
+#include "../detail/report/evidence.hpp"
 #include "../detail/runtime/driver_log.hpp"
 #include "../detail/runtime/last_error.hpp"
 
@@ -42,6 +43,7 @@ ENFORCE_DETAIL_WARM_API const Library& cudss_library() noexcept {
     /*clear_last_error=*/nullptr,
     /*read_text=*/nullptr,
     /*current_device=*/current_cuda_device,
+    /*gather=*/gather_cuda,
     /*is_ambiguous=*/nullptr,
     /*ask_runtime=*/nullptr,
   };

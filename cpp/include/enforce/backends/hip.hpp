@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../detail/catalog/libraries.hpp"
+#include "../detail/report/evidence.hpp"
 #include "../detail/runtime/driver_log.hpp"
 #include "../detail/runtime/last_error.hpp"
 
@@ -65,7 +66,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "\0"
     "98\0" "hipErrorInvalidDeviceFunction\0" "arch_mismatch\0" "fix_setup\0"
       "The kernel is unknown, or was not built for this GPU.\0"
-      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has.\0"
+      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has. `enforce doctor PATH` shows what a program or library holds.\0"
     "100\0" "hipErrorNoDevice\0" "no_device\0" "fix_setup\0"
       "The driver sees no GPU.\0"
       "Check that rocminfo lists the card, that this user may open /dev/kfd, and HIP_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES.\0"
@@ -74,7 +75,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "Ordinals count from 0 among the visible GPUs. Check HIP_VISIBLE_DEVICES, and that rocminfo lists any GPU at all.\0"
     "200\0" "hipErrorInvalidImage\0" "arch_mismatch\0" "fix_setup\0"
       "The driver cannot load this compiled module.\0"
-      "Check that it was built for this card's gfx target.\0"
+      "Check that it was built for this card's gfx target, with `enforce doctor PATH`.\0"
     "201\0" "hipErrorInvalidContext\0" "not_initialized\0" "fix_call\0"
       "This thread has no usable context.\0"
       "Make a context current in this thread, or select a device in it, before the call.\0"
@@ -95,7 +96,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "\0"
     "209\0" "hipErrorNoBinaryForGpu\0" "arch_mismatch\0" "fix_setup\0"
       "This binary holds no code that this GPU can run.\0"
-      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has.\0"
+      "Build for this card's gfx target, or set HSA_OVERRIDE_GFX_VERSION to a close one that the build has. `enforce doctor PATH` shows what a program or library holds.\0"
     "210\0" "hipErrorAlreadyAcquired\0" "invalid_call\0" "fix_call\0"
       "The resource was acquired before and has not been released.\0"
       "\0"
@@ -122,7 +123,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "Ask whether peer access is possible first, and copy through the host where it is not.\0"
     "218\0" "hipErrorInvalidKernelFile\0" "arch_mismatch\0" "fix_setup\0"
       "The program or file holds no code that this GPU can load.\0"
-      "Build for this card's gfx target, which enforce doctor shows, or install a build that has it.\0"
+      "Build for this card's gfx target, or install a build that has it. `enforce doctor PATH` shows the card's, and what a program or library holds.\0"
     "219\0" "hipErrorInvalidGraphicsContext\0" "invalid_call\0" "fix_call\0"
       "There is no usable OpenGL or DirectX context to share with.\0"
       "\0"
@@ -137,7 +138,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "\0"
     "303\0" "hipErrorSharedObjectInitFailed\0" "arch_mismatch\0" "fix_setup\0"
       "A module of GPU code could not be set up.\0"
-      "Check that it was built for this GPU.\0"
+      "Check that it was built for this GPU, with `enforce doctor PATH`.\0"
     "304\0" "hipErrorOperatingSystem\0" "internal\0" "fix_setup\0"
       "A system call failed beneath the driver.\0"
       "Check the limits on locked memory and open files, and what the container or sandbox forbids.\0"
@@ -255,6 +256,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
     /*clear_last_error=*/clear_hip_last_error,
     /*read_text=*/nullptr,
     /*current_device=*/current_hip_device,
+    /*gather=*/gather_hip,
     /*is_ambiguous=*/[](int code) { return code == 1 || code == 218 || code == 300 || code == 719 || code == 999; },
     /*ask_runtime=*/ask_hip_runtime,
   };

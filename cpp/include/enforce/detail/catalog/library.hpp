@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "../base/config.hpp"
+#include "../../error.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace enforce::detail {
@@ -21,6 +21,7 @@ struct Library {
   void (*clear_last_error)(int code) = nullptr;
   void (*read_text)(int code, const char* call, std::string& text) = nullptr;
   int (*current_device)() = nullptr;
+  void (*gather)(const Error&, ErrorAccess::Text&, const void* site) = nullptr;
   bool (*is_ambiguous)(int code) = nullptr;  // only the runtime knows if the context is lost
   int (*ask_runtime)() = nullptr;            // the status of a call that fails only if it is
 };

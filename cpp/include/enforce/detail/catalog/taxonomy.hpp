@@ -83,6 +83,13 @@ inline constexpr const char* kAsynchronousHint = "Kernels run asynchronously, so
 inline constexpr const char* kRefusedHint = "The device still answers, so the launch was refused before it ran: check its block size against the kernel's __launch_bounds__.";
 inline constexpr const char* kFollowsPrefix = "the fatal error";
 inline constexpr const char* kSharedMemoryDetail = "errno was ENOSPC or EAGAIN, which points at too little shared memory.";
+inline constexpr const char* kUnidentifiedLine = "this process is one of these, which the driver numbers in its own way:";
+inline constexpr const char* kGuessWords = "nother process";
+inline constexpr const char* kOthersHint = "Other processes hold much of the card. End any left over, or use another GPU.";
+inline constexpr const char* kUnseenHint = "Much of the card is held by no process that can be seen from here. Look for one in another container, or for managed memory.";
+inline constexpr const char* kOwnHint = "This process holds most of the card itself. Ask for less, or free what is not needed.";
+inline constexpr const char* kMostlyFreeHint = "Most of the card is free, so look at the size that was asked for. If that is small, this may be an earlier call's failure that nobody checked: enforce run --watch names that call.";
+inline constexpr const char* kPinnedHint = "This call pins the host's memory, so freeing the card's will not help. Pin less.";
 
 }  // namespace enforce::detail
 #pragma GCC visibility pop

@@ -43,6 +43,7 @@ struct FailedCall {
   const char* unwaited_launch = nullptr;
   const char* file = nullptr;  // with the line, it stands in for the site's
   int line = 0;
+  bool wants_evidence = true;
 };
 
 // These three also clear the library's last error.

@@ -102,6 +102,9 @@ ENFORCE_DETAIL_API Error error_of(const FailedCall& call) noexcept {
     describe_call(call, text);
     if (is_real) ask_the_library(call, error, text);
     if (call.blame != nullptr) call.blame(call, error, text);
+    if (is_real && call.wants_evidence && library.gather != nullptr) {
+      library.gather(error, text, call.site.packed);
+    }
   });
 }
 

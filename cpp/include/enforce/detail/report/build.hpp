@@ -12,6 +12,7 @@
 #include "../base/environment.hpp"
 #include "../base/site.hpp"
 #include "backtrace.hpp"
+#include "labels.hpp"
 #include "message.hpp"
 
 #pragma GCC visibility push(hidden)
@@ -74,6 +75,7 @@ ENFORCE_DETAIL_COLD inline Text& start_text(Error& error, const Draft& draft) {
   text.location.file = draft.site.file();
   text.location.line = draft.site.line();
   text.location.function = or_else(draft.site.function, "");
+  read_labels(text.labels);
   char host[256] = {};
   if (gethostname(host, sizeof host - 1) == 0) text.host = host;
   return text;

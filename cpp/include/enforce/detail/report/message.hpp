@@ -61,6 +61,36 @@ ENFORCE_DETAIL_COLD inline void append_row(std::string& message, const char* hea
   }
 }
 
+// Such as "1.5 GiB". It has no use for the locale's decimal point.
+ENFORCE_DETAIL_COLD inline void append_size(std::string& text, const char* before, long long size) {
+  const int power = size >= 1 << 30 ? 3 : size >= 1 << 20 ? 2 : 1;
+  const long long unit = 1LL << (10 * power), tenths = (size * 10 + unit / 2) / unit;
+  char digits[40];
+  std::snprintf(digits, sizeof digits, "%lld.%lld %ciB", tenths / 10, tenths % 10, " KMG"[power]);
+  text.append(before).append(digits);
+}
+
+ENFORCE_DETAIL_COLD inline void append_memory(std::string& message, const Memory& memory) {
+  constexpr int kShown = 3;
+  const char* const line = "\n            ";
+  append_size(message, "\n  memory:   ", memory.free);
+  append_size(message, " of ", memory.total);
+  message += " is free";
+  if (memory.own >= 0) append_size(message.append(line), "this process holds ", memory.own);
+  if (memory.unidentified.count > 0) message.append(line).append(kUnidentifiedLine);
+  const Memory::Processes& all = memory.own >= 0 ? memory.others : memory.unidentified;
+  for (int at = 0; at < all.count && at < kShown; ++at) {
+    const Memory::Process& process = all.listed[at];
+    append_number(message.append(line), "process ", process.pid);
+    if (*process.name != '\0') message.append(" (").append(process.name).append(")");
+    append_size(message, " holds ", process.size);
+  }
+  if (all.count > kShown) {
+    append_number(message.append(line), "and ", all.count - kShown);
+    message += " more";
+  }
+}
+
 ENFORCE_DETAIL_COLD inline void compose_message(const Error& error, Text& text) {
   std::string& message = text.message;
   append_title(message, error);
@@ -72,7 +102,11 @@ ENFORCE_DETAIL_COLD inline void compose_message(const Error& error, Text& text) 
     append_number(message, "\n  on:       device ", error.device());
     append_joined(message, " of ", text.host.c_str());
   }
+  std::string during;
+  for (const std::string& label : text.labels) append_joined(during, " > ", label.c_str());
+  append_row(message, "\n  during:   ", during.c_str());
   append_row(message, "\n  detail:   ", text.detail.c_str());
+  if (text.has_memory) append_memory(message, text.memory);
   if (error.attempts() != 0) append_number(message, "\n  attempts: ", error.attempts());
   append_row(message, "\n  follows:  ", text.follows.c_str());
   if (!facts_of(error.kind()).is_check) {

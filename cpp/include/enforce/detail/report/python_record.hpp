@@ -7,6 +7,7 @@
 #include <string>
 
 #include "../../error.hpp"
+#include "memory_record.hpp"
 #include "message.hpp"
 
 #pragma GCC visibility push(hidden)
@@ -27,8 +28,6 @@ class Object {
   PyObject* owned_;
 };
 
-inline PyObject* none() noexcept { return Py_BuildValue(""); }
-
 // A message may hold any bytes.
 inline PyObject* text_of(const std::string& text) noexcept {
   return PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace");
@@ -40,11 +39,17 @@ inline PyObject* location_of(const Error::Location& place) noexcept {
                        text_of(place.function));
 }
 
+inline PyObject* labels_of(const Error& error) noexcept {
+  PyObject* list = PyList_New(0);
+  for (const std::string& label : error.labels()) list = appended(list, text_of(label));
+  return list;
+}
+
 inline PyObject* to_record(const Error& error) noexcept {
   const Text& text = ErrorAccess::text(error);
   // clang-format off
   return Py_BuildValue(
-      "{si ss ss sN sN si sN sN sN sN sN si sN sN sN si sd sN sN}",
+      "{si ss ss sN sN si sN sN sN sN sN si sN sN sN si sd sN sN sN sN}",
       "format", 1,
       "kind", name(shown_kind(error)),
       "recovery", name(error.recovery()),
@@ -63,7 +68,9 @@ inline PyObject* to_record(const Error& error) noexcept {
       "pid", error.pid(),
       "time", error.time(),
       "device", error.device() < 0 ? none() : PyLong_FromLong(error.device()),
-      "kernel", text_of(text.kernel));
+      "kernel", text_of(text.kernel),
+      "labels", labels_of(error),
+      "memory", memory_record(error.memory()));
   // clang-format on
 }
 

@@ -14,7 +14,7 @@ inline void clear_if_held(int (*peek)(), int (*take)(), int code) noexcept {
 }
 
 // What if_code has found of each function. They are not local, so that both exception modes share.
-inline int verdicts[7];
+inline int verdicts[10];
 
 inline void clear_cuda_last_error(int code) noexcept {
   clear_if_held(if_code(linked::cuda_peek_last_error, verdicts[0]),

@@ -19,6 +19,12 @@ static int cuda_peek_last_error() __attribute__((weakref("cudaPeekAtLastError"))
 static int hip_get_last_error() __attribute__((weakref("hipGetLastError")));
 static int hip_peek_last_error() __attribute__((weakref("hipPeekAtLastError")));
 static int hip_get_device(int*) __attribute__((weakref("hipGetDevice")));
+static int hip_get_name(char*, int, int) __attribute__((weakref("hipDeviceGetName")));
+static int hip_get_bus_id(char*, int, int) __attribute__((weakref("hipDeviceGetPCIBusId")));
+static int hip_get_memory(Size*, Size*) __attribute__((weakref("hipMemGetInfo")));
+static void* open_folder(const char*) __attribute__((weakref("opendir")));
+static const char* read_folder(void*) __attribute__((weakref("readdir")));
+static int close_folder(void*) __attribute__((weakref("closedir")));
 static void cudnn_last_error(char*, Size) __attribute__((weakref("cudnnGetLastErrorString")));
 static const char* nccl_last_error(void*) __attribute__((weakref("ncclGetLastError")));
 // Before glibc 2.34 these are in a library of their own.

@@ -1,0 +1,139 @@
+"""What an out-of-memory error says of who holds the card, and the hint that follows from it."""
+
+import os
+import re
+from contextvars import ContextVar
+
+from enforce._base import message
+from enforce._base.chains import walk
+from enforce._base.memory import Memory
+from enforce._base.state import Basis
+from enforce._base.text import text_of
+from enforce._catalog.registry import LIBRARIES, Platform
+from enforce._errors import Error, Fields, basis_of, is_a_gpu_packages
+from enforce._frameworks import card_memory, context
+from enforce._frameworks.loaded_libraries import is_started
+
+_NEVER_FITS_HINT = "This one request is larger than the whole card, so look at its size."
+_LIMIT_HINT = (
+    "The card has room for this request. Look for a limit on this process, such as a memory "
+    "fraction, or for memory that has been freed since."
+)
+_FRAGMENTS_HINT = "The cache holds enough for this request, but in pieces."
+_EXPANDABLE_HINT = "Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
+_CACHE_HINT = (
+    "Much of the card is in a framework's cache, which other libraries cannot use. Empty it first, "
+    "as with torch.cuda.empty_cache() or CuPy's free_all_blocks()."
+)
+# An error may be measured again: after C++ has, or when a retry gives up.
+_LEADING_HINTS = (
+    *(message.OTHERS_HINT, message.UNSEEN_HINT, message.OWN_HINT, message.MOSTLY_FREE_HINT),
+    *(message.PINNED_HINT, _NEVER_FITS_HINT, _LIMIT_HINT, _CACHE_HINT),
+    *(_FRAGMENTS_HINT, _EXPANDABLE_HINT),
+)
+
+_PINS_HOST_MEMORY = r"(?:\w+\.)*(?:cu|hip)\w*Host"
+_REQUEST = r"allocat(?:e|ing) (\d[\d,]{0,24}(?:\.\d+)?) ?(?:([KMGT])i?B|bytes)\b"
+_NAMED_DEVICE = r"GPU (\d{1,4}) has a total capac"
+
+
+class not_measuring:
+    """A block for a retry's later attempts, of which only the last one's error is shown."""
+
+    def __enter__(self) -> None:
+        self._outer, self._is_on = _pause.get(), True
+        _pause.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        self._is_on = False  # a task that began in the block has its own copy of the context
+        _pause.set(self._outer)
+
+    def __bool__(self) -> bool:
+        return self._is_on
+
+
+_pause: ContextVar[not_measuring | None] = ContextVar("enforce_memory_pause", default=None)
+
+
+def measure(error: Error, adopted: BaseException | None) -> Fields:
+    """`adopted` is the framework's exception, if the error stands for one."""
+    is_hearsay = basis_of(error) is not Basis.status and not is_a_gpu_packages(error)
+    facts = LIBRARIES[error.library].facts if error.library in LIBRARIES else None
+    if _pause.get() or is_hearsay or (facts and not facts.uses_current_device):
+        return {}
+    if re.match(_PINS_HOST_MEMORY, error.call or ""):
+        return Fields(hint=_lead(message.PINNED_HINT, error.hint))
+    platform = (facts and facts.platform) or ("HIP" if is_started("HIP") else "CUDA")
+    said = "\n".join(map(text_of, walk(adopted)))
+    device = error.device
+    if named := re.search(_NAMED_DEVICE, said):
+        device = int(named[1])
+    elif adopted is not None and context.uses_several_devices(platform):
+        return {}  # the current one may have changed since
+    memory = _account(error, platform, device)
+    if memory is None:
+        return {}
+    hint = _hint(memory, _request_in(said))
+    return Fields(memory=memory, device=device, hint=_lead(hint, error.hint))
+
+
+def _account(error: Error, platform: Platform, device: int | None) -> Memory | None:
+    # C++ has asked already, before its stack was unwound.
+    memory = error.memory or card_memory.ask_driver(platform, device)
+    if memory is None or device is None:
+        return memory
+    return memory._replace(pools=card_memory.pools_on(device), lines=card_memory.lines_on(device))
+
+
+def _request_in(text: str) -> float | None:
+    found = re.search(_REQUEST, text)
+    if found is None:
+        return None
+    return float(found[1].replace(",", "")) * float(1024 ** " KMGT".index(found[2] or " "))
+
+
+def _hint(memory: Memory, request: float | None) -> str | None:
+    """C++ gives the same where the request is not known, and no framework has a cache."""
+    total, free, own = memory.total, memory.free, memory.own
+    listed = [each.size for each in (*memory.others, *memory.unidentified)]
+    others = sum(listed) - max((each.size for each in memory.unidentified), default=0)
+    cached = max((pool.cached for pool in memory.pools), default=0)
+
+    def would_help(size: int) -> bool:
+        if request is None:
+            return size > max(free, total // 4)
+        return size > total // 10 and size + free >= request
+
+    if request is not None and request > total:
+        return _NEVER_FITS_HINT
+    if request is not None and request < free - total // 50:  # the driver keeps a little back
+        return _LIMIT_HINT
+    if would_help(others) and others >= cached:
+        return message.OTHERS_HINT
+    if would_help(cached):
+        return _CACHE_HINT if request is None else _fragments_hint(memory)
+    if free > total // 2:
+        return message.MOSTLY_FREE_HINT if request is None else None
+    if max(own or 0, sum(pool.in_use for pool in memory.pools)) > total // 2:
+        return message.OWN_HINT
+    unseen = total - free - (own or 0) - sum(listed)
+    return message.UNSEEN_HINT if (own is not None or listed) and unseen > total // 4 else None
+
+
+def _fragments_hint(memory: Memory) -> str:
+    names = ("PYTORCH_ALLOC_CONF", "PYTORCH_CUDA_ALLOC_CONF", "PYTORCH_HIP_ALLOC_CONF")
+    is_set = any("expandable_segments:True" in os.environ.get(name, "") for name in names)
+    is_pytorchs = max(memory.pools, key=lambda pool: pool.cached).framework == "PyTorch"
+    return (
+        f"{_FRAGMENTS_HINT} {_EXPANDABLE_HINT}" if is_pytorchs and not is_set else _FRAGMENTS_HINT
+    )
+
+
+def _lead(evidence: str | None, usual: str | None) -> str | None:
+    """Evidence goes before the status's own hint, and takes the place of one that only guesses."""
+    if evidence is None:
+        return usual
+    rest = "" if usual is None or message.GUESS_WORDS in usual else usual
+    for earlier in _LEADING_HINTS:
+        rest = rest.removeprefix(earlier).lstrip()
+    return message.join_present(" ", evidence, rest)
