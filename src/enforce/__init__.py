@@ -71,6 +71,7 @@ from enforce._checks.check import ready, warn
 from enforce._checks.decorator import enforce_gpu_success
 from enforce._checks.guard import guard
 from enforce._checks.health import check_health
+from enforce._checks.log_failure import log_failure
 from enforce._checks.require import (
     require,
     require_eq,
@@ -198,6 +199,7 @@ __all__ = [
     "get_include",
     "guard",
     "is_retryable",
+    "log_failure",
     "lookup",
     "map_batches",
     "on_error",

@@ -5,9 +5,10 @@ import os
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from enforce._lint.files import reason, write
+from enforce._lint.files import reason
 from enforce._lint.findings import Finding
 from enforce._lint.source import UnreadableError
+from enforce._lint.writing import write
 
 FORMAT = 1
 _KEYS = ("file", "rule", "code", "function")
@@ -16,7 +17,12 @@ _KEYS = ("file", "rule", "code", "function")
 def _entry(finding: Finding, baseline: Path) -> tuple[str, ...]:
     # From the baseline's own folder, so that it holds wherever the command is run.
     file = os.path.relpath(os.path.realpath(finding.file), os.path.realpath(baseline.parent))
-    return file, finding.rule.name, finding.code, finding.function
+    return file, finding.rule, finding.code, finding.function
+
+
+def _key(file: str, rule: str, code: str) -> tuple[str, ...]:
+    # Which `unchecked` rule a call falls under can change with other files, and with the release.
+    return file, "unchecked" if rule.startswith("unchecked-") else rule, code
 
 
 def write_baseline(path: Path, findings: list[Finding]) -> None:
@@ -37,12 +43,12 @@ class Baseline:
                 raise UnreadableError(f"this release cannot read format {stored['format']!r}")
             for record in stored["accepted"]:
                 *key, function = (record[each] for each in _KEYS)
-                self._functions[tuple(key)][function] += record["count"]
+                self._functions[_key(*key)][function] += record["count"]
         except OSError as error:
             raise UnreadableError(reason(error)) from None
         except ValueError as error:
             raise UnreadableError(f"it is not JSON: {error}") from None
-        except (KeyError, TypeError, RecursionError):
+        except (KeyError, TypeError, AttributeError, RecursionError):
             raise UnreadableError("it is not what --write-baseline writes") from None
 
     def new_among(self, findings: list[Finding]) -> list[Finding]:
@@ -50,7 +56,7 @@ class Baseline:
         left: dict[tuple[str, ...], Counter[str]] = {}
         moved = []
         for finding in findings:
-            key = _entry(finding, self._path)[:-1]
+            key = _key(*_entry(finding, self._path)[:-1])
             if key not in left:
                 left[key] = self._functions[key].copy()
             if left[key][finding.function] > 0:

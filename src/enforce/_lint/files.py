@@ -1,21 +1,20 @@
-"""Choosing, reading and writing source files."""
+"""Choosing and reading source files."""
 
 import os
 import stat
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from enforce._base.files import PRIVATE_MODE, write_whole
 from enforce._lint.source import UnreadableError
 
 LARGEST_MB = 4
 PYTHON_SUFFIX = ".py"
-CPP_SUFFIXES = frozenset(
-    f".{each}"
-    for each in "c cc cpp cxx c++ cu cuh hip h hh hpp hxx h++ inl ipp tpp".split()  # noqa: SIM905
-)
+HEADER_SUFFIXES = frozenset([".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"])
+CPP_SUFFIXES = HEADER_SUFFIXES | {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip"}
+MOST_IN_A_CHECKOUT = 20_000  # C and C++ files. A larger one is not read for what it defines.
 
 OnProblem = Callable[[Path, str], None]
 
@@ -57,9 +56,26 @@ def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
     )
 
 
+def _checkout_of(folder: Path) -> Path | None:
+    real = Path(os.path.realpath(folder))
+    return next((each for each in (real, *real.parents) if os.path.lexists(each / ".git")), None)
+
+
+def cpp_files_around(files: Sequence[Path]) -> Iterator[Path]:
+    """These files, and the others of their checkouts, so that a file is judged alike alone."""
+    files = [each for each in files if each.suffix.lower() in CPP_SUFFIXES]
+    yield from files
+    for checkout in sorted(set(filter(None, map(_checkout_of, {each.parent for each in files})))):
+        with suppress(UnreadableError):  # the files that were named can still be judged
+            names = _git(checkout, "ls-files", "-z").split(b"\0")
+            paths = (checkout / os.fsdecode(name) for name in names)
+            others = [each for each in paths if each.suffix.lower() in CPP_SUFFIXES]
+            if len(others) <= MOST_IN_A_CHECKOUT:
+                yield from filter(_is_own_source, others)
+
+
 def _files_under(folder: Path, on_problem: OnProblem) -> Iterator[Path]:
-    real = folder.resolve()
-    if any(os.path.lexists(each / ".git") for each in (real, *real.parents)):
+    if _checkout_of(folder):
         names = _git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
         # A folder that git ignores is still read when it is asked for by name.
         if names or not _git(folder, "check-ignore", "."):
@@ -107,22 +123,3 @@ def read(path: Path) -> bytes:
     if b"\0" in data:
         raise UnreadableError("it holds NUL bytes: if it is UTF-16, save it as UTF-8")
     return data
-
-
-def write(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new, whatever happens. A link stays a link."""
-    target = Path(os.path.realpath(path))
-    old = target.stat() if target.exists() else None
-    if old and not stat.S_ISREG(old.st_mode):
-        raise OSError("it is not a regular file")
-    if old and not old.st_mode & stat.S_IWUSR:
-        raise PermissionError("it is read-only")
-
-    def finish(descriptor: int) -> None:
-        if old:
-            if os.geteuid() == 0:  # as in a container, where the files are someone else's
-                os.fchown(descriptor, old.st_uid, old.st_gid)
-            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-        os.fsync(descriptor)
-
-    write_whole(target, data, mode=PRIVATE_MODE if old else 0o666, finish=finish)

@@ -1,13 +1,25 @@
-"""What a rule is, and what it finds."""
+"""What a rule finds, and how that can be fixed."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from enforce._lint.source import Edit
 
-if TYPE_CHECKING:
-    from enforce._lint.cpp.unit import Unit
-    from enforce._lint.python.module import Module
+
+class NamedCheck(NamedTuple):
+    """A macro or function that `--check-with` names."""
+
+    name: str
+    library: str | None = None  # the only one whose statuses it is for
+
+
+class Fix(NamedTuple):
+    edits: tuple[Edit, ...]
+    is_safe: bool  # it prints a failure, and changes nothing else
+    needs: str = ""  # a header or a module of ours
+
+    @property
+    def sort(self) -> str:
+        return "safe" if self.is_safe else "unsafe"
 
 
 class Hit(NamedTuple):
@@ -17,30 +29,16 @@ class Hit(NamedTuple):
     end: int
     message: str
     function: str = ""
-    edits: tuple[Edit, ...] = ()  # none where no fix is safe
-
-
-class Example(NamedTuple):
-    suffix: str
-    wrong: str
-    right: str
-
-
-class Rule(NamedTuple):
-    name: str
-    summary: str
-    examples: tuple[Example, ...]
-    find_in_cpp: Callable[["Unit"], Iterable[Hit]] = lambda unit: ()
-    find_in_python: Callable[["Module"], Iterable[Hit]] = lambda module: ()
-    fails_the_run: bool = True
+    fix: Fix | None = None
 
 
 class Finding(NamedTuple):
-    rule: Rule
+    rule: str
+    fails_the_run: bool
     file: str
     line: int
     column: int
     message: str
     code: str  # with no white space, so that a baseline knows it after a reformatting
     function: str
-    edits: tuple[Edit, ...]
+    fix: Fix | None

@@ -14,6 +14,9 @@ LAST_ERROR = frozenset(
     for verb in ("Get", "PeekAt")
 )
 
+# Every function of CUB's device-wide classes returns the runtime's status.
+CUB_FUNCTION = re.compile(r"(hip)?cub::Device[A-Z]\w*::[A-Z]\w*")
+
 _ENUM_OF_STRUCT = {"CUfileError_t": "CUfileOpError"}  # the catalog names the enum
 _CLEANUP = re.compile(
     r"Free(?!ze|Node)|Destroy|Release|Unregister|Deregister|Unload|Unbind|MemUnmap|Shutdown"
@@ -25,6 +28,7 @@ _POLL = re.compile(r"(Stream|Event)Query$|PeekAtLastError$")
 _MAY_FAIL_BY_DESIGN = re.compile(
     r"GetDeviceCount$|DeviceGetCount|EnablePeerAccess$|PointerGetAttribute|CompileProgram$"
 )
+_PROBE = re.compile(r"GetDevice$|Version$|^(cu|hip|nvml)Init|^hsa_init$")
 _FOLLOWS_A_FAILURE = re.compile(
     r"GetLastError$|GetError(Name|String)$|GetResultString$|status_string$"
 )
@@ -60,10 +64,21 @@ def is_poll(function: str) -> bool:
     return bool(_POLL.search(function))
 
 
-def can_be_wrapped(function: str) -> bool:
-    """Whether our checks take its status, and a failure is surely not what the author expects."""
-    if function in LAST_ERROR or is_poll(function) or _MAY_FAIL_BY_DESIGN.search(function):
-        return False
+def library_of(function: str) -> str | None:
+    """The catalog's name for the library of its status, if our checks take that."""
+    if cub := CUB_FUNCTION.fullmatch(function):
+        return "hip" if cub[1] else "cuda"
     status = status_types().get(function, "")
     status = _ENUM_OF_STRUCT.get(status, status)
-    return any(status in each.status_types for each in LIBRARIES.values() if each.is_built_in)
+    built_in = (each for each in LIBRARIES.values() if each.is_built_in)
+    return next((each.name for each in built_in if status in each.status_types), None)
+
+
+def fails_by_design(function: str) -> bool:
+    """Whether a failure is so usual an answer that printing it would be noise."""
+    return function in LAST_ERROR or is_poll(function) or bool(_MAY_FAIL_BY_DESIGN.search(function))
+
+
+def is_probe(function: str) -> bool:
+    """Whether programs call it to learn if there is a GPU at all, and go on without one."""
+    return bool(_PROBE.search(function))

@@ -1,37 +1,91 @@
 """Linting many files. One that cannot be read or written does not stop the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
+
+from attrs import Factory, define
 
 from enforce._lint.baseline import Baseline
+from enforce._lint.cpp.project import Project
 from enforce._lint.engine import lint
-from enforce._lint.files import find_files, read, reason, write
-from enforce._lint.findings import Finding
-from enforce._lint.rules import RULES
+from enforce._lint.files import cpp_files_around, find_files, read, reason
+from enforce._lint.findings import Finding, Fix
+from enforce._lint.rules import RULE_NAMES
+from enforce._lint.settings import Settings
 from enforce._lint.source import UnreadableError
+from enforce._lint.writing import write
 
 
-@dataclass
+class Fixing(Enum):
+    no = auto()
+    shown = auto()
+    written = auto()
+
+
+class Change(NamedTuple):
+    path: Path
+    before: bytes
+    after: bytes
+    fixes: list[Fix]
+
+
+@define
 class Report:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Finding] = Factory(list)
+    changes: list[Change] = Factory(list)
     files: int = 0
-    fixed: int = 0
     accepted: int = 0  # by the baseline
-    unread: dict[Path, str] = field(default_factory=dict)
-    unwritten: dict[Path, str] = field(default_factory=dict)
-    unparsed: dict[Path, list[int]] = field(default_factory=dict)
+    unread: dict[Path, str] = Factory(dict)
+    unwritten: dict[Path, str] = Factory(dict)
+    unparsed: dict[Path, list[int]] = Factory(dict)
 
 
 def lint_paths(
-    paths: Sequence[Path], excluded: Sequence[str], baseline: Baseline | None, fix: bool
+    paths: Sequence[Path], settings: Settings, baseline: Baseline | None, fixing: Fixing
+) -> Report:
+    report = _judge(paths, settings, baseline, plans_fixes=fixing is not Fixing.no)
+    if fixing is not Fixing.written or not report.changes:
+        return report
+    # Every file was judged before any is changed, since a fix in one can hide a finding in another.
+    for change in report.changes:
+        try:
+            write(change.path, change.after)
+        except OSError as error:
+            report.unwritten[change.path] = reason(error)
+    after = _judge(paths, settings, baseline, plans_fixes=False)
+    after.unwritten = report.unwritten
+    after.changes = [each for each in report.changes if each.path not in report.unwritten]
+    return after
+
+
+def _judge(
+    paths: Sequence[Path], settings: Settings, baseline: Baseline | None, plans_fixes: bool
 ) -> Report:
     report = Report()
-    for path in find_files(paths, excluded, report.unread.__setitem__):
+    files = find_files(paths, settings.excluded, report.unread.__setitem__)
+    project = Project(cpp_files_around(files))
+    for path in files:
         try:
-            _add_file(report, path, baseline, fix)
+            data = read(path)
+            result = lint(path, data, project, settings)
         except UnreadableError as problem:
             report.unread[path] = str(problem)
+            continue
+        new = baseline.new_among(_in_order(result.findings)) if baseline else result.findings
+        report.files += 1
+        report.findings += new
+        report.accepted += len(result.findings) - len(new)
+        if result.unparsed_lines:
+            report.unparsed[path] = result.unparsed_lines
+        # Where one fix ends and the next begins, the edits go in in the order given.
+        fixes = [each.fix for each in sorted(new, key=lambda f: (f.line, f.column)) if each.fix]
+        if plans_fixes and fixes:
+            try:
+                report.changes.append(Change(path, data, result.with_fixes(fixes), fixes))
+            except UnreadableError as problem:
+                report.unwritten[path] = f"once fixed, {problem}"
     report.findings = _in_order(report.findings)
     return report
 
@@ -40,35 +94,7 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
     """Those that fail the run come first, by their place, and clean-up comes last."""
 
     def place(each: Finding) -> tuple[int, str, int, int]:
-        group = 0 if each.rule.fails_the_run else RULES.index(each.rule)
+        group = 0 if each.fails_the_run else RULE_NAMES.index(each.rule)
         return group, each.file, each.line, each.column
 
     return sorted(findings, key=place)
-
-
-def _add_file(report: Report, path: Path, baseline: Baseline | None, fix: bool) -> None:
-    def new_among(findings: list[Finding]) -> list[Finding]:
-        return baseline.new_among(_in_order(findings)) if baseline else findings
-
-    result = lint(path, read(path))
-    fixable = [each for each in new_among(result.findings) if each.edits] if fix else []
-    if fixable:
-        # Where one fix ends and the next begins, the edits go in in the order given.
-        fixable.sort(key=lambda each: (each.line, each.column))
-        data = result.with_edits([edit for each in fixable for edit in each.edits])
-        try:
-            after = lint(path, data)  # first, so that what no longer parses is never written
-            write(path, data)
-        except OSError as error:
-            report.unwritten[path] = reason(error)
-        except UnreadableError as problem:
-            report.unwritten[path] = f"once fixed, {problem}"
-        else:
-            result = after
-            report.fixed += len(fixable)
-    new = new_among(result.findings)
-    report.files += 1
-    report.findings += new
-    report.accepted += len(result.findings) - len(new)
-    if result.unparsed_lines:
-        report.unparsed[path] = result.unparsed_lines

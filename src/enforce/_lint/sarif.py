@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from enforce._lint.findings import Finding, Rule
-from enforce._lint.rules import RULES
+from enforce._lint.findings import Finding
+from enforce._lint.rules import RULE_NAMES, RULES
+from enforce._lint.rules.rule import Rule
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -38,8 +39,8 @@ def to_sarif(
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _level(rule: Rule) -> str:
-    return "error" if rule.fails_the_run else "note"
+def _level(fails_the_run: bool) -> str:
+    return "error" if fails_the_run else "note"
 
 
 def _message(text: str) -> dict[str, str]:
@@ -52,9 +53,9 @@ def _descriptor(rule: Rule) -> dict[str, Any]:
     return {
         "id": rule.name,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.summary},
+        "fullDescription": {"text": f"{rule.summary} {rule.reason}"},
         "help": {"text": "\n\n".join(shown)},
-        "defaultConfiguration": {"level": _level(rule)},
+        "defaultConfiguration": {"level": _level(rule.fails_the_run)},
     }
 
 
@@ -68,9 +69,10 @@ def _location(file: str, **more: object) -> dict[str, Any]:
 def _result(finding: Finding) -> dict[str, Any]:
     region = {"startLine": finding.line, "startColumn": finding.column}
     return {
-        "ruleId": finding.rule.name,
-        "ruleIndex": RULES.index(finding.rule),
-        "level": _level(finding.rule),
+        "ruleId": finding.rule,
+        "ruleIndex": RULE_NAMES.index(finding.rule),
+        "level": _level(finding.fails_the_run),
         "message": _message(finding.message),
         "locations": [_location(finding.file, region=region)],
+        "properties": {"fix": finding.fix and finding.fix.sort},
     }

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _INDENT = re.compile(rb"[ \t]*")
-_IGNORE = re.compile(rb"enforce\s*:\s*ignore\b", re.IGNORECASE)
+_IGNORE = re.compile(rb"enforce\s*:\s*ignore\b(?:\s*\[([^\]]*)\])?", re.IGNORECASE)
+
+EVERY_RULE = "*"
 
 
 class UnreadableError(Exception):
@@ -19,6 +21,11 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: bytes
+
+
+def rule_names(text: str) -> list[str]:
+    """As a user may type them: in any letter case, with underscores, and with commas between."""
+    return text.lower().replace("_", "-").replace(",", " ").split()
 
 
 def insertion(offset: int, text: bytes) -> Edit:
@@ -77,16 +84,18 @@ class Source:
     def text(self, start: int, end: int) -> str:
         return self.data[start:end].decode(errors="replace")
 
-    def ignored_lines(self, comments: Iterable[tuple[int, int]]) -> set[int]:
-        """The lines that say `enforce: ignore`. A comment that stands alone speaks for the next."""
-        lines = set()
+    def ignored(self, comments: Iterable[tuple[int, int]]) -> set[tuple[int, str]]:
+        """Each line and rule of an `enforce: ignore`. Alone on a line, it speaks for the next."""
+        found = set()
         for start, end in comments:
-            if _IGNORE.search(self.data, start, end):
+            for mark in _IGNORE.finditer(self.data, start, end):
                 before = self.data[self.line_start(start) : start]
                 after = self.data[end : self.line_end(end)].strip(b" \t\\")
                 is_alone = not before.strip() and not after
-                lines.add(self.line_of(end - 1) + 1 if is_alone else self.line_of(start))
-        return lines
+                line = self.line_of(end - 1) + 1 if is_alone else self.line_of(start)
+                rules = rule_names((mark[1] or b"").decode(errors="replace")) or [EVERY_RULE]
+                found |= {(line, rule) for rule in rules}
+        return found
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         pieces, done = [], 0

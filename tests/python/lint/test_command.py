@@ -29,7 +29,6 @@ def test_each_rules_examples_are_found_and_their_mends_are_not(command):
     from enforce._lint.rules import RULES
 
     for rule in RULES:
-        assert f"| `{rule.name}` |" in (ROOT / "docs/lint.md").read_text()
         for example in rule.examples:
             wrong, right = f"wrong{example.suffix}", f"right{example.suffix}"
             write(**{wrong: example.wrong, right: example.right})
@@ -37,13 +36,20 @@ def test_each_rules_examples_are_found_and_their_mends_are_not(command):
             assert [(each["file"], each["rule"]) for each in found] == [(wrong, rule.name)]
 
 
+def test_the_manuals_rules_are_the_ones_that_run():
+    from generate_lint_rules import generated_files
+
+    for path, text in generated_files().items():
+        assert path.read_text() == text, "run tools/generate_lint_rules.py"
+
+
 def test_clean_up_is_listed_last_and_columns_count_characters(command):
     write(**{"a.cu": "void f() { cudaFree(p); }", "B.CU": "", "c.cu": "\n/* é */ " + WRONG})
     assert command("lint", ".", code=1).splitlines() == [
-        "c.cu:2:20: unchecked-call the status of cudaSetDevice is dropped",
-        "a.cu:1:12: unchecked-cleanup the status of cudaFree is dropped",
+        "c.cu:2:20: unchecked-call the status of cudaSetDevice is dropped [safe fix]",
+        "a.cu:1:12: unchecked-cleanup the status of cudaFree is dropped [safe fix]",
     ]
-    assert command.err == "2 findings in 3 files, 2 fixable by --fix.\n"
+    assert command.err == "2 findings in 3 files, 2 safe fixes for --fix.\n"
     command("lint", "a.cu", code=0)
 
 
@@ -128,9 +134,9 @@ def test_a_baseline_survives_moves_and_shows_what_is_new(command, monkeypatch):
     write(**{"src/a.cu": "void added() { cudaSetDevice(0); }" + moved})
     monkeypatch.chdir("src")
     shown = command("lint", "a.cu", "--baseline", "../lint.json", code=1)
-    assert shown == "a.cu:1:16: unchecked-call the status of cudaSetDevice is dropped\n"
+    assert shown == "a.cu:1:16: unchecked-call the status of cudaSetDevice is dropped [safe fix]\n"
     command("lint", "a.cu", "--baseline", "../lint.json", "--fix", code=0)
-    assert Path("a.cu").read_text().endswith("ENFORCE_GPU_SUCCESS(cudaSetDevice(0)); }" + moved)
+    assert Path("a.cu").read_text().endswith("ENFORCE_OR_LOG(cuda, cudaSetDevice(0)); }" + moved)
 
 
 @pytest.mark.parametrize(
@@ -148,6 +154,14 @@ def test_what_is_no_baseline_is_neither_used_nor_replaced(command, text, reason)
         command("lint", "a.cu", flag, "other", code=2)
         assert reason in command.err
     assert Path("other").read_text() == text
+
+
+def test_a_baseline_knows_a_call_that_has_come_under_another_unchecked_rule(command):
+    write(**{"a.cu": "void f() { cudaSetDevice(0); settle(); }"})
+    command("lint", ".", "--write-baseline", "lint.json", code=0)
+    write(**{"b.cu": "void settle() { CHECK(cudaGetLastError()); }"})
+    assert "unchecked-until-later" in command("lint", ".", code=0)
+    assert command("lint", ".", "--baseline", "lint.json", code=0) == ""
 
 
 def test_a_mistyped_path_does_not_empty_the_baseline(command):

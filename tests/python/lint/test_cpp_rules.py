@@ -100,6 +100,8 @@ def test_a_comment_excuses_its_own_call_or_the_next_line(expect):
           cudaMemset(p,
                      0, 8); /* enforce: ignore */
           puts("enforce: ignore"); cudaSetDevice(3);  // !unchecked-call
+          cudaSetDevice(4); cudaFree(p);  // enforce: ignore[unchecked-cleanup] !unchecked-call
+          cudaSetDevice(5); cudaFree(p);  // enforce: ignore [Unchecked_Call, unchecked-cleanup]
         }
     """)
 
@@ -210,29 +212,89 @@ def test_a_stored_status_that_may_be_read_is_handled(expect, body):
     expect(f"#define READS_E use(e)\nvoid run() {{ cudaError_t e = cudaSuccess; {body} }}")
 
 
-def test_a_launch_needs_a_look_before_the_next_or_the_end(expect):
+def test_a_launch_needs_a_look_while_its_failure_is_still_there(expect):
     found = expect("""
         void run() {
-          ns::one<float, 2><<<g, b, 0, s>>>(p);  // !unchecked-launch
+          ns::one<float, 2><<<g, b, 0, s>>>(p);
           two<<<g, b>>>(p);
           CHECK(cudaGetLastError());
-          three << <g, b>> > (p);  // !unchecked-launch
+          ns::three << <g, b>> > (p);  // !unchecked-launch
           CHECK(cudaDeviceSynchronize());
           checkCudaErrors(cudaDeviceSynchronize());
+          cudaError_t waited = cudaDeviceSynchronize();
+          CUDA_CHECK(waited);
           checkResults(p, expected);
+          if (n) throw ValueError("no look");
           return KERNEL_ERROR;
         }
         void amd() { hipLaunchKernelGGL(four, g, b, 0, 0, p); }  // !unchecked-launch
         void clears() {
           five<<<g, b>>>(p);  // !unchecked-launch
           cudaGetLastError();  // !unchecked-cleanup
+          six<<<g, b>>>(p);  // !unchecked-launch
+          (void)cudaGetLastError();
+          seven<<<g, b>>>(p);
+          if (n) (void)cudaGetLastError();
+          CHECK(cudaGetLastError());
         }
     """)
     assert [each["message"] for each in found[:3]] == [
-        "the launch of ns::one is not checked before the next launch",
-        "the launch of three is not checked before the function ends",
+        "the launch of ns::three is not checked before the function ends",
         "the launch of four is not checked before the function ends",
+        "the launch of five is not checked before the last error is cleared",
     ]
+
+
+def test_on_hip_the_next_launch_can_erase_a_failure(expect):
+    text = """
+        void run() {
+          one<<<g, b>>>(p);  // !unchecked-launch
+          two<<<g, b>>>(p);
+          CHECK(hipGetLastError());
+        }
+    """
+    assert expect(text, "a.hip")[0]["message"].endswith("before the next launch")
+
+
+@pytest.mark.parametrize("macro", ["CHECK", "CUDA_CHECK"])
+def test_a_check_that_is_given_a_status_reads_only_that(expect, macro):
+    expect(f"""
+        void run() {{
+          cudaError_t e = cudaGetDevice(x);  // !unchecked-call
+          e = cudaGetDevice(x);
+          {macro}(e);
+        }}
+    """)
+
+
+def test_cubs_device_wide_functions_give_a_status(expect):
+    expect("""
+        void run() {
+          cub::DeviceReduce::Sum(nullptr, n, in, out, 8);  // !unchecked-call
+          ::hipcub::DeviceRadixSort::SortKeys<int>(p, n, in, out, 8);  // !unchecked-call
+          CHECK(cub::DeviceScan::InclusiveSum(p, n, in, out, 8));
+          ours::DeviceReduce::Sum(in); DeviceReduce::Sum(in); cub::DeviceCount();
+        }
+    """)
+    expect("using namespace cub;\nvoid run() { DeviceReduce::Sum(p, n); }  // !unchecked-call")
+
+
+def test_a_format_string_among_our_parts_is_found(expect):
+    text = r"""
+        #include <enforce/enforce.hpp>
+        #define ROWS(n) ENFORCE(n, "%zu rows", n)  // !format-string
+        __global__ void k() { ENFORCE_LT(i, n, "at {}", i); }  // !format-string
+        void run() {
+          ENFORCE(n < 3, "got %d rows", n);  // !format-string
+          ENFORCE_THROW(Kind::internal, "took " "%.2f", t);  // !format-string
+          ENFORCE(n < 3, n, "% of rows%size ", m, " in {}");
+          ENFORCE(n < 3, format("%d", n), " rows");
+          ENFORCE_EQ(text, "%d", n);
+        }
+    """
+    expect(text)
+    expect(text.replace("enforce/", "paddle/").replace("!format", ""))
+    expect('void run() { ENFORCE_GPU_WARN(cudaFree(p), "at %p", p); }  // !format-string')
 
 
 @pytest.mark.parametrize(
@@ -329,6 +391,9 @@ def test_a_check_macro_may_evaluate_its_call_once(expect):
         #define OF_A_VARIABLE(e) if (e != cudaSuccess) log(cudaGetErrorString(e))
         #define MAX(a, b) ((a) > (b) ? (a) : (b))
         #define QUOTES(x) if ((x) != cudaSuccess) die(STRINGIFY(x), BOOST_PP_STRINGIZE(x))
+        #define SAY(n, text) fail(n, #text)
+        #define HANDS_ON(x) if ((x) != cudaSuccess) SAY(1, x)
+        #define HANDS_IN(x) if ((x) != cudaSuccess) SAY(x, 1)  // !evaluated-twice
         #define LABEL(s) case s: return s == cudaSuccess ? "fine" : #s;
         #define STORES(x) { CUresult e = (x); if (e) die(int(x)); }  // !evaluated-twice
         #define NAMED(call...) if ((call) != ::cudaSuccess) die(call)  // !evaluated-twice

@@ -7,8 +7,17 @@ from pathlib import Path
 import pytest
 
 from collect_functions import collect
-from enforce._lint.functions import can_be_wrapped, status_types
-from support.compilers import NVIDIA_HEADERS, cxx, find_tool, hipcc, link_nvidia, nvcc
+from enforce._lint.functions import CUB_FUNCTION, library_of, status_types
+from support.compilers import (
+    INCLUDE,
+    NVIDIA_HEADERS,
+    WARNINGS,
+    cxx,
+    find_tool,
+    hipcc,
+    link_nvidia,
+    nvcc,
+)
 from support.processes import run
 from support.vendors import NVIDIA_INCLUDES, amd_header, nvidia_header
 
@@ -77,15 +86,57 @@ def test_it_agrees_with_clang_tidy_on_every_function_of_the_runtime(command):
     assert ours == theirs
 
 
+def test_each_of_cubs_device_wide_functions_returns_a_status():
+    folder = next(each for root in NVIDIA_INCLUDES for each in root.glob("**/cub/device"))
+    found = set()
+    for header in folder.glob("device_*.cuh"):
+        code = re.sub(r"//.*|(?s:/\*.*?\*/)", "", header.read_text())
+        for name, members in re.findall(r"^struct (Device\w+)\n\{(.*?)^\};", code, re.M | re.S):
+            public = re.sub(r"(?s)private:.*?(public:|\Z)", "", members)
+            for returned, function in re.findall(r"\bstatic\b([^;{}()=]*?)\b(\w+)\(", public):
+                if CUB_FUNCTION.fullmatch(f"cub::{name}::{function}"):
+                    found.add((f"{name}::{function}", "cudaError_t" in returned))
+    assert ("DeviceReduce::Sum", True) in found
+    assert [name for name, gives_a_status in found if not gives_a_status] == []
+
+
 @pytest.mark.parametrize("runtime", ["cuda", "hip"])
-def test_fixed_code_compiles(fixed, command, runtime):
+def test_code_compiles_after_both_sorts_of_fix(fixed, command, runtime):
     text = UNCHECKED
     if runtime == "hip":
         text = text.replace("cuda", "hip").replace("<hip_", "<hip/hip_")
     name = "sample.hip" if runtime == "hip" else "sample.cu"
-    assert fixed(text, name).count("ENFORCE_") == 9
+    text = fixed(fixed(text, name, "--check-with", "ENFORCE_GPU_SUCCESS"), name)
+    assert (text.count("_SUCCESS("), text.count("ENFORCE_OR_LOG(")) == (5, 4)
     assert command.out == ""
     (hipcc if runtime == "hip" else nvcc)("-c", name)
+
+
+@pytest.mark.parametrize(("name", "standard"), [("a.c", "c99"), ("a.cpp", "c++11")])
+def test_a_fixed_file_builds_in_an_old_language_and_without_its_gpu_part(fixed, name, standard):
+    text = """
+        #include <stdio.h>
+        void first(void) {
+        #ifdef GPU
+          puts("no call");
+        #endif
+        }
+        #ifdef GPU
+        #include <cuda_runtime_api.h>
+        #endif
+        int main(void) {
+        #if !defined(GPU)
+        #elif CUDART_VERSION > 9000
+          cudaRuntimeGetVersion(NULL);
+        #endif
+          return 0;
+        }
+    """
+    fixed(text, name)
+    build = [find_tool("cc"), f"-std={standard}", *WARNINGS, name, "-o", "a"]
+    run(*build)  # with neither CUDA's headers nor ours
+    run(*build, "-DGPU", f"-I{INCLUDE}", *NVIDIA_HEADERS, *link_nvidia("cudart"))
+    assert "cudaErrorInvalidValue" in run("./a").stderr
 
 
 def test_the_headers_take_each_of_nvidias_statuses_that_is_wrapped():
@@ -94,19 +145,14 @@ def test_the_headers_take_each_of_nvidias_statuses_that_is_wrapped():
         "cudss cufile cupti_result nppdefs nvjpeg nccl nvml"
     )
     includes = [f"#include <{nvidia_header(f'{each}.h')}>" for each in headers.split()]
-    wrapped = {status for name, status in status_types().items() if can_be_wrapped(name)}
-    assert {"cudaError_t", "CUfileError_t", "NppStatus", "hipError_t"} <= wrapped
+    libraries = {status: library_of(name) for name, status in status_types().items()}
+    assert (libraries["CUfileError_t"], libraries["hipError_t"]) == ("cufile", "hip")
     checks = [
-        f"{status} check({status} s) {{ ENFORCE_GPU_SUCCESS(s); ENFORCE_GPU_WARN(s); "
-        "ENFORCE_GPU_RETURN_IF_ERROR(s); return s; }"
-        for status in sorted(wrapped)
-        if status.lower().startswith(("cu", "n")) and status != "cutensorStatus_t"
+        f"{status} check({status} s) {{ ENFORCE_GPU_SUCCESS(s); ENFORCE_OR_ABORT({library}, s); "
+        f"return ENFORCE_OR_LOG({library}, s); }}"
+        for status, library in libraries.items()
+        if library and status.lower().startswith(("cu", "n")) and library != "cutensor"
     ]
-    Path("all.cpp").write_text("\n".join([*includes, "#include <enforce/gpu.hpp>", *checks]))
+    ours = ["#include <enforce/gpu.hpp>", "#include <enforce/enforce.h>"]
+    Path("all.cpp").write_text("\n".join([*includes, *ours, *checks]))
     cxx("-fsyntax-only", "-w", *NVIDIA_HEADERS, "all.cpp")
-
-
-def test_fixed_code_reports_a_failure_of_the_real_runtime(fixed):
-    fixed("#include <cuda_runtime_api.h>\nint main() { cudaRuntimeGetVersion(nullptr); }", "a.cpp")
-    cxx(*NVIDIA_HEADERS, "a.cpp", *link_nvidia("cudart"), "-o", "a")
-    assert "cudaErrorInvalidValue" in run("./a", returncode=-6).stderr

@@ -4,6 +4,7 @@ Two branches side by side are no program: each may open the same brace, or launc
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -25,6 +26,7 @@ class Branch:
     end: int
     parent: "Branch | None" = None
     siblings: list["Branch"] = field(default_factory=list)  # itself too
+    opening: Directive | None = None
     condition: str = ""
     is_debug_only: bool = False
     is_dead: bool = False  # never compiled for the host
@@ -44,6 +46,7 @@ class Conditionals:
     def __init__(self, directives: list[Directive], size: int) -> None:
         current = Branch(0, size + 1)
         self._branches = [current]
+        self._directives = directives
         self.branch_of: dict[Directive, Branch] = {}  # the one that the next line is in
         for directive in directives:
             if directive.name.startswith("if"):
@@ -58,7 +61,7 @@ class Conditionals:
     def _open(self, directive: Directive, parent: Branch, siblings: list[Branch]) -> Branch:
         condition = "!" * directive.name.endswith("ndef") + "".join(directive.rest.split())
         is_shut_out = bool(siblings) and siblings[-1].is_certain
-        branch = Branch(directive.end, parent.end, parent, siblings, condition)
+        branch = Branch(directive.end, parent.end, parent, siblings, directive, condition)
         branch.is_debug_only = bool(
             parent.is_debug_only
             or _IN_DEBUG.fullmatch(condition)
@@ -71,6 +74,14 @@ class Conditionals:
         siblings.append(branch)
         self._branches.append(branch)
         return branch
+
+    def branch_at(self, offset: int) -> Branch:
+        before = bisect_left(self._directives, offset, key=lambda each: each.start)
+        return self.branch_of[self._directives[before - 1]] if before else self._branches[0]
+
+    def first_view(self, code: str) -> str:
+        """The code with the first live branch of each conditional."""
+        return self._showing(self._choose(set(), is_last=False), code)
 
     def views(self, code: str, places: list[int]) -> Iterator[str]:
         """The code with one branch of each conditional, until each place has been in one."""

@@ -1,172 +1,170 @@
-"""One C, C++, CUDA or HIP file: what its directives say, and the units to parse."""
+"""One C, C++, CUDA or HIP file as its project sees it: what its names mean, and what to parse."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
-from enforce._lint.cpp.conditionals import Conditionals
-from enforce._lint.cpp.lexer import lex
-from enforce._lint.cpp.macros import Macro, read_macro
-from enforce._lint.cpp.own_functions import own_functions
-from enforce._lint.functions import status_types
-from enforce._lint.source import Source
+from enforce._lint.cpp.lexer import WORD, places_of_words
+from enforce._lint.cpp.macros import Macro
+from enforce._lint.cpp.outline import Outline
+from enforce._lint.cpp.project import Project
+from enforce._lint.cpp.statuses import Meaning, is_loaded, meaning_of_macro, own_functions
+from enforce._lint.findings import NamedCheck
+from enforce._lint.functions import library_of, status_types
 
-WORD = re.compile(r"[A-Za-z_]\w*")
 LAUNCH = re.compile(r"<[ \t]*<[ \t]*<|hipLaunchKernelGGL\b(?<!\whipLaunchKernelGGL)")
 
-_FIRST_WORD = re.compile(r"[\s(]*(?:::)?(\w+)\s*(\(.*)?", re.DOTALL)
-_FIRST_ARGUMENT = re.compile(r"\b(\w++)\s*+\((?=[^(),<]*+([(),<]))")
 _ONLY_AN_ASSERT = re.compile(r"\s*+(do\b)?[\s{]*+assert\s*\([^;]*+(;[\s}]*+(while\b[^;]*+;?)?\s*)?")
 _ONLY_IN_CPP = re.compile(r"\b(template\s*<|namespace\s+\w|class\s+\w+\s*[:{])|\w::\w|<<<")
+_CUB_CALL = re.compile(r"(Device(?<!\wDevice)[A-Z]\w*)\s*::\s*(?:template\s+)?([A-Z]\w*)\s*[(<]")
+_CUB_NAMESPACE = re.compile(r"\b((?:hip)?cub)\s*::\s*\Z")
+_USES_CUB = re.compile(r"using\s+namespace\s+(?:::)?((?:hip)?cub)\s*;")
 
 
-def places_of_words(code: str) -> dict[str, list[int]]:
-    places = defaultdict(list)
-    for match in WORD.finditer(code):
-        places[match[0]].append(match.start())
-    return dict(places)
+def _is_an_assert(project: Project, name: str, seen_from: Outline | None) -> bool:
+    return all(_ONLY_AN_ASSERT.fullmatch(each.body) for each in project.macros(name, seen_from))
+
+
+def _keeps_asserts(project: Project, outline: Outline) -> bool:
+    said = {(each.name, *WORD.findall(each.rest)[:1]) for each in outline.directives}
+    return bool(said & {("undef", "NDEBUG"), ("define", "assert")})
 
 
 class CppFile:
-    def __init__(self, source: Source, path: Path) -> None:
-        self.source = source
-        self.path = path
-        self.suffix = path.suffix.lower()
-        self.code, self.comments, self.directives = lex(source.data, source.start)
-        self.conditionals = Conditionals(self.directives, len(self.code))
-        self.macros = [
-            macro
-            for directive in self.directives
-            if (macro := read_macro(directive))
-            and not self.conditionals.branch_of[directive].is_dead
-        ]
+    def __init__(self, outline: Outline, project: Project, checks: tuple[NamedCheck, ...]) -> None:
+        self.outline = outline
+        self.project = project
+        self.checks = checks  # for fixes to use. With none, they only print a failure.
         self.unparsed: set[int] = set()  # where a call or launch is in code that made no sense
 
     @cached_property
+    def words(self) -> dict[str, list[int]]:
+        return places_of_words(self.outline.code)
+
+    @cached_property
     def includes(self) -> set[str]:
-        spans = (each for each in self.directives if each.name == "include")
-        found = (re.search(r'[<"](.+?)[>"]', self.source.text(*each[2:])) for each in spans)
-        return {each[1] for each in found if each}
+        return set(self.outline.includes.values())
+
+    @cached_property
+    def reachable(self) -> list[Outline]:
+        """Itself, and the project's headers that it includes, at any depth."""
+        found, seen = [self.outline], {self.outline}
+        for outline in found:
+            new = [h for h in self.project.once(Project.included_by, outline) if h not in seen]
+            seen.update(new)
+            found += new
+        return found
 
     @cached_property
     def is_cpp(self) -> bool:
         """Whether no C compiler can be meant to read it."""
-        if self.suffix not in (".c", ".h", ".inl"):
+        suffix = self.outline.path.suffix.lower()
+        if suffix not in (".c", ".h", ".inl"):
             return True
-        serves_both = any("__cplusplus" in each.rest for each in self.directives)
-        return self.suffix != ".c" and not serves_both and bool(_ONLY_IN_CPP.search(self.code))
+        serves_both = any("__cplusplus" in each.rest for each in self.outline.directives)
+        return suffix != ".c" and not serves_both and bool(_ONLY_IN_CPP.search(self.outline.code))
 
     @cached_property
     def runtime(self) -> str | None:
         """The prefix of its runtime's functions, if it is clear which."""
-        used = set(re.findall(r"\b(cuda|hip)[A-Z]", self.code))
-        if self.suffix == ".hip" or "hip/hip_runtime.h" in self.includes:
+        suffix = self.outline.path.suffix.lower()
+        used = set(re.findall(r"\b(cuda|hip)[A-Z]", self.outline.code))
+        if suffix == ".hip" or "hip/hip_runtime.h" in self.includes:
             used.add("hip")
-        if not used and self.suffix in (".cu", ".cuh"):
+        if not used and suffix in (".cu", ".cuh"):
             return "cuda"
         return used.pop() if len(used) == 1 else None
 
     @cached_property
     def keeps_asserts(self) -> bool:
-        said = {(each.name, *WORD.findall(each.rest)[:1]) for each in self.directives}
-        return bool(said & {("undef", "NDEBUG"), ("define", "assert")})
+        return any(self.project.once(_keeps_asserts, each) for each in self.reachable)
+
+    @cached_property
+    def _macros(self) -> set[str]:
+        """Those that it defines or uses."""
+        own = self.outline.macros
+        words = set(self.words).union(*(each.words for named in own.values() for each in named))
+        return set(own).union(word for word in words if self.project.macros(word))
+
+    def _home_of(self, macro: str) -> Outline | None:
+        """A header's macro is the same for every file, and is worked out once."""
+        return self.outline if macro in self.outline.macros else None
 
     @cached_property
     def asserts(self) -> set[str]:
         """`assert`, and the macros that are nothing more in every definition."""
-        others = {each.name for each in self.macros if not _ONLY_AN_ASSERT.fullmatch(each.body)}
-        return {"assert"} | ({each.name for each in self.macros} - others)
+        ask = self.project.once
+        return {"assert", *(m for m in self._macros if ask(_is_an_assert, m, self._home_of(m)))}
 
     @cached_property
-    def our_macros_in_macros(self) -> frozenset[str]:
-        return frozenset(word for word in self._users if word.startswith("ENFORCE"))
+    def _macros_by_word(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for macro in self._macros:
+            for word in self.project.expansion(macro, self.outline):
+                found[word].add(macro)
+        return dict(found)
 
-    @cached_property
-    def first_arguments(self) -> dict[str, set[str]]:
-        """For each name that is called, the marks that end the first word of its arguments."""
-        found: dict[str, set[str]] = {}
-        for name, mark in _FIRST_ARGUMENT.findall(self.code):
-            found.setdefault(name, set()).add("(" if mark == "<" else mark)
-        return found
-
-    @cached_property
-    def _meanings(self) -> dict[str, str | None]:
-        """For each macro, the vendor's function whose status it gives, if any."""
-        meanings: dict[str, str | None] = {}
-        for macro in self.macros:
-            head = _FIRST_WORD.fullmatch(macro.body)
-            is_alias = head and ";" not in macro.body and head[1] in status_types()
-            function = head[1] if head and is_alias else None
-            # Where definitions differ, all must give a status.
-            meanings[macro.name] = function and meanings.get(macro.name, function)
-        return meanings
+    def macros_that_use(self, word: str) -> Iterable[str]:
+        """By themselves, or through other macros."""
+        return self._macros_by_word.get(word, ())
 
     @cached_property
     def _own_functions(self) -> set[str]:
-        return own_functions(self.code, (self.path.parent / each for each in self.includes))
+        return own_functions(self.project, self.outline)
 
-    def status_function(self, word: str) -> str | None:
+    def meaning(self, word: str) -> Meaning | None:
         """The function, returning a status, that a name stands for in this file."""
-        if word in self._meanings:
-            return self._meanings[word]
+        if word in self._macros:
+            return self.project.once(meaning_of_macro, word, self._home_of(word))
         if word not in status_types():
-            return word if word in self._own_functions else None
+            return Meaning(word, None) if word in self._own_functions else None
         is_old_cublas = word.startswith("cublas") and "cublas.h" in self.includes
-        return None if is_old_cublas else word
+        return None if is_old_cublas else Meaning(word, library_of(word))
 
-    def is_debug_only(self, offset: int) -> bool:
-        before = bisect_left(self.directive_starts, offset)
-        return before > 0 and self.conditionals.branch_of[self.directives[before - 1]].is_debug_only
-
-    def is_alias(self, word: str) -> bool:
-        return word in self._meanings
-
-    def macros_that_use(self, words: frozenset[str]) -> set[str]:
-        """By themselves, or through other macros."""
-        found: set[str] = set()
-        left = list(words)
-        while left:
-            users = self._users.get(left.pop(), set()) - found
-            found |= users
-            left += users
-        return found
+    def is_loaded(self, name: str) -> bool:
+        return self.project.once(is_loaded, name)
 
     @cached_property
-    def _users(self) -> dict[str, set[str]]:
-        users: dict[str, set[str]] = {}
-        for macro in self.macros:
-            for word in set(WORD.findall(macro.body)) - set(macro.parameters):
-                users.setdefault(word, set()).add(macro.name)
-        return users
+    def _open_cub_namespace(self) -> str | None:
+        using = _USES_CUB.search(self.outline.code)
+        return using[1] if using else None
+
+    def cub_calls(self, code: str) -> Iterator[tuple[int, str, Meaning]]:
+        """Where the last part of each one's name is, and the whole name."""
+        for call in _CUB_CALL.finditer(code):
+            before = code[max(call.start() - 40, 0) : call.start()]
+            if stated := _CUB_NAMESPACE.search(before):
+                namespace = stated[1]
+            else:
+                namespace = None if before.endswith("::") else self._open_cub_namespace
+            if namespace:
+                name = f"{namespace}::{call[1]}::{call[2]}"
+                yield call.start(2), name, Meaning(name, library_of(name))
 
     @cached_property
     def directive_starts(self) -> list[int]:
-        return [each.start for each in self.directives]
-
-    @cached_property
-    def openmp_starts(self) -> list[int]:
-        return [each.start for each in self.directives if each.rest.split()[:1] == ["omp"]]
-
-    @cached_property
-    def words(self) -> dict[str, list[int]]:
-        return places_of_words(self.code)
+        return [each.start for each in self.outline.directives]
 
     def views(self) -> Iterator[tuple[str, set[int]]]:
         """Each text to parse, and the places in it that no earlier one showed."""
-        left = {each.start() for each in LAUNCH.finditer(self.code)}
-        wrappers = self.macros_that_use(self.our_macros_in_macros)
+        code = self.outline.code
+        left = {each.start() for each in LAUNCH.finditer(code)}
+        left.update(at for at, _, _ in self.cub_calls(code))
         for word, places in self.words.items():
-            is_ours = word in wrappers or word.startswith(("ENFORCE", "enforce"))
-            if is_ours or self.status_function(word):
+            if self.meaning(word) or self.our_words_in(word):
                 left.update(places)
-        for view in self.conditionals.views(self.code, sorted(left)):
+        for view in self.outline.conditionals.views(code, sorted(left)):
             shown = {at for at in left if view[at] != " "}
             left -= shown
             yield view, shown
 
+    def our_words_in(self, word: str) -> list[str]:
+        """The name itself if it may be one of ours, or else those that it stands for."""
+        is_wrapper = word in self._macros and not word.startswith("ENFORCE")
+        words = self.project.expansion(word, self.outline) if is_wrapper else (word,)
+        return [each for each in words if each.startswith(("ENFORCE", "enforce"))]
+
     def may_hold_a_call(self, macro: Macro) -> bool:
         words = WORD.findall(macro.body)
-        return "(" in macro.body and any(map(self.status_function, words))
+        return "(" in macro.body and ("cub::" in macro.body or any(map(self.meaning, words)))

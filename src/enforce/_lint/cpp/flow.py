@@ -8,18 +8,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from enforce._lint.cpp.last_error import CLEAR, LastError
 from enforce._lint.cpp.site import BLOCKS, Site
 from enforce._lint.cpp.unit import Call, Unit
-from enforce._lint.functions import LAST_ERROR, sets_last_error, status_type_names, status_types
+from enforce._lint.functions import sets_last_error, status_type_names
 from enforce._lint.source import any_in, first_in
 
-_CHECK = re.compile(r"(?i:check|assert|verify|ensure|throw|error)|[Cc]hk|CHK|Err|ERR|(^|_)err")
-_OF_THE_GPU = re.compile(r"cuda|hip|gpu|kernel|launch|last|err|sync", re.IGNORECASE)
-_NOT_A_CHECK = re.compile(
-    r"(cuda|hip|cu|nvrtc|nccl)(Get)?Error(Name|String|_t)?|(cuda|hip)Error[A-Z]\w*"
-    r"|[a-z_]*err(or)?s?|ENFORCE_GPU_\w+"
-)
-_USED_AS_A_MACRO = re.compile(r"\s*([(;]|<[^<>;]*>\s*\()")
 _LAST_WORD = re.compile(r"\b(\w+?)(\s+const)?\Z")
 _NOTHING = re.compile(r";[\s}]*+")
 _UP_TO_A_LOOK = re.compile(rf"{_NOTHING.pattern}(?!else\b|case\b)[^;{{}}]*+")
@@ -67,41 +61,35 @@ class Flow:
             and not any_in(self._jumps, site.end, by.start)
         )
 
+    @property
+    def _last_error(self) -> LastError:
+        return self._unit.file.project.once(LastError)
+
     @cached_property
     def looks(self) -> list[int]:
         """Where the last error is looked at, or may be."""
         unit = self._unit
-        direct = LAST_ERROR | {"ENFORCE_LAUNCH_SUCCESS"}
-        names = direct | unit.file.macros_that_use(direct)
-        for at in unit.places_of(names):
-            names |= {Site(unit, unit.node_at(at)).function_name} - {"main", ""}
-        places = unit.places_of(names | unit.file.macros_that_use(names))
-        clears = {at for at in places if at in unit.calls and unit.calls[at].site.is_discarded}
-        return sorted({*places, *self._unknown_checks} - clears)
+        return self._last_error.looks_in(unit.code, unit.words, unit.file.outline)
 
     @cached_property
-    def _unknown_checks(self) -> list[int]:
-        """Uses of what is named like a check and is given no status: it must find its own."""
-        unit = self._unit
-        statuses = unit.places_of(unit.status_functions)
+    def _clears(self) -> list[int]:
+        return [each.start(1) for each in CLEAR.finditer(self._unit.code)]
 
-        def finds_its_own(name: str, at: int) -> bool:
-            if not _USED_AS_A_MACRO.match(unit.code, at + len(name)):
-                return False
-            if not (call := unit.call_at(at)):
-                return unit.starts_a_statement(at)
-            is_bare = name.isupper() and unit.code[at + len(name) : call.end].split() == ["()"]
-            return not any_in(statuses, at, call.end) and bool(is_bare or _OF_THE_GPU.search(name))
-
-        return sorted(
-            at
-            for name, places in unit.words.items()
-            if _CHECK.search(name)
-            and name not in status_types()
-            and not _NOT_A_CHECK.fullmatch(name)
-            for at in places
-            if finds_its_own(name, at)
+    def is_cleared_unseen(self, launch: Site) -> bool:
+        """Whether the last error is always thrown away before anything looks at it."""
+        at = first_in(self._clears, launch.end, launch.functions[0].node.end_byte)
+        if at is None:
+            return False
+        above = Site(self._unit, self._unit.node_at(at)).ancestors
+        statement = next(each for each in above if each.type.endswith(("statement", "declaration")))
+        return (
+            statement.parent in launch.ancestors_in_function
+            and statement.parent.type in BLOCKS
+            and not any(any_in(each, launch.end, at) for each in (self.looks, self._jumps))
         )
+
+    def is_seen_by_a_caller(self, site: Site) -> bool:
+        return self._last_error.is_seen_by_a_caller(self._unit.file.outline.function_at(site.start))
 
     @cached_property
     def seen_as_last_error(self) -> set[Site]:
@@ -109,7 +97,7 @@ class Flow:
         code = self._unit.code
         found: set[Site] = set()
         last_found = 0
-        for _, (site, _, function) in sorted(self._unit.calls.items(), reverse=True):
+        for _, (site, _, function, _) in sorted(self._unit.calls.items(), reverse=True):
             if sets_last_error(function) and site.is_discarded:
                 end = site.functions[0].node.end_byte
                 look = first_in(self.looks, site.end, end)
@@ -185,15 +173,16 @@ class Flow:
                 for places in self._roles(found, name, at):
                     places.append(at)
             # A macro can read a variable without being given it.
-            found.reads.extend(unit.places_of(unit.file.macros_that_use(frozenset([name]))))
+            found.reads.extend(unit.places_of(unit.file.macros_that_use(name)))
             found.reads.sort()
         return self._variables[name]
 
     @cached_property
     def _unknown_macros(self) -> list[int]:
-        """The checks from other files that could read any variable."""
+        """The checks from outside the project, that could read any variable."""
         unit = self._unit
-        return [at for at in self._unknown_checks if unit.text(unit.node_at(at)).isupper()]
+        capitals = {word: places for word, places in unit.words.items() if word.isupper()}
+        return sorted(self._last_error.unknown_checks_in(unit.code, capitals, unit.file.outline))
 
     def _roles(self, variable: _Variable, name: str, at: int) -> Iterator[list[int]]:
         before = self._unit.before(at)

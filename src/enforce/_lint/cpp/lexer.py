@@ -1,6 +1,7 @@
 """Blanking what is not code. A text here has one character for each byte, so offsets hold."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 _NOT_CODE = re.compile(
@@ -12,8 +13,15 @@ _NOT_CODE = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+WORD = re.compile(r"[A-Za-z_]\w*")
+
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _DIRECTIVE = re.compile(r"^[ \t\f]*#[ \t]*(\w*)([^\n]*)", re.MULTILINE)
+_OPENS = re.compile(r"\s*+\(")
+_IN_ARGUMENTS = re.compile("[(),]")
+_GROUP = re.compile(r"\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]|(?<=\w)<[^<>()]*>")
+_DEEPEST_GROUP = 12
+_LONGEST_CALL = 20_000
 
 
 class Directive(NamedTuple):
@@ -31,6 +39,39 @@ class Lexed(NamedTuple):
 
 def blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
+
+
+def places_of_words(code: str) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for match in WORD.finditer(code):
+        places[match[0]].append(match.start())
+    return dict(places)
+
+
+def arguments_at(code: str, start: int) -> list[tuple[int, int]]:
+    """Where each argument is, as a preprocessor sees them, if a parenthesis opens at `start`."""
+    opening = _OPENS.match(code, start)
+    if not opening:
+        return []
+    found, depth, start = [], 1, opening.end()
+    for mark in _IN_ARGUMENTS.finditer(code, start, start + _LONGEST_CALL):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if not depth or (depth == 1 and mark[0] == ","):
+            found.append((start, mark.start()))
+            start = mark.end()
+        if not depth:
+            return found
+    return []
+
+
+def count_arguments(text: str) -> int:
+    """Of a call or a declaration, given what is between its parentheses."""
+    text = text.replace("->", ".").strip()
+    for _ in range(_DEEPEST_GROUP):
+        text, count = _GROUP.subn("_", text)
+        if not count:
+            break
+    return 0 if text in ("", "void") else text.count(",") + 1
 
 
 def lex(data: bytes, start: int) -> Lexed:

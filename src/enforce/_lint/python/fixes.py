@@ -1,64 +1,65 @@
 """The edits that put a check in Python. Each function gives none where it cannot be sure."""
 
 import ast
-import re
 from itertools import takewhile
 
-from enforce._lint.functions import can_be_wrapped, is_cleanup
+from enforce._lint.findings import Fix
+from enforce._lint.functions import fails_by_design, is_cleanup, is_probe, library_of
+from enforce._lint.python.leaving import can_raise
 from enforce._lint.python.module import Call, Module
 from enforce._lint.source import Edit, insertion
 
-_CLEANS_UP = re.compile(
-    r"__(del|a?exit)__|(^|_)(clean_?up|close|destroy|free|release|shutdown)(_|$)"
-)
+_LOG, _RAISE = "enforce.log_failure", "enforce.check"
 
 
-def _is_in_cleanup(module: Module, node: ast.AST) -> bool:
-    if _CLEANS_UP.search(module.function_name(node)):
-        return True
-    for parent in module.ancestors(node):
-        if isinstance(parent, ast.ExceptHandler) or node in getattr(parent, "finalbody", ()):
-            return True
-        node = parent
-    return False
+def _can_name(module: Module, name: str, at: ast.AST) -> bool:
+    root = name.partition(".")[0]
+    if root == "enforce":
+        return not module.binder_of(root, at) or module.meaning(root, at) == root
+    return root.isidentifier() and module.binder_of(root, at) is module.tree
 
 
-def check_call(module: Module, call: Call) -> list[Edit]:
-    node, statement = call.node, module.parents[call.node]
-    is_taken = module.binder_of("enforce", node) and module.meaning("enforce", node) != "enforce"
-    if is_taken or not can_be_wrapped(call.function):
-        return []
-    warns = is_cleanup(call.function) or _is_in_cleanup(module, node)
+def check_call(module: Module, call: Call) -> Fix | None:
+    node, library = call.node, library_of(call.function)
+    named = sorted(module.checks, key=lambda each: each.library is None)
+    names = [each.name for each in named if each.library in (None, library)] if named else [_LOG]
+    check = next((each for each in names if _can_name(module, each, node)), None)
+    if not (check and library) or fails_by_design(call.function):
+        return None
     start, end = module.span(node)
-    wrap = [
-        insertion(start, b"enforce.warn(" if warns else b"enforce.check("),
-        insertion(end, b")"),
-    ]
-    if isinstance(statement, ast.Expr):
-        return wrap
+    edits = [insertion(start, f"{check}(".encode()), insertion(end, b")")]
+    if check != _LOG:
+        if is_cleanup(call.function) or is_probe(call.function) or not can_raise(module, call):
+            return None
+        if not isinstance(module.parents[node], ast.Expr):
+            # What a project's own check returns is unknown.
+            if not (check == _RAISE and (unpacking := _without_the_status(module, node))):
+                return None
+            edits.insert(0, unpacking)
+    return Fix(tuple(edits), check == _LOG, "enforce" if check in (_LOG, _RAISE) else "")
+
+
+def _without_the_status(module: Module, call: ast.Call) -> Edit | None:
+    """`err, p = ` becomes `p = `, since `check` gives only the values."""
+    statement, data = module.parents[call], module.source.data
     if not isinstance(statement, ast.Assign):
-        return []
-    target = statement.targets[0]
-    values = target.elts[1:] if isinstance(target, ast.Tuple | ast.List) else []
-    first = module.span(statement)[0]
-    is_simple = statement.lineno == node.lineno and module.source.data[
-        first:start
-    ].rstrip().endswith(b"=")
-    if not is_simple or any(isinstance(each, ast.Starred) for each in values):
-        return []
-    # `check` gives the values without the status, and `warn` gives none.
-    if not values:
-        return [Edit(first, start, b""), *wrap] if isinstance(target, ast.Tuple | ast.List) else []
-    if warns:
-        return []
-    kept = b", ".join(module.source.data[slice(*module.span(each))] for each in values)
-    return [Edit(*module.span(target), kept), *wrap]
+        return None
+    target, first, start = statement.targets[0], module.span(statement)[0], module.span(call)[0]
+    is_simple = statement.lineno == call.lineno and data[first:start].rstrip().endswith(b"=")
+    if not (is_simple and isinstance(target, ast.Tuple | ast.List)):
+        return None
+    if any(isinstance(each, ast.Starred) for each in target.elts):
+        return None
+    kept = b", ".join(data[slice(*module.span(each))] for each in target.elts[1:])
+    return Edit(*module.span(target), kept) if kept else Edit(first, start, b"")
 
 
-def add_import(module: Module, edits: list[Edit]) -> list[Edit]:
+def add_import(module: Module, fixes: list[Fix]) -> list[Edit]:
     """It goes after the imports that open the module, before any code can need it."""
     source, body = module.source, module.tree.body
-    first = min(edits).start
+    first = min((min(each.edits).start for each in fixes if each.needs), default=None)
+    if first is None:
+        return []
     for statement in body:
         if isinstance(statement, ast.Import) and module.span(statement)[0] < first:
             tops = [each.name.partition(".")[0] for each in statement.names if not each.asname]

@@ -4,13 +4,13 @@ import ast
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from enforce._lint.findings import Hit
+from enforce._lint.findings import Fix, Hit, NamedCheck
 from enforce._lint.functions import status_types
-from enforce._lint.source import Edit, Source, UnreadableError
+from enforce._lint.source import Source, UnreadableError
 
 # The modules whose functions return their status. cuda-python's others raise.
 _STATUS_FUNCTION = re.compile(
@@ -31,8 +31,9 @@ class Call(NamedTuple):
 
 
 class Module:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, checks: tuple[NamedCheck, ...]) -> None:
         self.source = source
+        self.checks = checks  # for fixes to use. With none, they only log a failure.
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.tree = ast.parse(source.data[source.start :].decode())
@@ -171,8 +172,8 @@ class Module:
         end = starts[(node.end_lineno or node.lineno) - 1] + (node.end_col_offset or 0)
         return starts[node.lineno - 1] + node.col_offset, end
 
-    def hit(self, node: ast.expr, message: str, edits: Iterable[Edit] = ()) -> Hit:
-        return Hit(*self.span(node), message, self.function_name(node), tuple(edits))
+    def hit(self, node: ast.expr, message: str, fix: Fix | None = None) -> Hit:
+        return Hit(*self.span(node), message, self.function_name(node), fix)
 
 
 def _plain_name(node: ast.Name | ast.Attribute) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
 from enforce._lint.functions import LAST_ERROR, is_poll
 from enforce._lint.python.module import Module
+from enforce._lint.rules.rule import Example, Rule
 
 _TYPE_ONLY = ("sizeof_expression", "decltype")
 
@@ -18,7 +19,7 @@ def _does_work(function: str) -> bool:
 
 def _find_in_cpp(unit: Unit) -> Iterator[Hit]:
     file = unit.file
-    if not unit.new_calls or file.keeps_asserts or unit.words.keys().isdisjoint(file.asserts):
+    if not unit.new_calls or unit.words.keys().isdisjoint(file.asserts):
         return
     for call in unit.new_calls:
         above = call.site.ancestors
@@ -26,7 +27,9 @@ def _find_in_cpp(unit: Unit) -> Iterator[Hit]:
         is_made = not any(each.type in _TYPE_ONLY for each in above)
         if is_made and _does_work(call.function) and callees & file.asserts:
             hit = unit.hit(call.site, f"{call.name} is in an assert, so NDEBUG removes the call")
-            if not file.is_debug_only(hit.start):
+            if not (
+                file.outline.conditionals.branch_at(hit.start).is_debug_only or file.keeps_asserts
+            ):
                 yield hit
 
 
@@ -50,17 +53,19 @@ def _find_in_python(module: Module) -> Iterator[Hit]:
 
 RULE = Rule(
     "call-in-assert",
-    "A GPU call is inside an assert, so NDEBUG or python -O removes it.",
+    "A GPU call is inside an assert, or a macro that only asserts.",
+    "`NDEBUG` or `python -O` removes the call itself, so a release build does other work than "
+    "the one that was tested. Code under `#ifndef NDEBUG` or `#ifdef DEBUG` is meant to.",
     (
         Example(
             ".cpp",
-            "void pick() { assert(cudaSetDevice(1) == cudaSuccess); }",
-            "void pick() { ENFORCE_GPU_SUCCESS(cudaSetDevice(1)); }",
+            "void run() { assert(cudaSetDevice(0) == cudaSuccess); }",
+            "void run() { CHECK(cudaSetDevice(0)); }",
         ),
         Example(
             ".py",
-            "from cuda.bindings import driver\nassert driver.cuInit(0)[0] == 0",
-            "from cuda.bindings import driver\nenforce.check(driver.cuInit(0))",
+            "from cuda.bindings import driver\ndef run(): assert driver.cuInit(0)[0] == 0",
+            "from cuda.bindings import driver\ndef run(): enforce.check(driver.cuInit(0))",
         ),
     ),
     _find_in_cpp,

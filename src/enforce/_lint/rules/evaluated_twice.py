@@ -3,22 +3,23 @@
 import re
 from collections.abc import Iterator
 
+from enforce._lint.cpp.checks import evaluations
+from enforce._lint.cpp.lexer import arguments_at
 from enforce._lint.cpp.macros import Macro
+from enforce._lint.cpp.outline import Outline
+from enforce._lint.cpp.project import Project
 from enforce._lint.cpp.site import Site
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
 from enforce._lint.functions import status_type_names
+from enforce._lint.rules.rule import Example, Rule
 
 _SUCCESS = (
     r"(?:::)?(?:(?:cuda|hip|nccl|miopenStatus|cutlass::Status::k)Success"
     r"|(?:CU|HIP|NV|NPP|HSA|ROC|AMDSMI)[A-Z_]*_SUCCESS|roc\w+_success)"
 )
 _TO_TEXT = r"(?:cu|hip|nccl|nv|miopen)\w*(?:Error|Status)(?:String|Name)"
-_NOT_EVALUATED = re.compile(
-    r"(\b(case|sizeof|decltype|noexcept|(__)?typeof(__)?)[\s(]*|\.|->|::"
-    # Macros that only quote their argument.
-    r"|(\b|_)(X?STR|STRING|TO_?STR(ING)?|STRINGI[FSZ]\w+|QUOTE)[_\d]*\s*\(\s*)\Z"
-)
+_CALL = re.compile(r"[\w>]\s*\(")
 _CHOICES = ("if_statement", "conditional_expression", "switch_statement")
 
 
@@ -32,9 +33,25 @@ def _takes_a_status(unit: Unit, macro: Macro, parameter: str) -> bool:
     stored_as = re.findall(rf"\b(\w++)\s+(?:const\s+)?\w++\s*={named}[\s)]*;", macro.body)
     if not is_tested and status_type_names().isdisjoint(stored_as):
         return False
-    # A macro that this file only ever gives a variable does no harm.
-    arguments = unit.file.first_arguments.get(macro.name)
-    return not arguments or parameter != macro.parameters[0] or "(" in arguments
+    # A macro that is only ever given a variable does no harm.
+    project, outline = unit.file.project, unit.file.outline
+    index = macro.parameters.index(parameter)
+    given = _calls_given(outline, macro.name, index)
+    if outline.is_header:
+        given |= project.once(_calls_given_elsewhere, macro.name, index)
+    return given != {False}
+
+
+def _calls_given(outline: Outline, name: str, index: int) -> set[bool]:
+    """For each use of a macro, whether this argument is a call."""
+    uses = re.finditer(rf"{name}\b(?<!\w{name})", outline.code)
+    spans = (span for use in uses for span in arguments_at(outline.code, use.end())[index:][:1])
+    return {bool(_CALL.search(outline.code, *span)) for span in spans}
+
+
+def _calls_given_elsewhere(project: Project, name: str, index: int) -> set[bool]:
+    users = (each for each in project.outlines_with(name) if name not in each.macros)
+    return {is_call for each in users for is_call in _calls_given(each, name, index)}
 
 
 def _follows(later: Site, first: Site) -> bool:
@@ -51,9 +68,10 @@ def _find(unit: Unit) -> Iterator[Hit]:
     if not macro or not re.search("(?i)success|error|status|result|return_t", macro.body):
         return
     for parameter in macro.parameters:
-        places = [
-            at for at in unit.words.get(parameter, ()) if not _NOT_EVALUATED.search(unit.before(at))
-        ]
+        if len(unit.words.get(parameter, ())) < 2:
+            continue
+        found = evaluations(unit.file.project, unit.file.outline, macro, parameter)
+        places = [macro.body_start + at - unit.shift for at in found]
         if len(places) < 2 or not _takes_a_status(unit, macro, parameter):
             continue
         is_assigned = re.search(rf"\b{re.escape(parameter)}[\s)]*=(?!=)", macro.body)
@@ -65,12 +83,16 @@ def _find(unit: Unit) -> Iterator[Hit]:
 
 RULE = Rule(
     "evaluated-twice",
-    "A check macro evaluates its argument more than once, so a call that fails runs again.",
+    "A check macro evaluates its argument more than once.",
+    "A call that has failed runs again, and the message is about the second try, which may have "
+    "succeeded.",
     (
         Example(
-            ".h",
-            "#define CHECK(call) if ((call) != cudaSuccess) die(cudaGetErrorString(call))",
-            "#define CHECK(call) if (cudaError_t e = (call)) die(cudaGetErrorString(e))",
+            ".cpp",
+            "#define MUST(call) if ((call) != cudaSuccess) die(cudaGetErrorString(call))\n"
+            "void run() { MUST(cudaSetDevice(0)); }",
+            "#define MUST(call) if (cudaError_t e = (call)) die(cudaGetErrorString(e))\n"
+            "void run() { MUST(cudaSetDevice(0)); }",
         ),
     ),
     _find,

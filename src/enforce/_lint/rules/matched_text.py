@@ -5,8 +5,9 @@ import re
 import sys
 from collections.abc import Iterator
 
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
 from enforce._lint.python.module import Module
+from enforce._lint.rules.rule import Example, Rule
 
 _GPU_ERROR = re.compile(
     r"\b(cuda|hip|nccl|rccl|cudnn|cublas|cusolver|cusparse|cufft|miopen|rocblas)"
@@ -96,16 +97,24 @@ def _find(module: Module) -> Iterator[Hit]:
                 break
 
 
+_HANDLER = """\
+def run():
+    try:
+        step()
+    except RuntimeError as e:
+        if {}:
+            raise"""
+
 RULE = Rule(
     "matched-text",
-    "A handler searches an exception's text for a GPU error, whose wording varies.",
+    "A Python handler searches an exception's text for a GPU error.",
+    "The wording differs by vendor, library and release, so the handler misses errors that it was "
+    "written for. `enforce.classify` knows them.",
     (
         Example(
             ".py",
-            "try:\n    step()\nexcept RuntimeError as e:\n"
-            "    if 'CUDA out of memory' not in str(e):\n        raise",
-            "try:\n    step()\nexcept RuntimeError as e:\n"
-            "    if not isinstance(enforce.classify(e), enforce.OutOfMemoryError):\n        raise",
+            _HANDLER.format("'CUDA out of memory' not in str(e)"),
+            _HANDLER.format("not isinstance(enforce.classify(e), enforce.OutOfMemoryError)"),
         ),
     ),
     find_in_python=_find,

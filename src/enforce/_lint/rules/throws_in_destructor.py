@@ -1,36 +1,42 @@
-"""One of our throwing checks, where a throw calls std::terminate."""
+"""A throwing check, ours or the project's, where a throw calls std::terminate."""
 
 import re
 from collections.abc import Iterator
 
-from enforce._lint.cpp.fixes import THROW, WARN, is_editable
+from enforce._lint.cpp.checks import always_throws, is_our_macro
+from enforce._lint.cpp.fixes import warn_instead
 from enforce._lint.cpp.site import Site
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
-from enforce._lint.source import Edit
+from enforce._lint.findings import Hit
+from enforce._lint.rules.rule import Example, Rule
 
-_STATUS_CHECK = re.compile(r"ENFORCE_(GPU_(SUCCESS|READY|ALLOW|RETRY)|(LAUNCH|STREAM)_SUCCESS)")
-# Other projects have macros with these names.
-_PRECONDITION = re.compile(r"ENFORCE(_(EQ|NE|LT|LE|GT|GE|NOT_NULL|DEREF|GET|THROW|SOFT))?")
+_THROWS = re.compile(
+    r"ENFORCE(_(GPU_(SUCCESS|READY|ALLOW|RETRY)|(LAUNCH|STREAM)_SUCCESS"
+    r"|EQ|NE|LT|LE|GT|GE|NOT_NULL|DEREF|GET|THROW|SOFT))?"
+)
 _FUNCTION = re.compile(r"enforce\s*::\s*check\s*\(")
+_MAY_TERMINATE = re.compile(r"~\s*\w+\s*\(\s*(void\s*)?\)|noexcept\b|throw\s*\(\s*\)")
+_OPENED = re.compile(r"\b(\w++)\s*+\(\s*+(?:::)?\Z")
 
 
-def _throwing_checks(unit: Unit) -> Iterator[tuple[str, int]]:
-    has_preconditions = "enforce/enforce.hpp" in unit.file.includes
-
-    def throws(word: str) -> bool:
-        return bool(
-            _STATUS_CHECK.fullmatch(word) or (has_preconditions and _PRECONDITION.fullmatch(word))
-        )
-
+def _our_checks(unit: Unit) -> Iterator[tuple[str, int]]:
     file = unit.file
-    checks = frozenset(filter(throws, file.our_macros_in_macros))
-    wrappers = file.macros_that_use(checks) - file.macros_that_use(frozenset(["try"]))
     for word, places in unit.words.items():
         if word == "enforce":
             yield from (("enforce::check", at) for at in places if _FUNCTION.match(unit.code, at))
-        elif word in wrappers or throws(word):
-            yield from ((word, at) for at in places)
+        elif ours := file.our_words_in(word):
+            throws = any(_THROWS.fullmatch(each) and is_our_macro(file, each) for each in ours)
+            if throws and (word in ours or "try" not in file.project.expansion(word, file.outline)):
+                yield from ((word, at) for at in places)
+
+
+def _projects_checks(unit: Unit) -> Iterator[tuple[str, int]]:
+    """Those that are given a GPU call."""
+    file = unit.file
+    for at in unit.places_of(filter(file.meaning, unit.words)):
+        check = _OPENED.search(unit.code, max(at - 100, 0), at)
+        if check and file.project.once(always_throws, check[1], file.outline):
+            yield check[1], check.start()
 
 
 def _is_caught(site: Site) -> bool:
@@ -46,28 +52,27 @@ def _is_caught(site: Site) -> bool:
 
 
 def _find(unit: Unit) -> Iterator[Hit]:
-    if unit.macro:
+    if unit.macro or not _MAY_TERMINATE.search(unit.code):
         return
-    for name, at in _throwing_checks(unit):
+    for name, at in (*_our_checks(unit), *_projects_checks(unit)):
         site = unit.call_at(at) or Site(unit, unit.node_at(at))
-        if not (unit.is_new(at) and site.functions and site.functions[0].terminates_on_throw):
+        if not (site.functions and site.functions[0].terminates_on_throw):
             continue
         if not site.is_on_device and not _is_caught(site):
-            can_warn = name == THROW and is_editable(site)
-            edits = [Edit(at, at + len(name), WARN.encode())] if can_warn else []
             place = site.functions[0].name or "a noexcept lambda"
-            yield unit.hit(site, f"{name} throws, which ends the program in {place}", edits)
+            message = f"{name} throws, which ends the program in {place}"
+            yield unit.hit(site, message, warn_instead(unit, site, name))
 
+
+_BUFFER = (
+    "struct Buffer {{ ~Buffer() {{ {}(cudaFree(nullptr)); }} }};\nvoid run() {{ Buffer buffer; }}"
+)
 
 RULE = Rule(
     "throws-in-destructor",
-    "A check that throws is in a destructor or a noexcept function, where a throw terminates.",
-    (
-        Example(
-            ".cpp",
-            "Buffer::~Buffer() { ENFORCE_GPU_SUCCESS(cudaFree(data)); }",
-            "Buffer::~Buffer() { ENFORCE_GPU_WARN(cudaFree(data)); }",
-        ),
-    ),
+    "A check that throws, enforce's or your own, is in a destructor or a `noexcept` function.",
+    "A throw there ends the program. After a fault every call fails, so this happens just as the "
+    "first error is on its way to a handler, and hides it.",
+    (Example(".cpp", _BUFFER.format("ENFORCE_GPU_SUCCESS"), _BUFFER.format("ENFORCE_GPU_WARN")),),
     _find,
 )

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from enforce._lint.cpp import fixes as cpp_fixes
 from enforce._lint.cpp import flow as cpp_flow
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
 from enforce._lint.functions import LAST_ERROR, is_cleanup
 from enforce._lint.python import fixes as python_fixes
 from enforce._lint.python import flow as python_flow
 from enforce._lint.python.module import Module
+from enforce._lint.rules.rule import Example, Rule
 
 
 def _message(name: str, variable: str | None = None, on_purpose: str = "") -> str:
@@ -34,10 +35,10 @@ def find_in_cpp(unit: Unit, cleanup: bool = False) -> Iterator[Hit]:
             # What ends a macro with no semicolon is its value.
             if not unit.macro or unit.code[call.site.end :].strip(") \t") != ";}":
                 message = _message(call.name, on_purpose=": cast it to void if that is meant")
-                yield unit.hit(call.site, message, cpp_fixes.check_call(call, None))
+                yield unit.hit(call.site, message, cpp_fixes.check_call(unit, call, None))
         elif store := cpp_flow.flow_of(unit).unread_store(call):
             message = _message(call.name, store.variable)
-            yield unit.hit(call.site, message, cpp_fixes.check_call(call, store))
+            yield unit.hit(call.site, message, cpp_fixes.check_call(unit, call, store))
 
 
 def _unread_variable(module: Module, assignment: ast.Assign) -> str | None:
@@ -73,16 +74,19 @@ def find_in_python(module: Module, cleanup: bool = False) -> Iterator[Hit]:
 RULE = Rule(
     "unchecked-call",
     "A GPU call's status is dropped, or stored and never read.",
+    "The program goes on with memory that it does not have, or a result that was never computed. "
+    "It fails later and elsewhere, or gives a wrong answer.",
     (
         Example(
             ".cpp",
-            "void grow(void** p) { cudaMalloc(p, 64); }",
-            "void grow(void** p) { ENFORCE_GPU_SUCCESS(cudaMalloc(p, 64)); }",
+            "void run() { cudaMalloc(&data, 64); }",
+            "void run() { CHECK(cudaMalloc(&data, 64)); }",
         ),
         Example(
             ".py",
-            "from cuda.bindings import runtime\nerr, p = runtime.cudaMalloc(64)",
-            "from cuda.bindings import runtime\np = enforce.check(runtime.cudaMalloc(64))",
+            "from cuda.bindings import driver\ndef run(): err, data = driver.cuMemAlloc(64)",
+            "from cuda.bindings import driver\n"
+            "def run(): data = enforce.check(driver.cuMemAlloc(64))",
         ),
     ),
     find_in_cpp,

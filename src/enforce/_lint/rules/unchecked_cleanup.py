@@ -2,22 +2,24 @@
 
 from functools import partial
 
-from enforce._lint.findings import Example, Rule
+from enforce._lint.rules.rule import Example, Rule
 from enforce._lint.rules.unchecked_call import find_in_cpp, find_in_python
 
 RULE = Rule(
     "unchecked-cleanup",
-    "The status of a free or a destroy is dropped, or stored and never read.",
+    "The status of a free or a destroy, or of `cudaGetLastError`, is dropped.",
+    "A free is often the first call after a kernel's fault, and the only one to hear of it. It "
+    "should print a failure, and need not stop.",
     (
         Example(
-            ".hip",
-            "Buffer::~Buffer() { hipFree(data); }",
-            "Buffer::~Buffer() { ENFORCE_GPU_WARN(hipFree(data)); }",
+            ".cpp",
+            "void run() { cudaFree(data); }",
+            "void run() { ENFORCE_OR_LOG(cuda, cudaFree(data)); }",
         ),
         Example(
             ".py",
-            "from hip import hip\nhip.hipFree(data)",
-            "from hip import hip\nenforce.warn(hip.hipFree(data))",
+            "from cuda.bindings import driver\ndef run(): driver.cuMemFree(data)",
+            "from cuda.bindings import driver\ndef run(): enforce.warn(driver.cuMemFree(data))",
         ),
     ),
     partial(find_in_cpp, cleanup=True),

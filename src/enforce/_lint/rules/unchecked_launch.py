@@ -8,7 +8,8 @@ from enforce._lint.cpp.fixes import check_launch
 from enforce._lint.cpp.flow import flow_of
 from enforce._lint.cpp.site import Site
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
+from enforce._lint.rules.rule import Example, Rule
 
 _KERNEL = re.compile(
     r"(?:hipLaunchKernelGGL\W*(?:HIP_KERNEL_NAME)?)?\W*((?:\w|::|\.|->)*)", re.ASCII
@@ -16,7 +17,7 @@ _KERNEL = re.compile(
 
 
 def _kernel_of(launch: Site) -> str:
-    name = _KERNEL.match(launch.unit.code, launch.start, launch.end)
+    name = _KERNEL.match(launch.tree.code, launch.start, launch.end)
     return (name and name[1]) or "kernel"
 
 
@@ -29,25 +30,33 @@ def _find(unit: Unit) -> Iterator[Hit]:
         launch, following = unit.launches[at], unit.launches.get(next_at)
         if not unit.is_new(at) or not launch.is_discarded:
             continue
-        if following and flow.is_overwritten(launch, following, flow.looks):
+        # CUDA keeps a failure until it is read. Before ROCm 7, HIP's next success erases it.
+        is_erased = unit.file.runtime == "hip"
+        if flow.is_cleared_unseen(launch):
+            limit = "the last error is cleared"
+        elif is_erased and following and flow.is_overwritten(launch, following, flow.looks):
             limit = "the next launch"
-        elif not flow.can_be_read(launch, flow.looks, launch.functions[-1].node):
-            limit = "the function ends"
-        else:
+        elif flow.can_be_read(launch, flow.looks, launch.functions[-1].node):
             continue
+        else:
+            limit = "the function ends"
+            if flow.is_seen_by_a_caller(launch):
+                continue
         kernel = _kernel_of(launch)
         message = f"the launch of {kernel} is not checked before {limit}"
-        yield unit.hit(launch, message, check_launch(launch, kernel))
+        yield unit.hit(launch, message, check_launch(unit, launch, kernel))
 
 
 RULE = Rule(
     "unchecked-launch",
-    "Nothing looks at the last error between a launch and the next, or the function's end.",
+    "Nothing looks at the last error after a launch, in its function or in any caller.",
+    "A launch that is refused, for its shape or for having no code for the card, shows only in the "
+    "last error. A synchronize after it succeeds, and the kernel has not run.",
     (
         Example(
             ".cu",
             "void run() { scale<<<8, 256>>>(); }",
-            'void run() { scale<<<8, 256>>>(); ENFORCE_LAUNCH_SUCCESS("scale"); }',
+            "void run() { scale<<<8, 256>>>(); CHECK(cudaGetLastError()); }",
         ),
     ),
     _find,

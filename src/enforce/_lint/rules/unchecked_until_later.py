@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from enforce._lint.cpp.flow import flow_of
 from enforce._lint.cpp.unit import Unit
-from enforce._lint.findings import Example, Hit, Rule
+from enforce._lint.findings import Hit
+from enforce._lint.rules.rule import Example, Rule
 
 
 def _find(unit: Unit) -> Iterator[Hit]:
@@ -16,12 +17,13 @@ def _find(unit: Unit) -> Iterator[Hit]:
 
 RULE = Rule(
     "unchecked-until-later",
-    "A runtime call's status is dropped, and only the look at the last error after it can see it.",
+    "A runtime call's status is dropped, and the last error is read just after it.",
+    "The failure is seen, but not which call gave it.",
     (
         Example(
             ".cu",
-            "void grow(void** p) { cudaMalloc(p, 64); CHECK(cudaGetLastError()); }",
-            "void grow(void** p) { CHECK(cudaMalloc(p, 64)); }",
+            "void run() { cudaMalloc(&data, 64); CHECK(cudaGetLastError()); }",
+            "void run() { CHECK(cudaMalloc(&data, 64)); }",
         ),
     ),
     _find,

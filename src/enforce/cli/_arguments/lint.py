@@ -1,10 +1,17 @@
 """The arguments of `enforce lint`."""
 
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 
 SUMMARY = "find the GPU calls that nobody checks"
-EXAMPLES = ("src/", "src/ --fix", ". --write-baseline lint.json", ". --baseline lint.json --sarif")
+EXAMPLES = (
+    "src/",
+    "src/ --fix",
+    "src/ --diff --check-with CUDA_CHECK",
+    ". --write-baseline lint.json",
+    ". --baseline lint.json --sarif",
+)
 EXIT_CODES = (
     "exit codes: 0 no finding, or only minor ones, 1 a finding, 2 bad usage or an unread file"
 )
@@ -12,7 +19,25 @@ EXIT_CODES = (
 
 def add_to(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
-    parser.add_argument("--fix", action="store_true", help="add the checks that are safe to add")
+    repeated = partial(parser.add_argument, action="append", default=[])
+    repeated("--select", metavar="RULE", help="run only this rule; can be repeated")
+    repeated("--ignore", metavar="RULE", help="leave out this rule; can be repeated")
+    repeated(
+        "--exclude",
+        metavar="PATTERN",
+        help="skip the files and folders that match, such as third_party; can be repeated",
+    )
+    fixing = parser.add_mutually_exclusive_group()
+    fixing.add_argument(
+        "--fix", action="store_true", help="make unchecked calls print their failures"
+    )
+    fixing.add_argument("--diff", action="store_true", help="show what --fix would change")
+    repeated(
+        "--check-with",
+        metavar="MACRO",
+        help="fix with this check instead, where a function can be left early; can be repeated, "
+        "and limited to a library, as in cublas=CUBLAS_CHECK",
+    )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument("--sarif", action="store_true", help="print SARIF")
@@ -22,11 +47,4 @@ def add_to(parser: ArgumentParser) -> None:
     )
     baseline.add_argument(
         "--write-baseline", type=Path, metavar="FILE", help="accept every finding, into this file"
-    )
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="skip the files and folders that match, such as third_party; can be repeated",
     )
