@@ -35,7 +35,7 @@ cleanup:
 
 void gives_nothing(void) { ENFORCE_OR_RETURN(cuda, call(), ); }
 
-#ifndef __cplusplus
+#if !defined(__cplusplus) && defined(__GNUC__)
 
 int has_the_calls_type(void) {
   return sizeof(
@@ -43,7 +43,7 @@ int has_the_calls_type(void) {
                                                                                           : -1]);
 }
 
-#else
+#elif defined(__cplusplus)
 }
 
 #include <type_traits>

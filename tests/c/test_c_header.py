@@ -18,6 +18,9 @@ from support.simulator import ENFORCE
 from support.vendors import amd_header, nvidia_header
 
 C, CPP = "gcc -std=c99", "g++ -xc++ -std=c++11"
+# What MSVC gets. The C library's own headers must see the true compiler.
+STANDARD_C = "".join(f"#include <{x}.h>\n" for x in ("errno", "stdio", "stdlib", "string"))
+STANDARD_C += '#undef __GNUC__\n#pragma GCC diagnostic ignored "-Woverlength-strings"\n'
 in_both = pytest.mark.parametrize("compiler", [C, CPP])
 
 
@@ -151,8 +154,10 @@ def test_logging_a_failure_changes_nothing_else(compiler, program, tmp_path):
     assert done.stderr.startswith("enforce warning: cudaErrorMemoryAllocation (cuda 2)")
 
 
-@in_both
-def test_each_macro_leaves_in_its_own_way(compiler, program):
+@pytest.mark.parametrize(
+    ("compiler", "dialect"), [(C, ""), (C, STANDARD_C), (CPP, "")], ids=["c", "standard c", "c++"]
+)
+def test_each_macro_leaves_in_its_own_way(compiler, dialect, program):
     before = """#include <enforce/enforce.h>
         static int returns(int code) { ENFORCE_OR_RETURN(cuda, code, -1); return 0; }
         static int jumps(int code) { ENFORCE_OR_GOTO(cuda, code, out); return 0; out: return -2; }
@@ -160,10 +165,10 @@ def test_each_macro_leaves_in_its_own_way(compiler, program):
     body = """printf("%d %d %d %d", returns(0), returns(1), jumps(0), jumps(1));
         fflush(stdout);
         ENFORCE_OR_ABORT(cuda, 0);
-        ENFORCE_OR_ABORT(cuda, 2);"""
-    done = program(body, before=before, compiler=compiler, returncode=-signal.SIGABRT)
+        ENFORCE_OR_ABORT(cuda, ENFORCE_OR_LOG(cuda, 2));"""
+    done = program(body, before=dialect + before, compiler=compiler, returncode=-signal.SIGABRT)
     assert done.stdout == "0 -1 0 -2"
-    assert re.findall(r"^enforce (\w+)", done.stderr, re.MULTILINE) == [*["warning"] * 2, "error"]
+    assert re.findall(r"^enforce (\w+)", done.stderr, re.MULTILINE) == [*["warning"] * 3, "error"]
 
 
 def test_routine_answers_are_not_logged(program):

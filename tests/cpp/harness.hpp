@@ -1,7 +1,9 @@
 // Named cases in one program. `program NAME` runs one, so that each has a process of its own.
 #pragma once
 
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 #include <unistd.h>
 
 #include <cstdio>
@@ -57,6 +59,7 @@ std::string stderr_of(const Body& body) {
   return text;
 }
 
+#ifndef _WIN32
 template <class Body>
 bool passes_in_child(const Body& body) {
   if (fork() == 0) {
@@ -67,6 +70,7 @@ bool passes_in_child(const Body& body) {
   wait(&status);
   return status == 0;
 }
+#endif
 
 }  // namespace harness
 

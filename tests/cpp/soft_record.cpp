@@ -83,7 +83,7 @@ CASE(a_record_that_a_stray_write_has_hit_is_still_read_within_bounds) {
   std::mt19937 random(1);
   for (int round = 0; round < 300; ++round) {
     auto record = RECORD(i < n, "index ", 7);
-    for (char& byte : record.entries) byte = static_cast<char>(random() % 12);
+    for (char& each : record.entries) each = static_cast<char>(random() % 12);
     record.size = static_cast<std::uint32_t>(random() % 2000);
     EXPECT_IN("Expected", error_of(record).what());
   }

@@ -11,8 +11,8 @@ def header(includes: Iterable[str], *lines: str) -> str:
 
 
 def private(*lines: str) -> list[str]:
-    opening = ["", "#pragma GCC visibility push(hidden)", "namespace enforce::detail {", ""]
-    return [*opening, *lines, "", "}  // namespace enforce::detail", "#pragma GCC visibility pop"]
+    opening = ["", "ENFORCE_DETAIL_BEGIN_PRIVATE", "namespace enforce::detail {", ""]
+    return [*opening, *lines, "", "}  // namespace enforce::detail", "ENFORCE_DETAIL_END_PRIVATE"]
 
 
 def camel(name: str) -> str:

@@ -8,21 +8,14 @@
 
 #if ENFORCE_DETAIL_SUPPORTED
 
-#ifdef __CUDACC_RTC__
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress 161  // it knows no `#pragma GCC visibility`
-#endif
 #include "detail/checks/preconditions.hpp"
-#ifdef __CUDACC_RTC__
-#pragma nv_diagnostic pop
-#endif
 
 /// Throws PreconditionError unless the condition holds. In a kernel, prints and stops it.
 ///
 ///   ENFORCE(rows % 4 == 0, "rows is ", rows);
-#define ENFORCE(...)                                                                           \
-  ENFORCE_DETAIL_UNLESS(is_false, tested, precondition, "", ENFORCE_DETAIL_SITE(#__VA_ARGS__), \
-                        __VA_ARGS__, )
+#define ENFORCE(...)                                                             \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_UNLESS(is_false, tested, precondition, "", \
+                                             ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, ))
 
 /// Throw InvalidArgumentError, with both values, unless the comparison holds. Integers compare by
 /// their true values, whatever their signs. In a kernel, these print and stop it.
@@ -38,26 +31,30 @@
 /// Throws NotFoundError if a raw or smart pointer is null. In a kernel, prints and stops it.
 ///
 ///   ENFORCE_NOT_NULL(weights, "call load() first");
-#define ENFORCE_NOT_NULL(...)                                                      \
-  ENFORCE_DETAIL_UNLESS(is_null, operand, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT, \
-                        ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_NOT_NULL(...)                                              \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_UNLESS(is_null, operand, not_found,  \
+                                             ENFORCE_DETAIL_NOT_NULL_TEXT, \
+                                             ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, ))
 
 /// A reference to what a pointer or std::optional holds. Throws NotFoundError if it holds nothing.
 /// In a kernel it takes a raw pointer, and prints and stops.
 ///
 ///   Plan& plan = ENFORCE_DEREF(find_plan(shape), "for shape ", shape);
-#define ENFORCE_DEREF(...) ENFORCE_DETAIL_DEREF(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_DEREF(...) \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_DEREF(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, ))
 
 /// Throws the error of any kind. In a kernel, prints and stops it.
 ///
 ///   ENFORCE_THROW(enforce::Kind::out_of_memory, "the pool has no block of ", bytes, " bytes");
-#define ENFORCE_THROW(...) ENFORCE_DETAIL_THROW(ENFORCE_DETAIL_SITE(""), __VA_ARGS__, )
+#define ENFORCE_THROW(...) \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_THROW(ENFORCE_DETAIL_SITE(""), __VA_ARGS__, ))
 
 /// In a kernel: whether the condition holds. A failure is recorded and the kernel goes on, to be
 /// thrown by the next ENFORCE_STREAM_SUCCESS. On the host it throws at once, as ENFORCE does.
 ///
 ///   if (!ENFORCE_SOFT(i < n, enforce::Kind::out_of_range, "index ", i)) return;
-#define ENFORCE_SOFT(...) ENFORCE_DETAIL_SOFT(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_SOFT(...) \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_SOFT(ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, ))
 
 // Each macro above adds a comma, so that `...` below is never missing. Braces accept it.
 
@@ -71,8 +68,9 @@
     }                                                                     \
   } while (false)
 
-#define ENFORCE_DETAIL_COMPARE(Relation, text, ...) \
-  ENFORCE_DETAIL_COMPARE_AS(ENFORCE_DETAIL_LOCAL, Relation, ENFORCE_DETAIL_SITE(text), __VA_ARGS__)
+#define ENFORCE_DETAIL_COMPARE(Relation, text, ...)                              \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_COMPARE_AS(ENFORCE_DETAIL_LOCAL, Relation, \
+                                                 ENFORCE_DETAIL_SITE(text), __VA_ARGS__))
 
 #define ENFORCE_DETAIL_COMPARE_AS(outcome, Relation, site, a, b, ...)             \
   do {                                                                            \
@@ -83,13 +81,16 @@
     }                                                                             \
   } while (false)
 
-#ifdef __CUDACC_RTC__  // it has no `a ?: b`
-#define ENFORCE_DETAIL_DEREF(site, pointer, ...)                                           \
-  ::enforce::detail::referent([&](auto* enforce_detail_target, auto enforce_detail_site) { \
-    ENFORCE_DETAIL_UNLESS(is_null, operand, not_found, ENFORCE_DETAIL_NOT_NULL_TEXT,       \
-                          enforce_detail_site, enforce_detail_target, __VA_ARGS__);        \
-    return enforce_detail_target;                                                          \
-  }(::enforce::detail::target_of(pointer), site))
+#if !ENFORCE_DETAIL_GNU || defined(__CUDACC_RTC__)  // these have no `a ?: b`
+#define ENFORCE_DETAIL_DEREF(site, pointer, ...)                                      \
+  ::enforce::detail::referent(                                                        \
+      [&](auto* enforce_detail_target, ::enforce::detail::Site enforce_detail_site) { \
+        if (enforce_detail_target == nullptr) {                                       \
+          enforce_detail_target = ::enforce::detail::MissingTarget{                   \
+              enforce_detail_site, ENFORCE_DETAIL_PARTS(__VA_ARGS__)};                \
+        }                                                                             \
+        return enforce_detail_target;                                                 \
+      }(::enforce::detail::target_of(pointer), site))
 #else
 // `a ?: b` evaluates the pointer once and the parts lazily, and keeps a temporary alive.
 #define ENFORCE_DETAIL_DEREF(site, pointer, ...) \

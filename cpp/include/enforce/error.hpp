@@ -10,6 +10,7 @@
 #include <string>
 
 #include "detail/catalog/facts.hpp"
+#include "detail/platform/atomic.hpp"
 #include "kinds.hpp"
 #include "memory.hpp"
 
@@ -51,7 +52,7 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
     friend struct enforce::detail::ErrorAccess;
 
     // `outer`, unless it is null, and then the others. This may be those others.
-    __attribute__((cold, noinline)) void assign(const char* outer, const Labels& others) {
+    ENFORCE_DETAIL_OUT_OF_LINE void assign(const char* outer, const Labels& others) {
       Labels made;
       made.first_ = new std::string[others.size_ + 1];
       if (outer != nullptr) made.first_[made.size_++] = outer;
@@ -69,9 +70,9 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
   explicit Error(const std::string& message) : Error(Kind::internal, message) {}
 
   // Out of line, or each of the two dozen classes below would compile its own copy.
-  __attribute__((cold, noinline)) Error(const Error& other) noexcept
+  ENFORCE_DETAIL_OUT_OF_LINE Error(const Error& other) noexcept
       : std::runtime_error(other), facts_(other.facts_), text_(other.share_text()) {}
-  __attribute__((cold, noinline)) ~Error() override { drop_text(); }
+  ENFORCE_DETAIL_OUT_OF_LINE ~Error() override { drop_text(); }
 
   Error& operator=(const Error& other) noexcept {
     if (this != &other) {
@@ -146,10 +147,10 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
 
   struct Text : Words {
     std::string message;
-    int references = 1;
+    enforce::detail::Atomic<int> references{1};
 
-    __attribute__((cold, noinline)) Text() = default;
-    __attribute__((cold, noinline)) ~Text() = default;
+    ENFORCE_DETAIL_OUT_OF_LINE Text() = default;
+    ENFORCE_DETAIL_OUT_OF_LINE ~Text() = default;
   };
 
   explicit Error(Kind of_kind)
@@ -164,12 +165,12 @@ class ENFORCE_DETAIL_EXPORT Error : public std::runtime_error {
 
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete): it cannot count references
   Text* share_text() const noexcept {
-    if (text_ != nullptr) __atomic_add_fetch(&text_->references, 1, __ATOMIC_RELAXED);
+    if (text_ != nullptr) ENFORCE_DETAIL_FETCH_ADD(text_->references, 1);
     return text_;
   }
 
   void drop_text() noexcept {
-    if (text_ != nullptr && __atomic_sub_fetch(&text_->references, 1, __ATOMIC_ACQ_REL) == 0) {
+    if (text_ != nullptr && ENFORCE_DETAIL_FETCH_ADD(text_->references, -1) == 1) {
       delete text_;
     }
     text_ = nullptr;
@@ -203,7 +204,7 @@ ENFORCE_DETAIL_EACH_KIND(ENFORCE_DETAIL_ERROR_CLASS)
 
 #undef ENFORCE_DETAIL_ERROR_CLASS
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 
 /// The first fatal error that a check in this shared object has met, or null.
 ENFORCE_DETAIL_WARM_API const GpuError* first_fatal() noexcept;
@@ -212,7 +213,7 @@ ENFORCE_DETAIL_WARM_API const GpuError* first_fatal() noexcept;
 constexpr const char* name(Kind kind) noexcept { return detail::facts_of(kind).name; }
 constexpr const char* name(Recovery recovery) noexcept { return detail::facts_of(recovery).name; }
 
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, Kind kind) {
@@ -228,7 +229,7 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
 }  // namespace v3
 }  // namespace enforce
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // The error path's way into an error.
@@ -262,18 +263,18 @@ inline Kind shown_kind(const Error& error) noexcept {
 
 struct FatalRecord {
   GpuError error;
-  long long order;      // nanoseconds of the steady clock
-  int process;          // a forked child inherits the record, but not the failure
-  const bool* is_live;  // for an injected error: whether its Inject still exists
+  long long order;              // nanoseconds of the steady clock
+  int process;                  // a forked child inherits the record, but not the failure
+  const Atomic<bool>* is_live;  // for an injected error: whether its Inject still exists
   const FatalRecord* replaced;
 };
 
 // Null, or a failure that was not injected.
 ENFORCE_DETAIL_WARM_API const FatalRecord* real_fatal_record() noexcept;
-ENFORCE_DETAIL_API void remember_if_first(const Error& error, const bool* is_live) noexcept;
+ENFORCE_DETAIL_API void remember_if_first(const Error& error, const Atomic<bool>* is_live) noexcept;
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "detail/report/first_fatal_impl.hpp"

@@ -49,7 +49,7 @@
 ///
 ///   ENFORCE_GPU_ALLOW(cudaDeviceEnablePeerAccess(peer, 0), cudaErrorPeerAccessAlreadyEnabled);
 #define ENFORCE_GPU_ALLOW(...) \
-  ENFORCE_DETAIL_GPU_ALLOW(ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_GPU_ALLOW(ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__))
 
 /// Throws a GpuError if the launch before it was refused, or if an unchecked call has left a
 /// failure in the last-error slot. With ENFORCE_SYNC=1 it then acts as ENFORCE_STREAM_SUCCESS, on
@@ -57,8 +57,9 @@
 ///
 ///   scale<<<blocks, threads, 0, stream>>>(data);
 ///   ENFORCE_LAUNCH_SUCCESS("scale", stream);
-#define ENFORCE_LAUNCH_SUCCESS(...) \
-  ENFORCE_DETAIL_LAUNCH(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_LAUNCH_SUCCESS(...)                                \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_LAUNCH(ENFORCE_DETAIL_LOCAL, \
+                                             ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, ))
 
 /// Waits for the stream, then throws a fault or a failed ENFORCE_SOFT. Does nothing while the
 /// stream is being captured.
@@ -107,8 +108,10 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
 }  // namespace enforce
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define ENFORCE_DETAIL_CHECK(form, packed, ...) \
-  ENFORCE_DETAIL_BY_COUNT(form, __VA_ARGS__)(ENFORCE_DETAIL_LOCAL, packed, __VA_ARGS__)
+#define ENFORCE_DETAIL_CHECK(form, packed, ...)                    \
+  ENFORCE_DETAIL_APPLY(ENFORCE_DETAIL_BY_COUNT(form, __VA_ARGS__), \
+                       (ENFORCE_DETAIL_LOCAL, packed, __VA_ARGS__))
+#define ENFORCE_DETAIL_APPLY(macro, arguments) macro arguments
 
 // The commonest site has no parts. It gets the plainest call, which is the quickest to compile.
 #define ENFORCE_DETAIL_GPU_SUCCESS_ALONE(status, packed, call)                 \
@@ -137,6 +140,7 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
 #define ENFORCE_DETAIL_OUTCOME_ALONE(outcome, packed, call) \
   ::enforce::detail::outcome_of(ENFORCE_DETAIL_CALL(packed, call))
 
+#if ENFORCE_DETAIL_GNU
 #define ENFORCE_DETAIL_OUTCOME_WITH_MORE(outcome, packed, call, ...)                \
   __extension__({                                                                   \
     auto outcome = ENFORCE_DETAIL_OUTCOME_ALONE(outcome, packed, call);             \
@@ -145,6 +149,15 @@ ENFORCE_DETAIL_HIDDEN ENFORCE_DETAIL_REFUSES_ITSELF
     }                                                                               \
     outcome;                                                                        \
   })
+#else
+#define ENFORCE_DETAIL_OUTCOME_WITH_MORE(outcome, packed, call, ...) \
+  [&](auto outcome) {                                                \
+    if (::enforce::detail::has_failed(outcome.status)) {             \
+      ENFORCE_DETAIL_TRY_PARTS(outcome.message, __VA_ARGS__)         \
+    }                                                                \
+    return outcome;                                                  \
+  }(ENFORCE_DETAIL_OUTCOME_ALONE(outcome, packed, call))
+#endif
 
 #define ENFORCE_DETAIL_RETURN_ALONE(status, packed, call) \
   ENFORCE_DETAIL_RETURN_WITH_MORE(status, packed, call, status)

@@ -8,7 +8,7 @@
 #include "detail/base/callback.hpp"
 #include "error.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce {
 inline namespace v3 {
 
@@ -39,7 +39,7 @@ struct PythonHooks {
   void (*run_signal_handlers)();  // so that Ctrl-C ends a wait; it may throw
 };
 
-ENFORCE_DETAIL_API const PythonHooks*& python_hooks() noexcept;
+ENFORCE_DETAIL_API Atomic<const PythonHooks*>& python_hooks() noexcept;
 ENFORCE_DETAIL_API void print_warning(const Error& error) noexcept;
 ENFORCE_DETAIL_API void emit_warning(const Error& error) noexcept;
 ENFORCE_DETAIL_API void call_failure_handler(const Error& error);
@@ -61,7 +61,7 @@ ENFORCE_DETAIL_API void call_failure_handler(const Error& error);
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "detail/report/handlers_impl.hpp"

@@ -11,7 +11,7 @@
 
 #include "detail/report/python.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce {
 inline namespace v3 {
 
@@ -34,6 +34,6 @@ inline void register_exceptions() {
 
 }  // namespace v3
 }  // namespace enforce
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #endif

@@ -5,19 +5,19 @@
 
 #if ENFORCE_DETAIL_SUPPORTED
 
-#include <cerrno>
 #include <chrono>
-#include <ctime>
 
 #include "detail/checks/host_checks.hpp"
 #include "detail/checks/injection.hpp"
+#include "detail/platform/system.hpp"
 
 /// Repeats the call while its failure is retryable, as an optional RetryPolicy says. Then throws
 /// the last GpuError.
 ///
 ///   ENFORCE_GPU_RETRY(cudaMalloc(&data, bytes), policy);
-#define ENFORCE_GPU_RETRY(...) \
-  ENFORCE_DETAIL_GPU_RETRY(ENFORCE_DETAIL_LOCAL, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, )
+#define ENFORCE_GPU_RETRY(...)                                        \
+  ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_GPU_RETRY(ENFORCE_DETAIL_LOCAL, \
+                                                ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, ))
 
 #define ENFORCE_DETAIL_GPU_RETRY(retrier, packed, call, ...)                                   \
   do {                                                                                         \
@@ -27,7 +27,7 @@
     }                                                                                          \
   } while (false)
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 [[noreturn]] ENFORCE_DETAIL_COLD inline void refuse_policy(const char* rule, double value) {
@@ -36,7 +36,7 @@ namespace enforce::detail {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 namespace enforce {
 inline namespace v3 {
@@ -85,23 +85,17 @@ struct RetryPolicy {
 }  // namespace v3
 }  // namespace enforce
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_COLD inline void sleep_for(double seconds) {
   constexpr double kLongest = 1e9;
-  const auto nanoseconds = static_cast<long long>((seconds < kLongest ? seconds : kLongest) * 1e9);
-  timespec rest{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+  auto rest = static_cast<long long>((seconds < kLongest ? seconds : kLongest) * 1e9);
   do {
-    const PythonHooks* python = __atomic_load_n(&python_hooks(), __ATOMIC_ACQUIRE);
+    const PythonHooks* python = ENFORCE_DETAIL_LOAD(python_hooks());
     if (python != nullptr) python->run_signal_handlers();
-  } while (nanosleep(&rest, &rest) != 0 && errno == EINTR);
-}
-
-inline long long steady_nanoseconds() noexcept {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1'000'000'000LL + now.tv_nsec;
+    rest = sleep_nanoseconds(rest);
+  } while (rest > 0);
 }
 
 // Between 0.5 and 1. The clock's low bits keep processes apart, and touch no generator's state.
@@ -132,7 +126,9 @@ class Retrier {
   }
 
  private:
-  bool has_timeout() const { return policy_->timeout.count() < __DBL_MAX__; }
+  bool has_timeout() const {
+    return policy_->timeout.count() < (std::chrono::duration<double>::max)().count();
+  }
 
   void start_clock() {
     if (has_timeout()) start_ = steady_nanoseconds();
@@ -176,6 +172,6 @@ class Retrier {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #endif

@@ -13,7 +13,7 @@
 #include "detail/checks/host_checks.hpp"
 #include "gpu.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_COLD inline void warn_of_unused(const Injection& unused) noexcept {
@@ -25,7 +25,7 @@ ENFORCE_DETAIL_COLD inline void warn_of_unused(const Injection& unused) noexcept
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 namespace enforce {
 inline namespace v3 {
@@ -48,8 +48,8 @@ class Inject {
                          detail::parts_of({"Expected an Inject with a failing status, a name, at "
                                            "least 1 time and no negative count to pass"}));
     }
-    injection_ =
-        new detail::Injection{detail::signature_with<T>(), {}, at, after, times, 0, true, nullptr};
+    injection_ = new detail::Injection{
+        detail::signature_with<T>(), {}, at, after, times, 0, {true}, nullptr};
     new (injection_->status) T(status);
     const detail::Lock held(detail::injections_lock);
     injection_->older = detail::newest_injection;
@@ -62,7 +62,7 @@ class Inject {
   ~Inject() {
     {
       const detail::Lock held(detail::injections_lock);
-      __atomic_store_n(&injection_->is_live, false, __ATOMIC_RELAXED);
+      ENFORCE_DETAIL_STORE(injection_->is_live, false);
     }
     if (injection_->failures == 0 && !injection_->was_counted) detail::warn_of_unused(*injection_);
   }

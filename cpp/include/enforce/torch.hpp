@@ -19,7 +19,7 @@ namespace c10 {
 class AcceleratorError;  // defined from PyTorch 2.8
 }
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail::pytorch {
 
 // c10 keeps only pointers to a location's names, and reads them after our error is gone.
@@ -86,6 +86,6 @@ inline void use_torch_errors() {
 
 }  // namespace v3
 }  // namespace enforce
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #endif

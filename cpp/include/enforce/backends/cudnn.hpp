@@ -7,7 +7,7 @@
 #include "../detail/runtime/driver_log.hpp"
 #include "../detail/runtime/last_error.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_WARM_API const Library& cudnn_library() noexcept {
@@ -216,4 +216,4 @@ ENFORCE_DETAIL_WARM_API const Library& cudnn_library() noexcept {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

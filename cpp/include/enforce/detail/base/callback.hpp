@@ -3,13 +3,13 @@
 
 #include <type_traits>
 
-#include "config.hpp"
+#include "../platform/atomic.hpp"
 
 namespace enforce::detail {
 
 template <class... Arguments>
 struct CallbackTarget {
-  int references;
+  Atomic<int> references;
   void (*call)(CallbackTarget*, Arguments...);
   void (*destroy)(CallbackTarget*);
 };
@@ -45,7 +45,7 @@ class Callback {
   }
 
   Callback(const Callback& other) noexcept : target_(other.target_) {
-    if (target_ != nullptr) __atomic_add_fetch(&target_->references, 1, __ATOMIC_RELAXED);
+    if (target_ != nullptr) ENFORCE_DETAIL_FETCH_ADD(target_->references, 1);
   }
 
   Callback& operator=(Callback other) noexcept {
@@ -54,7 +54,7 @@ class Callback {
   }
 
   ~Callback() {
-    if (target_ != nullptr && __atomic_sub_fetch(&target_->references, 1, __ATOMIC_ACQ_REL) == 0) {
+    if (target_ != nullptr && ENFORCE_DETAIL_FETCH_ADD(target_->references, -1) == 1) {
       target_->destroy(target_);
     }
   }

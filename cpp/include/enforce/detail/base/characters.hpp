@@ -3,7 +3,7 @@
 
 #include "config.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_ANYWHERE constexpr bool is_digit(char character) {
@@ -21,4 +21,4 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool is_in_word(char character) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

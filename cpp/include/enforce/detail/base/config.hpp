@@ -1,10 +1,11 @@
-// What is being compiled and how, compiler attributes, and preprocessor helpers.
+// What is being compiled and how, and preprocessor helpers.
 #pragma once
 
 #include "../../version.hpp"
+#include "../platform/compiler.hpp"
 
 // Each public header is empty if this is 0, so that the message is the only error.
-#if defined(__cplusplus) && __cplusplus >= 201703L
+#if ENFORCE_DETAIL_STANDARD >= 201703L
 #define ENFORCE_DETAIL_SUPPORTED 1
 #else
 #define ENFORCE_DETAIL_SUPPORTED 0
@@ -23,7 +24,7 @@
 #define ENFORCE_DETAIL_ANYWHERE __device__
 #elif defined(__CUDACC__) || defined(__HIPCC__)
 #define ENFORCE_DETAIL_DEVICE_COMPILER 1
-#define ENFORCE_DETAIL_ANYWHERE __attribute__((host)) __attribute__((device))
+#define ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_HOST_AND_DEVICE
 #else
 #define ENFORCE_DETAIL_DEVICE_COMPILER 0
 #define ENFORCE_DETAIL_ANYWHERE
@@ -61,25 +62,20 @@
 
 // The linker keeps one copy of an inline function. A copy built with -fno-exceptions can neither
 // throw nor clean up, so it gets a name of its own. Every function that an exception may cross is
-// therefore one of these three, or has ENFORCE_DETAIL_API.
+// therefore BY_MODE, COLD, INLINE or API.
 #ifdef __cpp_exceptions
 #define ENFORCE_DETAIL_BY_MODE
 #else
-#define ENFORCE_DETAIL_BY_MODE __attribute__((abi_tag("no_exceptions")))
+#define ENFORCE_DETAIL_BY_MODE ENFORCE_DETAIL_TAGGED("no_exceptions")
 #endif
-#define ENFORCE_DETAIL_COLD __attribute__((cold, noinline)) ENFORCE_DETAIL_BY_MODE
-#define ENFORCE_DETAIL_INLINE __attribute__((always_inline)) inline
-
-// Exception types are exported, so that they match across shared objects. All else is hidden, so
-// that each shared object keeps its own state whatever the compiler and the load order.
-#define ENFORCE_DETAIL_EXPORT __attribute__((visibility("default")))
-#define ENFORCE_DETAIL_HIDDEN __attribute__((visibility("hidden")))
+#define ENFORCE_DETAIL_OUT_OF_LINE ENFORCE_DETAIL_RARE ENFORCE_DETAIL_NO_INLINE
+#define ENFORCE_DETAIL_COLD ENFORCE_DETAIL_OUT_OF_LINE ENFORCE_DETAIL_BY_MODE
 
 // A function of the error path. The header that declares it ends by including the one that defines
 // it, if ENFORCE_DETAIL_DEFINES. A device pass never does: it emits no host code.
 #ifdef ENFORCE_SEPARATE_COMPILATION
 #define ENFORCE_DETAIL_DEFINES 0
-#define ENFORCE_DETAIL_API __attribute__((cold)) ENFORCE_DETAIL_EXPORT
+#define ENFORCE_DETAIL_API ENFORCE_DETAIL_RARE ENFORCE_DETAIL_EXPORT
 #define ENFORCE_DETAIL_WARM_API ENFORCE_DETAIL_EXPORT
 #define ENFORCE_DETAIL_IS_SEPARATE
 #elif ENFORCE_DETAIL_DEVICE_PASS
@@ -88,11 +84,9 @@
 #define ENFORCE_DETAIL_WARM_API
 #else
 #define ENFORCE_DETAIL_DEFINES 1
-#define ENFORCE_DETAIL_API __attribute__((cold)) ENFORCE_DETAIL_BY_MODE inline
+#define ENFORCE_DETAIL_API ENFORCE_DETAIL_RARE ENFORCE_DETAIL_BY_MODE inline
 #define ENFORCE_DETAIL_WARM_API ENFORCE_DETAIL_BY_MODE inline
 #endif
-
-#define ENFORCE_DETAIL_UNLIKELY(condition) (__builtin_expect(static_cast<long>(condition), 0) != 0)
 
 #define ENFORCE_DETAIL_PASTE_AS_IS(a, b) a##b
 #define ENFORCE_DETAIL_PASTE(a, b) ENFORCE_DETAIL_PASTE_AS_IS(a, b)
@@ -104,10 +98,11 @@
 
 // `name` with ALONE after it if there is one argument, and with WITH_MORE if there are more.
 #define ENFORCE_DETAIL_BY_COUNT(name, ...) \
-  ENFORCE_DETAIL_PASTE(name, ENFORCE_DETAIL_PROBE(__VA_ARGS__, ENFORCE_DETAIL_NO_MORE, ))
+  ENFORCE_DETAIL_PASTE(                    \
+      name, ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_PROBE(__VA_ARGS__, ENFORCE_DETAIL_NO_MORE, )))
 #define ENFORCE_DETAIL_PROBE(first, second, ...) ENFORCE_DETAIL_SECOND(second(), _WITH_MORE, )
 #define ENFORCE_DETAIL_NO_MORE() ~, _ALONE
-#define ENFORCE_DETAIL_SECOND(...) ENFORCE_DETAIL_SECOND_AS_IS(__VA_ARGS__)
+#define ENFORCE_DETAIL_SECOND(...) ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_SECOND_AS_IS(__VA_ARGS__))
 #define ENFORCE_DETAIL_SECOND_AS_IS(first, second, ...) second
 
 #if ENFORCE_DETAIL_SUPPORTED

@@ -1,15 +1,14 @@
 // The switches that are read from the environment, each once.
 #pragma once
 
-#include <strings.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
-#include "config.hpp"
+#include "../platform/atomic.hpp"
+#include "characters.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_COLD inline bool read_switch(const char* name) noexcept {
@@ -20,9 +19,9 @@ ENFORCE_DETAIL_COLD inline bool read_switch(const char* name) noexcept {
   if (value == nullptr) return false;
   const char* word = value + std::strspn(value, kSpace);
   for (const auto& spelling : kSpellings) {
-    const std::size_t size = std::strlen(spelling);
-    if (strncasecmp(word, spelling, size) == 0 &&
-        word[size + std::strspn(word + size, kSpace)] == '\0') {
+    std::size_t size = 0;
+    while (spelling[size] != '\0' && lower(word[size]) == spelling[size]) ++size;
+    if (spelling[size] == '\0' && word[size + std::strspn(word + size, kSpace)] == '\0') {
       return &spelling - kSpellings < kSpellingsOfOn;
     }
   }
@@ -33,11 +32,11 @@ ENFORCE_DETAIL_COLD inline bool read_switch(const char* name) noexcept {
 // Not a static with an initialiser, whose guard a fork could leave held.
 struct Switch {
   const char* name;
-  int state = -1;
+  Atomic<int> state{-1};
 
   bool is_on() noexcept {
-    int seen = __atomic_load_n(&state, __ATOMIC_RELAXED);
-    if (seen < 0) __atomic_store_n(&state, seen = read_switch(name) ? 1 : 0, __ATOMIC_RELAXED);
+    int seen = ENFORCE_DETAIL_LOAD(state);
+    if (seen < 0) ENFORCE_DETAIL_STORE(state, seen = read_switch(name) ? 1 : 0);
     return seen != 0;
   }
 };
@@ -46,4 +45,4 @@ inline Switch sync_switch{"ENFORCE_SYNC"};
 inline Switch backtrace_switch{"ENFORCE_BACKTRACE"};
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

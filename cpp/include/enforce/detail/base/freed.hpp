@@ -5,7 +5,7 @@
 
 #include "config.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct Freed {
@@ -14,4 +14,4 @@ struct Freed {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

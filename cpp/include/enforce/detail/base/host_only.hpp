@@ -25,6 +25,13 @@ ENFORCE_DETAIL_ANYWHERE constexpr void refuse_unless_constant() {
 #define ENFORCE_DETAIL_ON_HOST_OR_CONSTANT(...) \
   (::enforce::detail::refuse_unless_constant(), __VA_ARGS__)
 
+#elif defined(_WIN32) && !ENFORCE_DETAIL_DEVICE_PASS
+
+#include "../platform/windows/offered.hpp"
+
+#define ENFORCE_DETAIL_ON_HOST(...) (ENFORCE_DETAIL_OFFER_RUNTIME, __VA_ARGS__)
+#define ENFORCE_DETAIL_ON_HOST_OR_CONSTANT(...) (__VA_ARGS__)
+
 #else
 
 #define ENFORCE_DETAIL_ON_HOST(...) (__VA_ARGS__)

@@ -1,28 +1,27 @@
 // A lock that a fork cannot leave held.
 #pragma once
 
-#include <unistd.h>
+#include "../platform/atomic.hpp"
+#include "../platform/system.hpp"
 
-#include "config.hpp"
-
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // `holder` is 0, or the process that holds the lock. A child that finds its parent there takes
 // over, since the thread that would have let go does not exist in it.
 class Lock {
  public:
-  ENFORCE_DETAIL_COLD explicit Lock(pid_t& holder) noexcept : holder_(&holder) {
-    const pid_t self = getpid();
-    while (__atomic_exchange_n(holder_, self, __ATOMIC_ACQUIRE) == self) usleep(20);
+  ENFORCE_DETAIL_COLD explicit Lock(Atomic<int>& holder) noexcept : holder_(&holder) {
+    const int self = process_id();
+    while (ENFORCE_DETAIL_EXCHANGE(*holder_, self) == self) let_others_run();
   }
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
-  ~Lock() { __atomic_store_n(holder_, 0, __ATOMIC_RELEASE); }
+  ~Lock() { ENFORCE_DETAIL_STORE(*holder_, 0); }
 
  private:
-  pid_t* holder_;
+  Atomic<int>* holder_;
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -4,7 +4,7 @@
 #include "../../kinds.hpp"
 #include "traits.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // Such values are never bound to a reference, so bit-fields work, and so do constants that have no
@@ -132,4 +132,4 @@ ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE Parts parts_of(const Part (&list)[
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

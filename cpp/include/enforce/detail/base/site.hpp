@@ -26,7 +26,7 @@
 #define ENFORCE_DETAIL_SITE_OF(packed) (::enforce::detail::Site{packed, __builtin_FUNCTION()})
 #define ENFORCE_DETAIL_SITE(arguments) ENFORCE_DETAIL_SITE_OF(ENFORCE_DETAIL_PACK(arguments))
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct Span {
@@ -102,4 +102,4 @@ struct Site {
 ENFORCE_DETAIL_ANYWHERE constexpr Site no_site() { return {"--0\0\0", ""}; }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -10,7 +10,7 @@ struct StatusInfo;
 }  // namespace v3
 }  // namespace enforce
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_API StatusInfo find_status(const Library& library, int code) noexcept;
@@ -65,4 +65,4 @@ struct BuiltInTraits<T, Enum, Found, true> {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

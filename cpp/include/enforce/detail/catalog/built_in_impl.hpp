@@ -7,7 +7,7 @@
 #include "../../status.hpp"
 #include "tables.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_API StatusInfo find_status(const Library& library, int code) noexcept {
@@ -25,4 +25,4 @@ ENFORCE_DETAIL_API StatusInfo find_status(const Library& library, int code) noex
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -1,10 +1,12 @@
 // Looking up what is known of a kind or a recovery.
 #pragma once
 
+#include <cstring>
+
 #include "../base/traits.hpp"
 #include "taxonomy.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 constexpr bool is_known(Kind kind) {
@@ -28,9 +30,9 @@ constexpr const RecoveryFacts& facts_of(Recovery recovery) {
 template <class Enum, class Facts, Size kCount>
 Enum named(const Facts (&table)[kCount], const char* name) noexcept {
   Size index = 0;
-  while (index + 1 < kCount && __builtin_strcmp(name, table[index].name) != 0) ++index;
+  while (index + 1 < kCount && std::strcmp(name, table[index].name) != 0) ++index;
   return static_cast<Enum>(index);
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

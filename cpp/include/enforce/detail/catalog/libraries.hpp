@@ -4,7 +4,7 @@
 
 #include "library.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 inline constexpr const char* kLibraryNames[] = {"cuda", "cuda_driver", "nvrtc", "cublas", "cudnn", "curand", "cusparse", "cusolver", "cufft", "nccl", "nvml", "cutensor", "cufile", "nvjitlink", "nvjpeg", "cudss", "cupti", "npp", "cutlass", "hip", "hiprtc", "rocblas", "hipblas", "miopen", "rccl", "hipfft", "hiprand", "hipsparse", "hipsolver", "rocrand", "rocsparse", "hsa"};
@@ -330,4 +330,4 @@ template <class T> Hsa library_tag(const T*, decltype(T::HSA_STATUS_SUCCESS)*);
 #endif
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

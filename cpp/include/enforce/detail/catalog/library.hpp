@@ -5,7 +5,7 @@
 
 #include "../../error.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // The generator fills this from the Python catalog. What is particular to a library is reached only
@@ -40,4 +40,4 @@ struct UsualTag {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

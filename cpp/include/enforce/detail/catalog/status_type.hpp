@@ -4,7 +4,7 @@
 #include "../../status.hpp"
 #include "../base/site.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 template <class T, class = void>
@@ -94,4 +94,4 @@ ENFORCE_DETAIL_COLD Described describe([[maybe_unused]] const T& status,
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -30,7 +30,7 @@
   X(already_exists, AlreadyExistsError, CheckError) \
   X(permission_denied, PermissionDeniedError, CheckError)
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct KindFacts { const char* name; bool is_check; Recovery recovery; Kind when_late; const char* summary; };
@@ -92,4 +92,4 @@ inline constexpr const char* kMostlyFreeHint = "Most of the card is free, so loo
 inline constexpr const char* kPinnedHint = "This call pins the host's memory, so freeing the card's will not help. Pin less.";
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -10,7 +10,7 @@
 
 #define ENFORCE_DETAIL_NOT_NULL_TEXT " not to be null"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 template <class T, If<kByValue<T>> = 0>
@@ -73,7 +73,7 @@ ENFORCE_DETAIL_ANYWHERE constexpr bool is_false(T&& condition) {
 
 // GCC hides a deprecation in a system header's macro, and find_package makes ours system headers.
 // It does show this attribute, for a call that is left in the user's function.
-#if defined(__clang__) || ENFORCE_DETAIL_DEVICE_COMPILER
+#if !ENFORCE_DETAIL_GNU || defined(__clang__) || ENFORCE_DETAIL_DEVICE_COMPILER
 ENFORCE_DETAIL_ANYWHERE constexpr void warn_of_enum() {}
 #else
 __attribute__((warning(ENFORCE_DETAIL_ENUM_WARNING), cold, noinline)) inline void warn_of_enum() {
@@ -194,4 +194,4 @@ ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE constexpr Comparison compare(const
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -4,7 +4,7 @@
 #include "compare.hpp"
 #include "status_checks.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // "Expected", the macro's first argument, and `ending`. With no ending, only the parts.
@@ -70,7 +70,7 @@ template <class T>
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "host_checks_impl.hpp"

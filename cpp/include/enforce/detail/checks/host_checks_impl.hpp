@@ -6,7 +6,7 @@
 #include "../report/build.hpp"
 #include "host_checks.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // `expect` writes the summary up to the user's own message.
@@ -70,4 +70,4 @@ ENFORCE_DETAIL_API void warn_of_null(Site site, Kind kind, Message message) noex
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

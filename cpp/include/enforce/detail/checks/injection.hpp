@@ -40,7 +40,7 @@ struct Injection {
   int passes;
   int times;
   int failures;
-  bool is_live;
+  Atomic<bool> is_live;
   Injection* older;
   // For saying why it never fired.
   int matches = 0;
@@ -51,11 +51,11 @@ struct Injection {
 // Exported, so that a test reaches the checks of a shared library that it links. An injection is
 // never freed, since a fatal error's record may still ask whether it is live.
 ENFORCE_DETAIL_EXPORT inline Injection* newest_injection = nullptr;
-ENFORCE_DETAIL_EXPORT inline pid_t injections_lock = 0;
+ENFORCE_DETAIL_EXPORT inline Atomic<int> injections_lock{0};
 
 }  // namespace enforce::detail
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 inline thread_local const Injection* chosen_injection = nullptr;
@@ -131,6 +131,6 @@ int injected_code(const char* packed) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #endif

@@ -8,7 +8,7 @@
 #include "../report/build.hpp"
 #include "status_checks.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // What the vendors' headers list for a launch, and for loading its code, less what any call gives.
@@ -96,4 +96,4 @@ ENFORCE_DETAIL_COLD inline void blame_wait(const FailedCall& call, Error& error,
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -9,7 +9,7 @@
 #include "host_checks.hpp"
 #endif
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 [[noreturn]] ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE void fail(Site site,
@@ -92,4 +92,4 @@ ENFORCE_DETAIL_ANYWHERE ENFORCE_DETAIL_INLINE bool fail_softly(Site site, Parts 
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

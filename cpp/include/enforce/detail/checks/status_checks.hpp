@@ -9,7 +9,7 @@
 #include "../catalog/status_type.hpp"
 #include "../report/print.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 inline constexpr const char* kLostParts = "<evaluating the message threw an exception>";
@@ -52,7 +52,7 @@ ENFORCE_DETAIL_API void warn_of(const FailedCall& call) noexcept;
 ENFORCE_DETAIL_WARM_API void dismiss(const Library& library, int code) noexcept;
 ENFORCE_DETAIL_API Error with_attempts(const Error& error, int attempts) noexcept;
 // This thread's next failure is an injected one, whose Inject exists while `*is_live`.
-ENFORCE_DETAIL_API void expect_injected(const bool* is_live) noexcept;
+ENFORCE_DETAIL_API void expect_injected(const Atomic<bool>* is_live) noexcept;
 
 ENFORCE_DETAIL_INLINE Message no_message() noexcept { return {errno}; }
 
@@ -163,7 +163,7 @@ ENFORCE_DETAIL_INLINE bool allow(Site site, T status, Allowed... allowed) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 // Evaluating a part may throw, and the failure is then reported without the parts.
 #define ENFORCE_DETAIL_TRY_PARTS(message, ...)                                       \

@@ -9,18 +9,18 @@
 #include "../report/build.hpp"
 #include "status_checks.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
-inline thread_local const bool* expected_injection = nullptr;
+inline thread_local const Atomic<bool>* expected_injection = nullptr;
 
-inline const bool* take_injection() noexcept {
-  const bool* injection = expected_injection;
+inline const Atomic<bool>* take_injection() noexcept {
+  const Atomic<bool>* injection = expected_injection;
   expected_injection = nullptr;
   return injection;
 }
 
-ENFORCE_DETAIL_API void expect_injected(const bool* is_live) noexcept {
+ENFORCE_DETAIL_API void expect_injected(const Atomic<bool>* is_live) noexcept {
   expected_injection = is_live;
 }
 
@@ -34,7 +34,9 @@ ENFORCE_DETAIL_API char* joined(Parts parts) noexcept {
   ENFORCE_DETAIL_TRY {
     std::string text;
     append_parts(text, parts);
-    return strdup(text.c_str());
+    void* copy = std::malloc(text.size() + 1);
+    return copy == nullptr ? nullptr
+                           : static_cast<char*>(std::memcpy(copy, text.c_str(), text.size() + 1));
   }
   ENFORCE_DETAIL_CATCH { return nullptr; }
 }
@@ -132,4 +134,4 @@ ENFORCE_DETAIL_API void warn_of(const FailedCall& call) noexcept {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -7,7 +7,7 @@
 #include "status_checks.hpp"
 #include "unwaited_launch.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // Where a status came from. The last three are a launch check's.
@@ -22,7 +22,7 @@ ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, 
 
 [[noreturn]] ENFORCE_DETAIL_COLD inline void fail_wait(const Runtime& runtime, const Waited& waited,
                                                        Site site, Parts call, Source source) {
-  const char* unwaited = __atomic_load_n(&unwaited_launch, __ATOMIC_RELAXED);
+  const char* unwaited = ENFORCE_DETAIL_LOAD(unwaited_launch);
   fail_with(error_of(runtime, waited, site, call, source, unwaited));
 }
 
@@ -71,7 +71,7 @@ class Launch {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "stream_checks_impl.hpp"

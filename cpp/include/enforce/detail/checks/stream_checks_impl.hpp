@@ -6,7 +6,7 @@
 #include "launch_blame.hpp"
 #include "stream_checks.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_WARM_API bool sync_is_on() noexcept { return sync_switch.is_on(); }
@@ -38,4 +38,4 @@ ENFORCE_DETAIL_API Error error_of(const Runtime& runtime, const Waited& waited, 
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -2,13 +2,13 @@
 // check knows no stream to wait for, so a later fault cannot be pinned on the next kernel.
 #pragma once
 
-#include "../base/config.hpp"
+#include "../platform/atomic.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // The latest one's packed site. It is never reset, since no wait is known to be for its stream.
-inline const char* unwaited_launch = nullptr;
+inline Atomic<const char*> unwaited_launch{nullptr};
 
 constexpr bool names_a_launch(const char* call) {
   for (const char* at = call; *at != '\0' && *at != ','; ++at) {
@@ -19,11 +19,11 @@ constexpr bool names_a_launch(const char* call) {
 
 template <bool kIsLaunch>
 ENFORCE_DETAIL_INLINE constexpr void note_call([[maybe_unused]] const char* packed) {
-  if constexpr (kIsLaunch) __atomic_store_n(&unwaited_launch, packed, __ATOMIC_RELAXED);
+  if constexpr (kIsLaunch) ENFORCE_DETAIL_STORE(unwaited_launch, packed);
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 // The text is read while compiling, so any other call costs nothing.
 #if ENFORCE_DETAIL_DEVICE_PASS

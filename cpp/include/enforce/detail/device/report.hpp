@@ -103,7 +103,7 @@ __device__ ENFORCE_DETAIL_INLINE Piece piece_at(int step) {
 }
 
 // Puts the next piece in the report, and gives its format, or null at the end of the line.
-__device__ __attribute__((noinline)) inline const char* next_format() {
+__device__ ENFORCE_DETAIL_NO_INLINE inline const char* next_format() {
   Piece& piece = report().piece;
   piece = piece_at(report().step++);
   if (piece.tag == Part::Tag::object) piece = text("<unprintable>");
@@ -150,7 +150,7 @@ __device__ ENFORCE_DETAIL_INLINE Bits append(Bits message, const char* words, bo
   return __ockl_fprintf_append_string_n(message, words, bytes, is_last);
 }
 
-__device__ __attribute__((noinline)) inline void print(const char* format, const Piece& piece) {
+__device__ ENFORCE_DETAIL_NO_INLINE inline void print(const char* format, const Piece& piece) {
   const Bits message = append(__ockl_fprintf_stderr_begin(), format, false);
   if (piece.tag == Part::Tag::string) {
     append(message, reinterpret_cast<const char*>(piece.bits), true);
@@ -162,9 +162,9 @@ __device__ __attribute__((noinline)) inline void print(const char* format, const
 #else
 
 // Clang reads a format as it compiles, to learn which arguments are strings.
-__device__ __attribute__((noinline)) inline void print(const char* /*format*/, const Piece& piece) {
+__device__ ENFORCE_DETAIL_NO_INLINE inline void print(const char* /*format*/, const Piece& piece) {
   double real = 0;
-  __builtin_memcpy(&real, &piece.bits, sizeof real);
+  ENFORCE_DETAIL_MEMCPY(&real, &piece.bits, sizeof real);
   switch (piece.tag) {
     case Part::Tag::character:
       printf("%c", static_cast<int>(piece.bits));

@@ -13,7 +13,7 @@
 #endif
 
 // nvcc gives the inner namespace a name, so without this the loader would share its variables.
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail::device {
 namespace {
 
@@ -64,7 +64,7 @@ __device__ Bits now() {
 }
 
 template <class Unit>
-__device__ __attribute__((noinline)) void record_failure(Site site, Parts parts) {
+__device__ ENFORCE_DETAIL_NO_INLINE void record_failure(Site site, Parts parts) {
   SoftRecord& record = storage<Unit>.record;
   if (atomicAdd(&record.failures, 1ULL) != 0) return;
   record.time = now<Unit>();
@@ -81,7 +81,7 @@ __device__ __attribute__((noinline)) void record_failure(Site site, Parts parts)
 
 }  // namespace
 }  // namespace enforce::detail::device
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #undef ENFORCE_DETAIL_VENDORS
 

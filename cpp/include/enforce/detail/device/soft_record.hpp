@@ -4,7 +4,7 @@
 #include "../base/part.hpp"
 #include "../base/site.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct SoftRecord {
@@ -71,4 +71,4 @@ struct SoftRecord {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -13,15 +13,18 @@
 #define ENFORCE_DETAIL_ON_HIP 0
 #endif
 
-#if !ENFORCE_DETAIL_ON_HIP && ENFORCE_DETAIL_HAS_HOST
 // The device's own assert, which NDEBUG would take from <cassert>. It gives cudaErrorAssert.
+#if !ENFORCE_DETAIL_ON_HIP && ENFORCE_DETAIL_HAS_HOST && defined(_WIN32)
+// There the C library's takes wide strings, so this is the system call that it makes.
+extern "C" __device__ void __assertfail(const char*, const char*, unsigned, const char*, size_t);
+#elif !ENFORCE_DETAIL_ON_HIP && ENFORCE_DETAIL_HAS_HOST
 extern "C" __host__ __device__ void __assert_fail(const char*, const char*, unsigned,
                                                   const char*) noexcept;
 #endif
 
 namespace enforce::detail::device {
 
-__device__ __attribute__((noinline)) inline void unpack_site() {
+__device__ ENFORCE_DETAIL_NO_INLINE inline void unpack_site() {
   const Site site = report().site;
   report().assertion = {site.arguments(), site.file(), static_cast<unsigned>(site.line())};
 }
@@ -46,7 +49,7 @@ __device__ __attribute__((noinline)) inline void unpack_site() {
 #endif
     unpack_site();
     const auto& unpacked = failure.assertion;
-#if ENFORCE_DETAIL_HAS_HOST
+#if ENFORCE_DETAIL_HAS_HOST && !defined(_WIN32)
     __assert_fail(unpacked.text, unpacked.file, unpacked.line, failure.site.function);
 #else
     __assertfail(unpacked.text, unpacked.file, unpacked.line, failure.site.function, 1);
@@ -54,11 +57,11 @@ __device__ __attribute__((noinline)) inline void unpack_site() {
   }
   // The others only leave: a trap of theirs could end the kernel before the line is out.
   asm volatile("exit;");
-  __builtin_unreachable();
+  ENFORCE_DETAIL_UNREACHABLE();
 #endif
 }
 
-__device__ __attribute__((noinline)) inline void keep_part(Bits bits, Part::Tag tag) {
+__device__ ENFORCE_DETAIL_NO_INLINE inline void keep_part(Bits bits, Part::Tag tag) {
   Report& failure = report();
   if (failure.part_count < Report::kMostParts) failure.parts[failure.part_count] = {bits, tag};
   ++failure.part_count;

@@ -1,21 +1,19 @@
 // Making an error that is about to be thrown, returned or warned of.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstring>
-#include <ctime>
 #include <string>
 
 #include "../../status.hpp"
 #include "../base/environment.hpp"
 #include "../base/site.hpp"
-#include "backtrace.hpp"
+#include "../platform/backtrace.hpp"
+#include "../platform/system.hpp"
 #include "labels.hpp"
 #include "message.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct Draft {
@@ -23,7 +21,7 @@ struct Draft {
   StatusInfo status;
   Site site;
   int attempts = 0;
-  const bool* injection = nullptr;  // whether the Inject that caused it still exists
+  const Atomic<bool>* injection = nullptr;  // whether the Inject that caused it still exists
   bool is_late = false;
 };
 
@@ -43,10 +41,8 @@ ENFORCE_DETAIL_COLD inline Error start_error(const Draft& draft) noexcept {
   facts.code = draft.status.code;
   facts.attempts = draft.attempts;
   facts.is_late = draft.is_late;
-  facts.pid = getpid();
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
-  facts.time = static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+  facts.pid = process_id();
+  facts.time = static_cast<double>(epoch_nanoseconds()) / 1e9;
   if (std::strlen(draft.library) <= facts.short_library.capacity())
     facts.short_library = draft.library;
   constexpr Size kRoom = sizeof facts.headline - 1;
@@ -77,7 +73,8 @@ ENFORCE_DETAIL_COLD inline Text& start_text(Error& error, const Draft& draft) {
   text.location.function = or_else(draft.site.function, "");
   read_labels(text.labels);
   char host[256] = {};
-  if (gethostname(host, sizeof host - 1) == 0) text.host = host;
+  read_host_name(host, sizeof host - 1);
+  text.host = host;
   return text;
 }
 
@@ -108,4 +105,4 @@ ENFORCE_DETAIL_INLINE Error build_error(const Draft& draft, const Fill& fill) no
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

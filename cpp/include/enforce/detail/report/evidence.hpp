@@ -8,7 +8,7 @@
 #include "../runtime/holders.hpp"
 #include "message.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 ENFORCE_DETAIL_COLD inline long long held_by(const Memory::Processes& processes) noexcept {
@@ -50,12 +50,10 @@ ENFORCE_DETAIL_COLD inline bool needs_holders(const Error& error, Text& text) {
 }
 
 ENFORCE_DETAIL_COLD inline void name_the_card(Text& text, const char* card, const void* site) {
-  Dl_info object{};
-  const auto find = linked::dl_addr;
-  const bool is_found = find != nullptr && find(site, &object) != 0 && object.dli_fname != nullptr;
+  const char* file = file_that_holds(site);
   append_joined(text.detail, "\n", "This card is ");
   text.detail.append(card).append(". To see what the code was built for, run: enforce doctor ");
-  text.detail += is_found && *object.dli_fname != '\0' ? object.dli_fname : "PROGRAM";
+  text.detail += *file != '\0' ? file : "PROGRAM";
 }
 
 // `site` is an address in the file that holds the check.
@@ -76,23 +74,20 @@ ENFORCE_DETAIL_COLD inline void gather_cuda(const Error& error, Text& text, cons
 }
 
 ENFORCE_DETAIL_COLD inline void gather_hip(const Error& error, Text& text, const void* site) {
-  const auto found = [](auto* function, int& verdict) {
-    return reinterpret_cast<void*>(if_code(function, verdict));
-  };
   char card[128] = {};
   if (error.kind() == Kind::arch_mismatch) {
-    if (error.device() >= 0 && call_found(found(linked::hip_get_name, verdicts[7]), card,
+    if (error.device() >= 0 && call_found(reinterpret_cast<void*>(linked::hip_get_name()), card,
                                           int{sizeof card} - 1, error.device()) == 0) {
       name_the_card(text, card, site);
     }
   } else if (needs_holders(error, text) &&
-             read_hip_memory(error.device(), text.memory,
-                             found(linked::hip_get_memory, verdicts[8]),
-                             found(linked::hip_get_bus_id, verdicts[9]), "/sys/class/kfd/kfd")) {
+             read_hip_memory(
+                 error.device(), text.memory, reinterpret_cast<void*>(linked::hip_get_memory()),
+                 reinterpret_cast<void*>(linked::hip_get_bus_id()), "/sys/class/kfd/kfd")) {
     text.has_memory = true;
     lead_hint(text, memory_hint(text.memory));
   }
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -7,13 +7,13 @@
 #include "../../handlers.hpp"
 #include "../base/lock.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 using Handler = Callback<const Error&>;
 
 struct HandlerSlot {
-  pid_t lock;
+  Atomic<int> lock;
   // Never destroyed, since the destructors of globals have checks too.
   alignas(Handler) unsigned char storage[sizeof(Handler)];
   Handler* handler;
@@ -34,7 +34,7 @@ inline HandlerSlot failure_handler{};
 inline HandlerSlot warning_handler{};
 inline thread_local bool is_handling_failure = false;
 inline thread_local bool is_handling_warning = false;
-inline const PythonHooks* hooks_of_python = nullptr;
+inline Atomic<const PythonHooks*> hooks_of_python{nullptr};
 
 class Raised {
  public:
@@ -47,7 +47,7 @@ class Raised {
   bool* flag_;
 };
 
-ENFORCE_DETAIL_API const PythonHooks*& python_hooks() noexcept { return hooks_of_python; }
+ENFORCE_DETAIL_API Atomic<const PythonHooks*>& python_hooks() noexcept { return hooks_of_python; }
 
 ENFORCE_DETAIL_API void print_warning(const Error& error) noexcept {
   std::fprintf(stderr, "enforce warning: %s\n", error.what());
@@ -58,7 +58,7 @@ ENFORCE_DETAIL_API void emit_warning(const Error& error) noexcept {
   const Raised inside(is_handling_warning);
   ENFORCE_DETAIL_TRY {
     if (const Handler handler = warning_handler.copy()) return handler(error);
-    const PythonHooks* python = __atomic_load_n(&hooks_of_python, __ATOMIC_ACQUIRE);
+    const PythonHooks* python = ENFORCE_DETAIL_LOAD(hooks_of_python);
     if (python != nullptr && python->warn(error)) return;
   }
   ENFORCE_DETAIL_CATCH {}  // NOLINT(bugprone-empty-catch): stderr gets it
@@ -105,4 +105,4 @@ ENFORCE_DETAIL_API void abort_on_failure(const Error& error) noexcept {
 
 }  // namespace v3
 }  // namespace enforce
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <string>
 
 #include "../../error.hpp"
@@ -15,29 +16,28 @@ namespace enforce::detail {
 // Guard on another thread, or before a later one.
 struct Label {
   Label* outer;
-  bool has_ended;
+  Atomic<bool> has_ended;
 
   const char* text() const noexcept { return reinterpret_cast<const char*>(this + 1); }
-  bool is_live() const noexcept { return !__atomic_load_n(&has_ended, __ATOMIC_ACQUIRE); }
+  bool is_live() const noexcept { return !ENFORCE_DETAIL_LOAD(has_ended); }
 };
 
 #if !ENFORCE_DETAIL_DEVICE_PASS
-// Exported, so that a program's Guard labels the errors of the libraries that it links. An inline
-// variable would be a "unique" symbol under GCC, which keeps a library from being unloaded.
+// Shared, so that a program's Guard labels the errors of the libraries that it links.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
-__attribute__((weak)) ENFORCE_DETAIL_EXPORT __thread Label* innermost_label = nullptr;
+ENFORCE_DETAIL_SHARED_IN_THREAD Label* innermost_label = nullptr;
 #else
 extern Label* innermost_label;
 #endif
 
 }  // namespace enforce::detail
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 inline void drop_label(void* label) noexcept {
   if (label != nullptr) {
-    __atomic_store_n(&static_cast<Label*>(label)->has_ended, true, __ATOMIC_RELEASE);
+    ENFORCE_DETAIL_STORE(static_cast<Label*>(label)->has_ended, true);
   }
   for (Label** link = &innermost_label; *link != nullptr;) {
     Label* each = *link;
@@ -52,7 +52,7 @@ inline void drop_label(void* label) noexcept {
 
 // Gives null if there is no memory. Printing is cold, so it stands in a loop: after a certain call
 // of a cold function, the compiler would build the caller's own code for size.
-__attribute__((noinline)) ENFORCE_DETAIL_BY_MODE inline void* push_label(Parts parts) noexcept {
+ENFORCE_DETAIL_NO_INLINE ENFORCE_DETAIL_BY_MODE inline void* push_label(Parts parts) noexcept {
   const int saved = errno;
   drop_label(nullptr);
   Label* label = nullptr;
@@ -61,7 +61,7 @@ __attribute__((noinline)) ENFORCE_DETAIL_BY_MODE inline void* push_label(Parts p
     for (const Part& part : parts) append_parts(text, {&part, &part + 1});
     label = static_cast<Label*>(std::malloc(sizeof(Label) + text.size() + 1));
     if (label != nullptr) {
-      *label = {innermost_label, false};
+      new (label) Label{innermost_label, {false}};
       std::memcpy(static_cast<void*>(label + 1), text.c_str(), text.size() + 1);
       innermost_label = label;
     }
@@ -78,4 +78,4 @@ ENFORCE_DETAIL_COLD inline void read_labels(Error::Labels& labels) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

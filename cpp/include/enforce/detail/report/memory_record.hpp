@@ -5,7 +5,7 @@
 
 #include "../../memory.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail::python {
 
 inline PyObject* none() noexcept { return Py_BuildValue(""); }
@@ -37,4 +37,4 @@ inline PyObject* memory_record(const Memory* memory) noexcept {
 }
 
 }  // namespace enforce::detail::python
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

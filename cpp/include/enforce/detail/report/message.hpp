@@ -7,7 +7,7 @@
 
 #include "../../error.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 using Text = ErrorAccess::Text;
@@ -117,4 +117,4 @@ ENFORCE_DETAIL_COLD inline void compose_message(const Error& error, Text& text) 
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -11,7 +11,7 @@
 #include "../catalog/status_type.hpp"
 
 // Outside namespace enforce, whose own operator<< would hide the user's global ones.
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce_detail_lookup {
 
 template <class T>
@@ -56,7 +56,7 @@ ENFORCE_DETAIL_API Part keep_text(Size side, Part value, bool quoted) noexcept;
 // It holds the type's name, with no need for RTTI or a complete type.
 template <class T>
 const char* signature_with() {
-  return __PRETTY_FUNCTION__;
+  return ENFORCE_DETAIL_SIGNATURE;
 }
 
 template <class T>
@@ -149,7 +149,7 @@ ENFORCE_DETAIL_COLD void print_enum(Output& output, const Part& part) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "print_impl.hpp"

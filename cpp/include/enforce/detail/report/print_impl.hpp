@@ -9,7 +9,7 @@
 
 #include "print.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // The fewest digits that read back as the same number, in a type of that many bytes.
@@ -130,10 +130,12 @@ ENFORCE_DETAIL_API void print_streamed(Output& output, void (*write)(std::ostrea
   write(stream, value);
 }
 
-// The compiler writes "... [with T = name]" or "... [T = name]".
 ENFORCE_DETAIL_API void print_type_name(Output& output, const char* signature) {
-  const char* start = std::strstr(signature, "T = ") + 4;
-  std::string name(start, static_cast<Size>(std::strrchr(start, ']') - start));
+  constexpr const char* kAround[] = ENFORCE_DETAIL_AROUND_TYPE(signature_with);
+  std::string name(signature);
+  if (const Size start = name.find(kAround[0]); start != std::string::npos) {
+    name.erase(name.rfind(kAround[1])).erase(0, start + std::strlen(kAround[0]));
+  }
   constexpr const char* kPlainer[][2] = {{"__cxx11::", ""},
                                          {"std::basic_string<char>", "std::string"}};
   for (const auto& each : kPlainer) {
@@ -145,4 +147,4 @@ ENFORCE_DETAIL_API void print_type_name(Output& output, const char* signature) {
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

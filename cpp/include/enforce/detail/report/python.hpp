@@ -7,7 +7,7 @@
 
 #include "../../gpu.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail::python {
 
 // Major and minor. The Python package takes only extensions of its own.
@@ -130,7 +130,7 @@ inline bool join(void (*throw_pending)()) noexcept {
                                     {"wait", wait, METH_VARARGS, nullptr}};
   const Object bridge(PyImport_ImportModule("enforce._bridge"));
   if (!bridge) return false;
-  if (__atomic_load_n(&python_hooks(), __ATOMIC_ACQUIRE) != nullptr) return true;
+  if (ENFORCE_DETAIL_LOAD(python_hooks()) != nullptr) return true;
   const Object keywords(Py_BuildValue("{si}", "release", kRelease));
   if (!keywords) return false;
   for (PyMethodDef& each : functions) {
@@ -144,9 +144,9 @@ inline bool join(void (*throw_pending)()) noexcept {
     return false;
   // Only now, so that an import that was refused is refused again.
   throw_pending_error = throw_pending;
-  __atomic_store_n(&python_hooks(), &kHooks, __ATOMIC_RELEASE);
+  ENFORCE_DETAIL_STORE(python_hooks(), &kHooks);
   return true;
 }
 
 }  // namespace enforce::detail::python
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

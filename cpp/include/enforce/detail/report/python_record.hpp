@@ -10,7 +10,7 @@
 #include "memory_record.hpp"
 #include "message.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail::python {
 
 // Owns a reference. Null means that a Python error is set.
@@ -126,4 +126,4 @@ inline Error from_record(PyObject* record) {
 }
 
 }  // namespace enforce::detail::python
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -9,7 +9,7 @@
 #include "build.hpp"
 #include "print.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // Reads within bounds whatever the record holds, since a stray write in a kernel may have hit it.
@@ -88,4 +88,4 @@ ENFORCE_DETAIL_INLINE Error soft_error(const SoftRecord& record, const Fill& fil
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

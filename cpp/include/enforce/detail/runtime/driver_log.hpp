@@ -7,16 +7,15 @@
 // last lines are shown only if they are new, are recent, and end in this status of this function.
 #pragma once
 
-#include <pthread.h>
-
 #include <cstdio>
 #include <cstring>
 #include <ctime>
 #include <string>
 
-#include "linked.hpp"
+#include "../platform/linked.hpp"
+#include "../platform/system.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 inline thread_local unsigned driver_log_cursor = 0;
@@ -25,9 +24,8 @@ inline thread_local unsigned driver_log_cursor = 0;
 ENFORCE_DETAIL_COLD inline bool is_recent(int hours, int minutes, int seconds) noexcept {
   constexpr int kDay = 24 * 60 * 60;
   constexpr int kOldest = 2;
-  const std::time_t now = std::time(nullptr);
   std::tm local{};
-  localtime_r(&now, &local);
+  read_local_time(std::time(nullptr), local);
   const int age =
       ((local.tm_hour - hours) * 60 + local.tm_min - minutes) * 60 + local.tm_sec - seconds;
   return (age + 1 + kDay) % kDay <= kOldest + 1;  // time() may lag by a tick
@@ -48,7 +46,7 @@ ENFORCE_DETAIL_COLD inline bool may_be_from(const char* call, const char* functi
     if (std::strncmp(name, "Get", kStem) == 0 || std::strncmp(name, "Set", kStem) == 0)
       name += kStem;
     char stem[kStem + 1] = {};
-    std::memcpy(stem, name, strnlen(name, kStem));
+    for (Size at = 0; at < kStem && name[at] != '\0'; ++at) stem[at] = name[at];
     return std::strstr(function, stem) != nullptr;
   }
   const Size size = std::strcspn(name, "_( ");
@@ -68,15 +66,16 @@ ENFORCE_DETAIL_COLD inline void read_driver_log(int code, const char* call, std:
 
   bool has_ended = false;
   bool fits = false;
-  char* rest = nullptr;
-  for (const char* line = strtok_r(log.data(), "\n", &rest); line != nullptr;
-       line = strtok_r(nullptr, "\n", &rest)) {
+  for (char* rest = log.data(); *rest != '\0';) {
+    const char* line = rest;
+    rest += std::strcspn(rest, "\r\n");
+    if (*rest != '\0') *rest++ = '\0';
     int hours = 0, minutes = 0, seconds = 0, start = 0, returned = 0;
     unsigned long thread = 0;
     // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): a line that fails is skipped
     if (std::sscanf(line, "[%d:%d:%d.%*d][%lu][CUDA][%*c] %n", &hours, &minutes, &seconds, &thread,
                     &start) != 4 ||
-        start == 0 || thread != pthread_self() || !is_recent(hours, minutes, seconds)) {
+        start == 0 || thread != thread_id() || !is_recent(hours, minutes, seconds)) {
       continue;
     }
     line += start;
@@ -93,4 +92,4 @@ ENFORCE_DETAIL_COLD inline void read_driver_log(int code, const char* call, std:
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

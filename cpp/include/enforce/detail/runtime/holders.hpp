@@ -2,34 +2,22 @@
 // The Python package calls this too.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "../../memory.hpp"
 #include "../base/characters.hpp"
+#include "../platform/system.hpp"
 #include "last_error.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
-
-// The start of a small file, or nothing.
-template <Size kSize>
-void read_file(const char* path, char (&text)[kSize]) noexcept {
-  Size size = 0;
-  if (std::FILE* file = std::fopen(path, "re")) {
-    size = std::fread(text, 1, kSize - 1, file);
-    std::fclose(file);
-  }
-  text[size] = '\0';
-}
 
 ENFORCE_DETAIL_COLD inline void add_holder(Memory& memory, int pid, long long size) noexcept {
   Memory::Processes& all = memory.others;
-  if (pid == getpid()) memory.own = size;
-  if (pid == getpid() || size == 0) return;
+  if (pid == process_id()) memory.own = size;
+  if (pid == process_id() || size == 0) return;
   for (const Memory::Process& each : all) {
     if (each.pid == pid && each.size == size) return;  // one that both computes and draws
   }
@@ -47,15 +35,12 @@ ENFORCE_DETAIL_COLD inline void add_holder(Memory& memory, int pid, long long si
 // In a container the driver may give the host's ids, and then none of them is known to be
 // another's.
 ENFORCE_DETAIL_COLD inline void identify_holders(Memory& memory, bool uses_the_card) noexcept {
-  char space[32] = {};
-  const bool are_our_ids =
-      memory.own >= 0 || (readlink("/proc/self/ns/pid", space, sizeof space - 1) > 0 &&
-                          std::strcmp(space, "pid:[4026531836]") == 0);  // PID_NS_INIT_INO
+  const bool are_our_ids = memory.own >= 0 || has_the_hosts_process_ids();
   for (int at = 0; are_our_ids && at < memory.others.count; ++at) {
     Memory::Process& process = memory.others.listed[at];
     char path[32];
     std::snprintf(path, sizeof path, "/proc/%d/comm", process.pid);
-    read_file(path, process.name);
+    read_system_file(path, process.name);
     // A program that sets its own title may put arguments there.
     char* end = process.name;
     while (*end > ' ' && *end <= '~') ++end;
@@ -80,14 +65,14 @@ int call_found(void* function, Arguments... arguments) noexcept {
 
 // NVML stays started, since starting is most of its cost. It counts its users.
 ENFORCE_DETAIL_COLD inline void* nvml_function(const char* name) noexcept {
-  static void* nvml = nullptr;
-  void* handle = __atomic_load_n(&nvml, __ATOMIC_ACQUIRE);
+  static Atomic<void*> nvml{nullptr};
+  void* handle = ENFORCE_DETAIL_LOAD(nvml);
   if (handle == nullptr) {
-    handle = linked::dl_open("libnvidia-ml.so.1", RTLD_LAZY);
-    if (handle == nullptr || call_found(linked::dl_sym(handle, "nvmlInit_v2")) != 0) return nullptr;
-    __atomic_store_n(&nvml, handle, __ATOMIC_RELEASE);
+    handle = open_nvml();
+    if (handle == nullptr || call_found(function_in(handle, "nvmlInit_v2")) != 0) return nullptr;
+    ENFORCE_DETAIL_STORE(nvml, handle);
   }
-  return linked::dl_sym(handle, name);
+  return function_in(handle, name);
 }
 
 // Gives false if NVML cannot tell, or speaks of a larger card of which the device is a part.
@@ -150,11 +135,9 @@ ENFORCE_DETAIL_COLD inline bool read_cuda_memory(int device, Memory& memory) noe
 
 // The number of the next entry of an open folder that has one for its name, or -1.
 ENFORCE_DETAIL_COLD inline int next_numbered(void* folder) noexcept {
-  constexpr int kName = 19;  // in a 64-bit dirent, whose header would fill the file with macros
-  while (const char* entry = folder == nullptr ? nullptr : linked::read_folder(folder)) {
-    if (is_digit(entry[kName])) return static_cast<int>(std::strtol(entry + kName, nullptr, 10));
+  while (const char* name = next_name(folder)) {
+    if (is_digit(*name)) return static_cast<int>(std::strtol(name, nullptr, 10));
   }
-  if (folder != nullptr) linked::close_folder(folder);
   return -1;
 }
 
@@ -169,16 +152,16 @@ ENFORCE_DETAIL_COLD inline long find_kfd_card(const char* kfd, const char* bus_i
   char wanted[64];
   std::snprintf(wanted, sizeof wanted, "\nlocation_id %lu\ndomain %lu\n", location, domain);
   std::snprintf(path, sizeof path, "%s/topology/nodes", kfd);
-  void* nodes = linked::open_folder(path);
+  void* nodes = open_system_folder(path);
   long card = 0;
   int matches = 0;
   for (int node = next_numbered(nodes); node >= 0; node = next_numbered(nodes)) {
     char text[4096];
     std::snprintf(path, sizeof path, "%s/topology/nodes/%d/properties", kfd, node);
-    read_file(path, text);
+    read_system_file(path, text);
     if (std::strstr(text, wanted) == nullptr) continue;
     std::snprintf(path, sizeof path, "%s/topology/nodes/%d/gpu_id", kfd, node);
-    read_file(path, text);
+    read_system_file(path, text);
     card = std::strtol(text, nullptr, 10);
     ++matches;
   }
@@ -191,16 +174,15 @@ ENFORCE_DETAIL_COLD inline bool read_hip_memory(int device, Memory& memory, void
   memory = {0, 0, -1, {}, {}};
   if (device < 0 || call_found(get_info, &memory.free, &memory.total) != 0) return false;
   char bus[32] = {};
-  const auto open = linked::open_folder;
-  if (open == nullptr || call_found(get_bus_id, bus, int{sizeof bus} / 2, device) != 0) return true;
+  if (call_found(get_bus_id, bus, int{sizeof bus} / 2, device) != 0) return true;
   const long card = find_kfd_card(kfd, bus);
   char path[512];
   std::snprintf(path, sizeof path, "%s/proc", kfd);
-  void* processes = card == 0 ? nullptr : open(path);
+  void* processes = card == 0 ? nullptr : open_system_folder(path);
   for (int pid = next_numbered(processes); pid >= 0; pid = next_numbered(processes)) {
     char size[32];
     std::snprintf(path, sizeof path, "%s/proc/%d/vram_%ld", kfd, pid, card);
-    read_file(path, size);
+    read_system_file(path, size);
     if (*size != '\0') add_holder(memory, pid, std::strtoll(size, nullptr, 10));
   }
   identify_holders(memory, /*uses_the_card=*/true);
@@ -208,4 +190,4 @@ ENFORCE_DETAIL_COLD inline bool read_hip_memory(int device, Memory& memory, void
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

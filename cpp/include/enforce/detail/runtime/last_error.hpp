@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "linked.hpp"
+#include "../platform/linked.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 // The slot may hold another failure, which is not ours to drop.
@@ -13,22 +13,17 @@ inline void clear_if_held(int (*peek)(), int (*take)(), int code) noexcept {
   if (take != nullptr && (peek == nullptr || peek() == code)) take();
 }
 
-// What if_code has found of each function. They are not local, so that both exception modes share.
-inline int verdicts[10];
-
 inline void clear_cuda_last_error(int code) noexcept {
-  clear_if_held(if_code(linked::cuda_peek_last_error, verdicts[0]),
-                if_code(linked::cuda_get_last_error, verdicts[1]), code);
+  clear_if_held(linked::cuda_peek_last_error(), linked::cuda_get_last_error(), code);
 }
 
 inline void clear_hip_last_error(int code) noexcept {
-  clear_if_held(if_code(linked::hip_peek_last_error, verdicts[2]),
-                if_code(linked::hip_get_last_error, verdicts[3]), code);
+  clear_if_held(linked::hip_peek_last_error(), linked::hip_get_last_error(), code);
 }
 
 // Gives -1 if the runtime cannot be asked.
 inline int get_hip_device(int& device) noexcept {
-  const auto get = if_code(linked::hip_get_device, verdicts[4]);
+  const auto get = linked::hip_get_device();
   const int code = get == nullptr ? -1 : get(&device);
   if (code > 0) clear_hip_last_error(code);
   return code;
@@ -41,7 +36,7 @@ inline int ask_hip_runtime() noexcept {
 
 inline int current_hip_device() noexcept {
   // Before ROCm 7, any success erases a failure that is still to be checked.
-  const auto peek = if_code(linked::hip_peek_last_error, verdicts[2]);
+  const auto peek = linked::hip_peek_last_error();
   int device = -1;
   return peek != nullptr && peek() == 0 && get_hip_device(device) == 0 ? device : -1;
 }
@@ -66,16 +61,15 @@ ENFORCE_DETAIL_COLD inline void assign_trimmed(std::string& text, const char* gi
 ENFORCE_DETAIL_COLD inline void read_cudnn_text(int /*code*/, const char* /*call*/,
                                                 std::string& text) {
   char buffer[4096] = {};
-  if (const auto read = if_code(linked::cudnn_last_error, verdicts[5]))
-    read(buffer, sizeof buffer - 1);
+  if (const auto read = linked::cudnn_last_error()) read(buffer, sizeof buffer - 1);
   assign_trimmed(text, buffer);
 }
 
 ENFORCE_DETAIL_COLD inline void read_nccl_text(int /*code*/, const char* /*call*/,
                                                std::string& text) {
-  const auto read = if_code(linked::nccl_last_error, verdicts[6]);
+  const auto read = linked::nccl_last_error();
   if (const char* last = read == nullptr ? nullptr : read(nullptr)) assign_trimmed(text, last);
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

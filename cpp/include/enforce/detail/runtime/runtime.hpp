@@ -13,7 +13,7 @@
 #define ENFORCE_DETAIL_RUNTIME_OF_EXPANDED(prefix) ENFORCE_DETAIL_RUNTIME_OF(prefix)
 #define ENFORCE_DETAIL_RUNTIME ENFORCE_DETAIL_RUNTIME_OF_EXPANDED(ENFORCE_DETAIL_IF_HIP(hip, cuda))
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct Runtime {
@@ -64,4 +64,4 @@ struct Bound {
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

@@ -7,7 +7,7 @@
 #include "../device/soft_record.hpp"
 #include "runtime.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 struct SoftUnit;
@@ -52,12 +52,12 @@ struct SoftUnit {
 
   const Runtime* runtime;
   Copy copy;
-  SoftUnit* next = nullptr;
+  Atomic<SoftUnit*> next{nullptr};
   SoftRecord taken{};  // the host's copy, while it is being reported
 };
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
 
 #if ENFORCE_DETAIL_DEFINES
 #include "soft_units_impl.hpp"

@@ -8,35 +8,36 @@
 #include "../report/soft_error.hpp"
 #include "soft_units.hpp"
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
-// Exported, so that a program and the libraries that it links have one list, and a wait in one
-// misses no failure in another. Weak, since GCC keeps a library with an inline one from unloading.
+// Shared, so that a program and the libraries that it links have one list, and a wait in one
+// misses no failure in another.
 // NOLINTBEGIN(misc-definitions-in-headers)
-__attribute__((weak)) ENFORCE_DETAIL_EXPORT pid_t units_lock = 0;
-__attribute__((weak)) ENFORCE_DETAIL_EXPORT SoftUnit* first_unit = nullptr;
+ENFORCE_DETAIL_SHARED Atomic<int> units_lock{0};
+ENFORCE_DETAIL_SHARED Atomic<SoftUnit*> first_unit{nullptr};
 // NOLINTEND(misc-definitions-in-headers)
 
-inline SoftUnit*& link_to(const SoftUnit* unit) noexcept {
-  SoftUnit** link = &first_unit;
-  while (*link != unit) link = &(*link)->next;
+inline Atomic<SoftUnit*>& link_to(const SoftUnit* unit) noexcept {
+  Atomic<SoftUnit*>* link = &first_unit;
+  for (SoftUnit* each = *link; each != unit; each = *link) link = &each->next;
   return *link;
 }
 
 ENFORCE_DETAIL_API void add_unit(SoftUnit& unit) noexcept {
   const Lock held(units_lock);
-  __atomic_store_n(&link_to(nullptr), &unit, __ATOMIC_RELAXED);
+  ENFORCE_DETAIL_STORE(link_to(nullptr), &unit);
 }
 
 ENFORCE_DETAIL_API void remove_unit(SoftUnit& unit) noexcept {
   const Lock held(units_lock);
-  __atomic_store_n(&link_to(&unit), unit.next, __ATOMIC_RELAXED);
+  ENFORCE_DETAIL_STORE(link_to(&unit), unit.next);
 }
 
 ENFORCE_DETAIL_API const Runtime* runtime_of_any_unit() noexcept {
   const Lock held(units_lock);
-  return first_unit == nullptr ? nullptr : first_unit->runtime;
+  const SoftUnit* first = first_unit;
+  return first == nullptr ? nullptr : first->runtime;
 }
 
 inline int transfer(const SoftUnit& unit, void* host, Size offset, Size size, bool to_device,
@@ -78,7 +79,7 @@ ENFORCE_DETAIL_COLD inline int take_records(const Library& library, void* stream
 
 ENFORCE_DETAIL_WARM_API int collect_soft_failures(const Runtime& runtime, void* stream,
                                                   Waited& waited) noexcept {
-  if (__atomic_load_n(&first_unit, __ATOMIC_RELAXED) == nullptr) return 0;
+  if (ENFORCE_DETAIL_LOAD(first_unit) == nullptr) return 0;
   const Library& library = runtime.library(false);
   const Lock held(units_lock);
   const int code = take_records(library, stream);
@@ -101,4 +102,4 @@ ENFORCE_DETAIL_WARM_API int collect_soft_failures(const Runtime& runtime, void* 
 }
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE

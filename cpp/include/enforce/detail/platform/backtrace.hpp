@@ -1,18 +1,18 @@
 // The C++ stack as text.
 #pragma once
 
+#include <cstdio>
 #include <cstring>
 #include <string>
 
 #include "../base/freed.hpp"
-#include "message.hpp"
 
 #if __has_include(<execinfo.h>)
 #include <cxxabi.h>
 #include <execinfo.h>
 #endif
 
-#pragma GCC visibility push(hidden)
+ENFORCE_DETAIL_BEGIN_PRIVATE
 namespace enforce::detail {
 
 #if __has_include(<execinfo.h>)
@@ -37,8 +37,9 @@ ENFORCE_DETAIL_COLD inline void append_backtrace(std::string& text) {
   const int count = ::backtrace(frames, kMostFrames);
   const Freed symbols{static_cast<void*>(::backtrace_symbols(frames, count))};
   for (int index = 0; symbols.memory != nullptr && index < count; ++index) {
-    append_number(text, index == 0 ? "#" : "\n#", index);
-    append_frame(text.append(" "), static_cast<char**>(symbols.memory)[index]);
+    char number[16];
+    std::snprintf(number, sizeof number, "%s#%d ", index == 0 ? "" : "\n", index);
+    append_frame(text.append(number), static_cast<char**>(symbols.memory)[index]);
   }
 }
 
@@ -49,4 +50,4 @@ inline void append_backtrace(std::string& text) { text = "This C library cannot 
 #endif
 
 }  // namespace enforce::detail
-#pragma GCC visibility pop
+ENFORCE_DETAIL_END_PRIVATE
