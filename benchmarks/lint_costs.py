@@ -79,6 +79,18 @@ float round_trip_@(int rows, int columns) {
   return worst;
 }
 """
+LAYER_HEADER = """\
+#define CHECK_@(call) do { if (cudaError_t e = (call)) throw e; } while (0)
+struct Layer@ { void forward(float* data); ~Layer@(); };
+"""
+# No caller looks at the last error, so the search for one has to go through all of them.
+LAYER = """
+void step_@_$(float* data) {
+  step_^_$(data);
+  CHECK_@(cudaMemset(data, 0, 64));
+  scale<<<1, 256>>>(data);
+}
+"""
 
 
 def write_files(folder: Path, files: int, lines: int) -> list[Path]:
@@ -88,6 +100,17 @@ def write_files(folder: Path, files: int, lines: int) -> list[Path]:
     for path in paths:
         path.write_text(text)
     return paths
+
+
+def write_layers(folder: Path, files: int) -> list[Path]:
+    """Each file launches kernels, includes the header of the one before and calls its functions."""
+    folder.mkdir()
+    for each in range(files):
+        (folder / f"{each}.h").write_text(LAYER_HEADER.replace("@", str(each)))
+        body = "".join(LAYER.replace("$", str(step)) for step in range(10))
+        text = f'#include "@.h"\n#include "^.h"\n{body}'
+        (folder / f"{each}.cu").write_text(text.replace("@", str(each)).replace("^", str(each - 1)))
+    return [folder]
 
 
 def cost(*command: str | Path) -> tuple[float, set[str]]:
@@ -117,6 +140,8 @@ def measure() -> Iterator[Figure]:
             raise RuntimeError(f"lint and clang-tidy differ on {sorted(found ^ found_by_peer)[:5]}")
         many = lint(write_files(folder, files=250, lines=1000))[0]
         short, long = (lint(write_files(folder, 1, lines))[0] for lines in (10_000, 100_000))
+        few, lots = (lint(write_layers(folder / str(files), files))[0] for files in (100, 1000))
     yield Figure("lint of 100 files of 300 lines", ours, "s", "clang-tidy", peers, 0.05)
     yield Figure("lint of 250,000 lines", many, "s", most=5)
     yield Figure("lint of a file of 100,000 lines", long, "s", "of 10,000", short, 10.5)
+    yield Figure("lint of 1,000 files that call each other", lots, "s", "of 100", few, 10.5)

@@ -64,6 +64,7 @@ def is_poll(function: str) -> bool:
     return bool(_POLL.search(function))
 
 
+@cache
 def library_of(function: str) -> str | None:
     """The catalog's name for the library of its status, if our checks take that."""
     if cub := CUB_FUNCTION.fullmatch(function):

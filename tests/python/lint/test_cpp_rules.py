@@ -245,17 +245,6 @@ def test_a_launch_needs_a_look_while_its_failure_is_still_there(expect):
     ]
 
 
-def test_on_hip_the_next_launch_can_erase_a_failure(expect):
-    text = """
-        void run() {
-          one<<<g, b>>>(p);  // !unchecked-launch
-          two<<<g, b>>>(p);
-          CHECK(hipGetLastError());
-        }
-    """
-    assert expect(text, "a.hip")[0]["message"].endswith("before the next launch")
-
-
 @pytest.mark.parametrize("macro", ["CHECK", "CUDA_CHECK"])
 def test_a_check_that_is_given_a_status_reads_only_that(expect, macro):
     expect(f"""

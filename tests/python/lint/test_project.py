@@ -133,6 +133,10 @@ def test_a_macro_is_judged_by_what_it_hands_its_argument_to_and_is_given(expect_
             "template <class T> void scale(A<T, T> a) { @ }",
             f"void f() {{ scale<int>({{1, 2}}); {LOOK} }}",
         ),
+        (
+            "void B::go() { @ }",
+            f"struct A {{ virtual void go() {{}} void f() {{ go(); {LOOK} }} }};",
+        ),
         ("void Layer::forward() { @ }", f"void run() {{ layer->forward(); {LOOK} }}"),
         ("struct Op { Op() : a{1} {} void operator()() { @ } };", f"void f() {{ Op()(); {LOOK} }}"),
         (

@@ -61,11 +61,12 @@ class Layout(NamedTuple):
     bodies: list[Body]
     with_c_linkage: set[str]
     with_defaults: set[str]  # the functions that are declared with a default argument
+    virtual: set[str]
     nestings: list[int]  # where each outermost pair of braces opens, and closes
 
 
 def layout_of(code: str) -> Layout:
-    layout = Layout([], set(), set(), [])
+    layout = Layout([], set(), set(), set(), [])
     scopes: list[str] = []  # the head of each class or namespace that is open
     head_start = done = 0
     while mark := _PUNCTUATION.search(code, done):
@@ -74,6 +75,8 @@ def layout_of(code: str) -> Layout:
         name = "" if _SCOPE.search(plain) else _function_name(plain, scopes)
         if name and any(map(_C_LINKAGE.search, (head, *scopes[-_NEAREST:]))):
             layout.with_c_linkage.add(name)
+        if name and "virtual " in plain:
+            layout.virtual.add(name)
         if name and _DEFAULT.search(head):
             layout.with_defaults.add(name)
         if mark[0] == "{":

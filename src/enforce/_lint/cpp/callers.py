@@ -4,6 +4,7 @@ With no types to go by, a use counts if its name, its qualifier and its number o
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from enforce._lint.cpp.lexer import arguments_at, count_arguments
 from enforce._lint.cpp.outline import Definition, Outline
 from enforce._lint.cpp.project import Project
 
-_OF_AN_OBJECT = "."
+_ANY_CLASS = "."  # as an owner, and as the qualifier of a call on an object
 _ON_DEVICE = re.compile("__device__|__global__")
 _QUALIFIER = re.compile(r"(?:(\.|->)|(\w+)\s*(?:<[^;{}]*>\s*)?::)\s*(?:template\s+)?\Z")
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*+<[^;{}]{0,400}?>(?=\s*+\()|")
@@ -36,15 +37,17 @@ class _Use(NamedTuple):
 def _targets_of(definition: Definition) -> list[_Target]:
     if definition.name == "main":
         return []
-    own = _Target(definition.name, definition.owner, definition.arity, definition.outline)
-    return [own] if definition.is_local else [own, own._replace(used_in=None)]
+    name, owner, arity = definition.name, definition.owner, definition.arity
+    owners = [owner] if owner in ("", name) else [owner, _ANY_CLASS]
+    places = [definition.outline] if definition.is_local else [definition.outline, None]
+    return [_Target(name, each, arity, place) for each in owners for place in places]
 
 
 def _uses_in(user: Definition, name: str) -> Iterator[_Use]:
     body = user.body
     for use in re.finditer(rf"{name}\b(?<!\w{name})", body):
         before = _QUALIFIER.search(body[max(use.start() - 80, 0) : use.start()])
-        qualifier = (before[2] or _OF_AN_OBJECT) if before else ""
+        qualifier = (before[2] or _ANY_CLASS) if before else ""
         skipped = _TEMPLATE_ARGUMENTS.match(body, use.end())
         spans = arguments_at(body, skipped.end() if skipped else use.end())
         if spans:
@@ -75,29 +78,44 @@ def _has_defaults(project: Project, name: str) -> bool:
     return any(name in each.layout.with_defaults for each in project.outlines_with(name))
 
 
+def _is_virtual(project: Project, name: str) -> bool:
+    return any(name in each.layout.virtual for each in project.outlines_with(name))
+
+
+def _uses_by_owner(project: Project, name: str, used_in: Outline | None) -> dict[str, list[_Use]]:
+    """Under each class whose function a use may mean, and under "" for one of no class."""
+    own = used_in.functions.get(name, ()) if used_in else ()
+    owners = project.once(_owners, name), {each.owner for each in own}
+    found = defaultdict(list)
+    for use in _uses_of_name(project, name, used_in):
+        named = use.qualifier or use.user.owner
+        if use.qualifier == _ANY_CLASS:
+            meant = [] if use.arguments is None else [_ANY_CLASS]
+        elif named == "std" or not (named or use.user.macro):
+            meant = [] if named else [""]
+        elif named and any(named in each for each in owners):
+            is_overridden = not use.qualifier and project.once(_is_virtual, name)
+            meant = [_ANY_CLASS if is_overridden else named]
+        else:  # a namespace, or a class that inherits it
+            meant = [_ANY_CLASS, ""]
+        if use.qualifier != _ANY_CLASS:
+            meant.append(name)  # a constructor or an operator is known by its class
+        for owner in meant:
+            found[owner].append(use)
+    return found
+
+
 def _uses_of(project: Project, target: _Target) -> list[_Use]:
     name, owner, arity, used_in = target
-    owners = project.once(_owners, name) | {owner}
 
     def fits(use: _Use) -> bool:
-        if name == owner:  # a constructor or an operator, which is known by its class
-            return use.qualifier != _OF_AN_OBJECT
-        if use.qualifier == _OF_AN_OBJECT:
-            is_ours = bool(owner) and use.arguments is not None
-        elif named := use.qualifier or use.user.owner:
-            # Another name may be a namespace's, or that of a class that inherits it.
-            is_ours = named == owner or (named not in owners and named != "std")
-        else:
-            is_ours = not owner or bool(use.user.macro)
-        if not is_ours or arity is None:
-            return is_ours
+        if name == owner or arity in (None, use.arguments):
+            return True
         if use.arguments is None:  # a pointer to it, unless the name is a common one
-            return len(owners) == 1
-        return use.arguments == arity or (
-            use.arguments < arity and project.once(_has_defaults, name)
-        )
+            return len(project.once(_owners, name)) <= 1
+        return use.arguments < (arity or 0) and project.once(_has_defaults, name)
 
-    return list(filter(fits, project.once(_uses_of_name, name, used_in)))
+    return list(filter(fits, project.once(_uses_by_owner, name, used_in).get(owner, ())))
 
 
 class Callers:

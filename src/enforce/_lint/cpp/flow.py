@@ -88,8 +88,12 @@ class Flow:
             and not any(any_in(each, launch.end, at) for each in (self.looks, self._jumps))
         )
 
-    def is_seen_by_a_caller(self, site: Site) -> bool:
-        return self._last_error.is_seen_by_a_caller(self._unit.file.outline.function_at(site.start))
+    def is_seen_later(self, launch: Site) -> bool:
+        """By a look in its function or in a caller. The runtime keeps a failure until then."""
+        if self.can_be_read(launch, self.looks, launch.functions[-1].node):
+            return True
+        function = self._unit.file.outline.function_at(launch.start)
+        return self._last_error.is_seen_by_a_caller(function)
 
     @cached_property
     def seen_as_last_error(self) -> set[Site]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from enforce._lint.cpp.fixes import check_launch
 from enforce._lint.cpp.flow import flow_of
@@ -26,22 +25,15 @@ def _find(unit: Unit) -> Iterator[Hit]:
     if unit.macro or not unit.launches:
         return
     flow = flow_of(unit)
-    for at, next_at in pairwise([*unit.launches, -1]):
-        launch, following = unit.launches[at], unit.launches.get(next_at)
+    for at, launch in unit.launches.items():
         if not unit.is_new(at) or not launch.is_discarded:
             continue
-        # CUDA keeps a failure until it is read. Before ROCm 7, HIP's next success erases it.
-        is_erased = unit.file.runtime == "hip"
         if flow.is_cleared_unseen(launch):
             limit = "the last error is cleared"
-        elif is_erased and following and flow.is_overwritten(launch, following, flow.looks):
-            limit = "the next launch"
-        elif flow.can_be_read(launch, flow.looks, launch.functions[-1].node):
-            continue
-        else:
+        elif not flow.is_seen_later(launch):
             limit = "the function ends"
-            if flow.is_seen_by_a_caller(launch):
-                continue
+        else:
+            continue
         kernel = _kernel_of(launch)
         message = f"the launch of {kernel} is not checked before {limit}"
         yield unit.hit(launch, message, check_launch(unit, launch, kernel))
