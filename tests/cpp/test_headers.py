@@ -33,10 +33,11 @@ enum Unknown { unknown_ok };
 
 
 def test_each_header_compiles_alone():
-    # The tables are all alike, and the bridges to other libraries have tests of their own.
+    # The tables are all alike, and the bridges and Windows have tests of their own.
     skipped = {
         *INCLUDE.glob("enforce/backends/*"),
         *INCLUDE.glob("enforce/detail/device/report.hpp"),
+        *INCLUDE.glob("enforce/detail/platform/windows/*"),
     }
     for header in HEADERS:
         text = header.read_text()

@@ -48,8 +48,8 @@ class Inject {
                          detail::parts_of({"Expected an Inject with a failing status, a name, at "
                                            "least 1 time and no negative count to pass"}));
     }
-    injection_ = new detail::Injection{
-        detail::signature_with<T>(), {}, at, after, times, 0, {true}, nullptr};
+    injection_ =
+        new detail::Injection{detail::signature_with<T>(), {}, at, after, times, 0, true, nullptr};
     new (injection_->status) T(status);
     const detail::Lock held(detail::injections_lock);
     injection_->older = detail::newest_injection;

@@ -29,11 +29,13 @@
 #define ENFORCE_DETAIL_C_FUNCTION ENFORCE_DETAIL_C_ANYWHERE inline
 #endif
 
-// Optimising the error path would take GCC as long as half of a small file does.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__EDG__) && !defined(__NVCC__)
-#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optimize("O0")))
-#elif defined(__GNUC__)
+// Optimising the error path would take a third as long as all the rest of a small file.
+#if defined(__GNUC__) && (defined(__EDG__) || defined(__NVCC__))
 #define ENFORCE_DETAIL_C_COLD __attribute__((cold))
+#elif defined(__clang__)
+#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optnone))
+#elif defined(__GNUC__)
+#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optimize("O0")))
 #else
 #define ENFORCE_DETAIL_C_COLD
 #endif

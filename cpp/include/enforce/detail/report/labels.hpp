@@ -61,7 +61,7 @@ ENFORCE_DETAIL_NO_INLINE ENFORCE_DETAIL_BY_MODE inline void* push_label(Parts pa
     for (const Part& part : parts) append_parts(text, {&part, &part + 1});
     label = static_cast<Label*>(std::malloc(sizeof(Label) + text.size() + 1));
     if (label != nullptr) {
-      new (label) Label{innermost_label, {false}};
+      new (label) Label{innermost_label, false};
       std::memcpy(static_cast<void*>(label + 1), text.c_str(), text.size() + 1);
       innermost_label = label;
     }

@@ -7,6 +7,7 @@
 
 #include "../../base/traits.hpp"
 #include "../atomic.hpp"
+#include "../vendor_functions.hpp"
 
 // Weak references link nothing in, and also reach a statically linked runtime. They stand outside
 // the hidden region, which would keep them from a shared library's symbols.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "../../base/traits.hpp"
+#include "../vendor_functions.hpp"
 #include "kernel32.hpp"
 #include "offered.hpp"
 
