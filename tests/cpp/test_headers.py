@@ -44,7 +44,7 @@ def test_each_header_compiles_alone():
         if (header in skipped and header.stem != "hip") or re.search("<(c10|nanobind)/", text):
             continue
         flags = ["-DENFORCE_TESTING"] * (header.stem == "testing")
-        flags += python_headers() if re.search("python|pybind11", header.stem) else []
+        flags += python_headers() if re.search("python|pybind11|memory_record", header.stem) else []
         cxx("-fsyntax-only", *flags, "-xc++", "-", input=f'#include "{header}"')
 
 

@@ -109,6 +109,7 @@ ENFORCE_DETAIL_C_FUNCTION Logged<T> logged(const char* table, const char* site,
 
 #elif defined(__GNUC__)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, or have their parentheses
 #define ENFORCE_DETAIL_C_INT(status) ((int)status)
 #define ENFORCE_DETAIL_C_FAILS(table, site, call) \
   ENFORCE_DETAIL_C_WITH(ENFORCE_DETAIL_C_LOCAL, table, site, call, ENFORCE_DETAIL_C_NOTHING)
@@ -132,6 +133,7 @@ ENFORCE_DETAIL_C_FUNCTION Logged<T> logged(const char* table, const char* site,
                                                    ENFORCE_DETAIL_C_IS_PAIR(status), 0, status))); \
     last(status)                                                                                   \
   })
+// NOLINTEND(bugprone-macro-parentheses)
 
 #else
 

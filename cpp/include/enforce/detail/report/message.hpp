@@ -63,8 +63,9 @@ ENFORCE_DETAIL_COLD inline void append_row(std::string& message, const char* hea
 
 // Such as "1.5 GiB". It has no use for the locale's decimal point.
 ENFORCE_DETAIL_COLD inline void append_size(std::string& text, const char* before, long long size) {
-  const int power = size >= 1 << 30 ? 3 : size >= 1 << 20 ? 2 : 1;
-  const long long unit = 1LL << (10 * power), tenths = (size * 10 + unit / 2) / unit;
+  constexpr long long kUnits[] = {1, 1024, 1024LL * 1024, 1024LL * 1024 * 1024};
+  const int power = size >= kUnits[3] ? 3 : size >= kUnits[2] ? 2 : 1;
+  const long long unit = kUnits[power], tenths = (size * 10 + unit / 2) / unit;
   char digits[40];
   std::snprintf(digits, sizeof digits, "%lld.%lld %ciB", tenths / 10, tenths % 10, " KMG"[power]);
   text.append(before).append(digits);
