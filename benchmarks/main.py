@@ -7,7 +7,18 @@ from importlib import import_module
 from figures import show
 
 # Triage comes first, since a child's peak memory counts what its parent held when it forked.
-SECTIONS = ("triage", "run", "python", "ranks", "lint", "cpp", "device", "simulator", "watch")
+SECTIONS = (
+    "triage",
+    "run",
+    "python",
+    "ranks",
+    "lint",
+    "cpp",
+    "device",
+    "simulator",
+    "watch",
+    "binaries",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

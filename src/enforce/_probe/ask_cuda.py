@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from enforce._base.log import best_effort
+from enforce._binaries.cards import ask_int, cuda_arch
 from enforce._catalog.registry import LIBRARIES
 from enforce._probe.facts import Facts
-from enforce._probe.system import ask_int, count_cards, installed, is_simulated, load_first
+from enforce._probe.system import count_cards, installed, is_simulated, load_first
 
 _PCI_VENDOR = "0x10de"
-_WARP_SIZE, _MAJOR, _MINOR = 10, 75, 76  # CUdevice_attribute
+_WARP_SIZE = 10  # CUdevice_attribute
 _LONGEST_NAME = 256
 
 
@@ -59,18 +60,13 @@ def _describe(driver: ctypes.CDLL, index: int) -> dict[str, Any]:
     status, device = ask_int(driver, "cuDeviceGet", index)
     if status != 0:
         return {}
-
-    def attribute(which: int) -> int | None:
-        status, value = ask_int(driver, "cuDeviceGetAttribute", which, device)
-        return value if status == 0 else None
-
     name, memory = ctypes.create_string_buffer(_LONGEST_NAME), ctypes.c_size_t()
     has_name = driver.cuDeviceGetName(name, _LONGEST_NAME - 1, device) == 0
     has_memory = driver.cuDeviceTotalMem_v2(ctypes.byref(memory), device) == 0
-    major, minor = attribute(_MAJOR), attribute(_MINOR)
+    status, warp_size = ask_int(driver, "cuDeviceGetAttribute", _WARP_SIZE, device)
     return {
         "name": name.value.decode(errors="replace") if has_name else None,
-        "arch": f"sm_{major}{minor}" if major and minor is not None else None,
-        "warp_size": attribute(_WARP_SIZE),
+        "arch": cuda_arch(driver, index),
+        "warp_size": warp_size if status == 0 else None,
         "memory": memory.value if has_memory else None,
     }

@@ -2,20 +2,18 @@
 
 import ctypes
 import os
-import struct
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from enforce._base.log import best_effort
-from enforce._base.text import text_of
+from enforce._binaries.cards import ask_int, hip_properties
 from enforce._catalog.registry import LIBRARIES
 from enforce._frameworks.loaded_libraries import copies
 from enforce._probe import kfd
 from enforce._probe.facts import Facts
 from enforce._probe.system import (
-    ask_int,
     count_cards,
     installed,
     is_simulated,
@@ -24,8 +22,6 @@ from enforce._probe.system import (
 )
 
 _PCI_VENDOR = "0x1002"
-# hipDeviceProp_tR0600, whose name fixes its layout: name, totalGlobalMem, warpSize, gcnArchName.
-_PROPERTIES = struct.Struct("=256s32xQ12xi848x256s56x")
 
 
 def steps(facts: Facts, root: Path) -> Iterator[str]:
@@ -67,14 +63,13 @@ def _load_runtime() -> ctypes.CDLL:
 
 
 def _describe(runtime: ctypes.CDLL, index: int) -> dict[str, Any] | None:
-    ask = getattr(runtime, "hipGetDevicePropertiesR0600", None)  # ROCm 5 lacks it
-    properties = ctypes.create_string_buffer(_PROPERTIES.size)
-    if ask is None or ask(properties, index) != 0:
+    found = hip_properties(runtime, index)
+    if found is None:
         return None
-    name, memory, warp_size, target = _PROPERTIES.unpack(properties.raw)
     return {
-        "name": text_of(name.partition(b"\0")[0]) or None,
-        "arch": text_of(target.partition(b"\0")[0]).partition(":")[0] or None,
-        "warp_size": warp_size,
-        "memory": memory,
+        "name": found.name or None,
+        "arch": found.target.partition(":")[0] or None,
+        "target": found.target,
+        "warp_size": found.warp_size,
+        "memory": found.memory,
     }

@@ -10,11 +10,10 @@ from enforce._base.message import join_present
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code, error_of_kind
 from enforce._errors import Error, headline
-from enforce._probe import kfd
+from enforce._probe import ask_torch, kfd
 from enforce._probe.architectures import lacks_code, parse_arch
 from enforce._probe.facts import Facts
 from enforce._probe.model import Device
-from enforce._probe.worker import TORCH_STEP
 
 _NO_DEVICE = 100
 _LEAST_SHARED_MEMORY = 2**30
@@ -23,7 +22,7 @@ _CUDA_DEVICE = re.compile(r"\s*(?:(?P<index>\d{1,9})|GPU-|MIG-)", re.ASCII)
 
 def obstacle(platform: str, facts: Facts) -> Error | None:
     """What keeps the platform from being used, if anything does."""
-    if facts.stopped and facts.step != TORCH_STEP:
+    if facts.stopped and facts.step != ask_torch.STEP:
         return _error(
             Kind.driver,
             f"The {platform.upper()} probe {facts.stopped} while {facts.step}.",
@@ -166,7 +165,7 @@ def other_problems(platform: str, facts: Facts, devices: tuple[Device, ...]) -> 
             "hip-python-interop has overwritten cuda-python's files with ones that call HIP. "
             "Uninstall both, then install the one that you need."
         )
-    if facts.stopped and facts.step == TORCH_STEP:
+    if facts.stopped and facts.step == ask_torch.STEP:
         problems.append(f"The probe {facts.stopped} while {facts.step}: its targets are unknown.")
     for name in dict.fromkeys(device.arch for device in devices if device.arch):
         if (arch := parse_arch(name)) and lacks_code(facts.torch_targets, arch):

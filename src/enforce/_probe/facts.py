@@ -22,5 +22,6 @@ class Facts:
     denied_nodes: int = 0
     torch_version: str | None = None  # of the toolkit that PyTorch was built with
     torch_targets: list[str] = Factory(list)
+    libraries: list[str] = Factory(list)  # the files that importing PyTorch loads
     step: str | None = "starting"  # what the probe is doing, until it has finished
     stopped: str | None = None  # how it ended, if it did not finish

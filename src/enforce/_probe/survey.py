@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enforce._base.taxonomy import Kind
+from enforce._binaries.fit import Card
+from enforce._binaries.targets import parse_arch
 from enforce._catalog.lookup import error_of_kind
 from enforce._errors import Error
 from enforce._probe import diagnosis, isolation
 from enforce._probe.facts import Facts
 from enforce._probe.model import Backend, Device, Machine
 from enforce._probe.overrides import PLATFORMS, Overrides, read_overrides
+from enforce._probe.worker import TORCH
 
 
 class Survey(NamedTuple):
@@ -18,11 +21,36 @@ class Survey(NamedTuple):
     facts: dict[str, Facts]  # of the platforms that were probed
     obstacles: dict[str, Error]
     problems: list[str]  # the findings that are more than notices
+    torch: Facts  # of the libraries that it loads, if those were asked for
+
+    @property
+    def cards(self) -> list[Card]:
+        """One of each sort of GPU here. ENFORCE_ARCH counts as one even where there is none."""
+        forced = self.overrides.arch
+        archs = [forced] + [
+            parse_arch(device.get("target") or device.get("arch") or "")
+            for name, facts in self.facts.items()
+            for device in facts.devices
+            if not forced or forced.platform != name
+        ]
+        version = self.facts.get("cuda", Facts()).driver_version
+        driver = tuple(map(int, version.split("."))) if version else None
+        return [
+            Card(arch, driver if arch.platform == "cuda" else None)
+            for arch in dict.fromkeys(archs)
+            if arch
+        ]
 
 
-def survey(names: tuple[str, ...] = PLATFORMS, *, with_torch: bool) -> Survey:
+def survey(
+    names: tuple[str, ...] = PLATFORMS, *, with_torch: bool, with_libraries: bool = False
+) -> Survey:
     overrides = read_overrides()
-    probed = isolation.gather(list(filter(overrides.allows, names)), with_torch=with_torch)
+    asked = list(filter(overrides.allows, names))
+    if asked and with_libraries:
+        asked.append(TORCH)
+    probed = isolation.gather(asked, with_torch=with_torch)
+    torch = probed.pop(TORCH, Facts())
     backends, obstacles = {}, {}
     problems: list[str] = []
     notices = overrides.notices()
@@ -43,7 +71,7 @@ def survey(names: tuple[str, ...] = PLATFORMS, *, with_torch: bool) -> Survey:
         )
     notices += diagnosis.shared_memory_notices(Path(isolation.ROOT))
     machine = Machine(backends, tuple(dict.fromkeys(problems + notices)))
-    return Survey(machine, overrides, probed, obstacles, problems)
+    return Survey(machine, overrides, probed, obstacles, problems, torch)
 
 
 def _devices(platform: str, facts: Facts, overrides: Overrides) -> tuple[Device, ...]:

@@ -45,9 +45,3 @@ def load_first(names: Iterable[str]) -> ctypes.CDLL:
 
 def is_simulated(library: ctypes.CDLL) -> bool:
     return hasattr(library, "enforce_simulator_memory")
-
-
-def ask_int(library: ctypes.CDLL, function: str, *arguments: object) -> tuple[int, int]:
-    """The status and the value of a C function whose first parameter receives an int."""
-    value = ctypes.c_int()
-    return getattr(library, function)(ctypes.byref(value), *arguments), value.value
