@@ -8,6 +8,13 @@ from enforce._raising.memory_evidence import measure
 
 def gather(error: Error, adopted: BaseException | None = None) -> None:
     """`adopted` is the framework's exception, if the error stands for one."""
-    if error.kind is Kind.out_of_memory and not is_injected(error):
+    if is_injected(error):
+        return
+    if error.kind is Kind.out_of_memory:
         with best_effort("asking who holds the memory"):
             amend(error, **measure(error, adopted))
+    elif error.kind is Kind.arch_mismatch:
+        with best_effort("looking for the code that is missing"):
+            from enforce._raising.code_evidence import look_for_code  # pyelftools is slow to import
+
+            amend(error, **look_for_code(error))
