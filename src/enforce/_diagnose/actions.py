@@ -46,7 +46,7 @@ def action_for(failure: Sighting, job: Evidence) -> Action:
         return Action.fix
     if cause is Cause.stopped:  # a scheduler's reason that is left by now is a time limit
         can_go_on = failure.precedence is Precedence.STOPPED and _has_worked(job)
-        return Action.requeue if can_go_on else Action.unknown
+        return Action.requeue if can_go_on and not job.is_work_done else Action.unknown
     if cause in (Cause.unknown, Cause.killed, Cause.storage):
         return Action.unknown
     if _ended_an_earlier_attempt(failure, job):
@@ -74,6 +74,7 @@ def _after_waiting(failure: Sighting, job: Evidence) -> Action:
         return Action.fix if is_misconfigured else Action.unknown
     # A peer that is gone has ended for a reason that the logs do not show.
     is_in_doubt = job.is_work_done or failure.precedence is Precedence.LOST_PEER
+    is_in_doubt |= failure.record.exception in ("ValueError", "TypeError", "AssertionError")
     return Action.requeue if _has_worked(job) and not is_in_doubt else Action.unknown
 
 

@@ -9,6 +9,7 @@ from enforce._diagnose.findings import Finding
 from enforce._logs.forms import says_it_goes_on
 from enforce._logs.records import Level, Record
 from enforce._match.causes import Ends
+from enforce._native import shape_of
 
 # How many new, ordinary lines show that a process went on from an error.
 FEW_LINES = 3
@@ -16,6 +17,8 @@ FEW_LINES = 3
 BUFFER = 2**14
 BUFFERS_OF_A_JOB = 2**18
 
+_SMALLEST_BUFFER = 2**12
+_MANY_LINES = 20
 _LONG_LINE = 400  # a longer one may be a dump, which dying processes print
 _MOST_LINES_LOOKED_AT = 20_000
 
@@ -29,6 +32,7 @@ class Since:
     burst: int  # failures with no sign of going on between them share this number
     lines: int = 0
     size: int = 0
+    unbuffered_lines: int = 0
     has_begun_again: bool = False
     is_in_epilogue: bool = False
 
@@ -36,6 +40,7 @@ class Since:
     def is_enough(self) -> bool:
         is_in_doubt = (self.is_an_ending or self.is_in_epilogue) and not self.has_begun_again
         is_much = self.size > (BUFFERS_OF_A_JOB if self.ends_the_job else BUFFER)
+        is_much |= self.unbuffered_lines >= _MANY_LINES and not self.ends_the_job
         return is_much or (self.lines >= FEW_LINES and not is_in_doubt)
 
 
@@ -91,11 +96,19 @@ class Aftermath:
                 is_routine = finding.first.is_in_unknown_words and output.is_a_notice(record)
                 is_told = goes_on and not since.is_an_ending
                 since.lines += FEW_LINES if is_told else is_ordinary or is_routine
+                is_alone = finding.first.any_rank is None
+                since.unbuffered_lines += is_ordinary and is_alone and self._is_unbuffered(record)
         fallen = {finding: since for finding, since in self.standing.items() if since.is_enough}
         for finding in fallen:
             del self.standing[finding]
         self._burst += bool(fallen)
         return fallen
+
+    def _is_unbuffered(self, record: Record) -> bool:
+        """A logger's line is, and so is one whose like came before a buffer could have filled."""
+        is_short = len(self.lead) < _SMALLEST_BUFFER
+        earlier = map(shape_of, output.lines_of(self.lead)) if is_short else ()
+        return record.level is Level.info or record.shape in earlier
 
     def _begins_again(self, record: Record) -> bool:
         """Whether the log's first lines have come once more, or a job that had worked resumes."""

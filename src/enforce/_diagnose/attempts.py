@@ -59,7 +59,8 @@ class Attempts:
     def _note_new_cause(self) -> None:
         """One that follows the job's ending, and then ordinary output, is another attempt's."""
         for finding, since in list(self.aftermath.standing.items()):
-            if since.ends_the_job and since.lines >= FEW_LINES:
+            has_resumed = since.has_begun_again and finding.first.meaning.cause is Cause.stopped
+            if has_resumed or (since.ends_the_job and since.lines >= FEW_LINES):
                 self.close(until=finding.last.position)
 
     def _note_launcher(self, record: Record) -> None:

@@ -114,7 +114,7 @@ def _by_form(record: Record, matcher: Matcher) -> Meaning | None:
     if record.form is Form.cut_traceback:
         return meanings.CUT_TRACEBACK
     is_pythons = record.frames or hasattr(builtins, record.exception or "")
-    if not is_pythons and matcher.is_harmless(record):
+    if matcher.is_harmless(record, only_by_a_users_rule=bool(is_pythons)):
         return None
     if record.exception is None:
         return meanings.UNKNOWN_WORDS

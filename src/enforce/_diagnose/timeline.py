@@ -145,7 +145,7 @@ class Timeline:
         self.has_text = bool(last or lines)
         self._attempts.mark_the_last_errors(self._log.position)
         evidence.has_worked = output.shows_work(lead) or output.shows_work(lines)
-        evidence.is_work_done = output.says_its_work_is_done(lead)
+        evidence.is_work_done = any(map(output.says_its_work_is_done, (lead, lines)))
         forms = {each.first.record.form for each in evidence.tally}
         if last and last.form is not Form.kernels and forms != {Form.kernels}:
             evidence.is_a_jobs, evidence.last_line = True, self._masked(last)

@@ -49,7 +49,7 @@ def _is_talk(record: Record, lead: str, start: int, end: int) -> bool:
     """Whether the words are in a sentence about them, or in a value that an exception quotes."""
     if record.exception:
         cls = getattr(builtins, record.exception, None)
-        is_a_value = isinstance(cls, type) and issubclass(cls, ABOUT_VALUES)
+        is_a_value = isinstance(cls, type) and issubclass(cls, (*ABOUT_VALUES, AssertionError))
         return _has("open_quote", lead) and (is_a_value or _has("label", lead))
     lead = _pattern("exception").sub("", lead)
     opening = _pattern("person").split(lead, 1)[0]

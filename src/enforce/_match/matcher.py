@@ -77,10 +77,11 @@ class Matcher:
         match, sources = reading
         return match._replace(groups=_groups(line, sources)) if match and sources else match
 
-    def is_harmless(self, record: Record) -> bool:
+    def is_harmless(self, record: Record, *, only_by_a_users_rule: bool) -> bool:
         """Whether a rule says that it is no failure, though it has the level or form of one."""
         found = self._found(evolve(record, text=record.text[:_WINDOW]))
-        return any(rule.is_harmless for rule, _ in found)
+        rules = (rule for rule, _ in found if rule.is_users or not only_by_a_users_rule)
+        return any(rule.is_harmless for rule in rules)
 
     def fields_in(self, line: str) -> dict[str, str]:
         """The named groups in a line that reports nothing itself, as one below a failure may be."""

@@ -135,3 +135,48 @@ def test_a_rank_that_never_came_is_no_sign_of_bad_peer_to_peer_transfers(triage)
 )
 def test_an_action_that_spends_a_node_needs_its_evidence(triage, lines, action):
     assert triage(lines)["root_cause"]["action"] == action
+
+
+LIMIT = "slurmstepd: error: *** JOB 12 ON n1 CANCELLED AT 2026-01-05T10:00:00 DUE TO TIME LIMIT ***"
+ECC = "uncorrectable ECC error encountered"
+COUNTED = [f"step {n} loss 2.{n}" for n in range(80)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*COUNTED[:40], *traceback(f"RuntimeError: CUDA error: {ECC}"), *COUNTED[40:]],
+        [*traceback(KEY_ERROR), *(f"2026-01-05 10:11:12,{n} INFO GET /{n} 200" for n in range(30))],
+        [f"RuntimeError: CUDA error: {ECC}", "PASSED", "===== 1 passed, 2 warnings in 0.2s ====="],
+    ],
+)
+def test_output_that_cannot_have_been_buffered_shows_that_the_job_went_on(triage, lines):
+    assert triage(lines, code=0)["root_cause"] is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "action"),
+    [
+        ([*traceback(KEY_ERROR), *COUNTED, "Training complete."], "fix"),
+        ([*COUNTED, LIMIT, "Resuming from checkpoint 80.pt", *traceback(KEY_ERROR)], "fix"),
+        ([*COUNTED, *traceback(f'AssertionError: wanted "{ECC}" in the output')], "fix"),
+        ([*COUNTED, *traceback("ValueError: connection timed out is no valid mode")], None),
+        ([*COUNTED, LIMIT], "requeue"),
+        ([*COUNTED, "Training complete.", LIMIT], "unknown"),
+        ([*(f"Requirement already satisfied: lib{n}" for n in range(50)), LIMIT], "unknown"),
+        ([*(f"Waiting for the server ({n})" for n in range(50)), LIMIT], "unknown"),
+        (
+            [*COUNTED, *traceback("ConnectionError: Max retries exceeded: certificate expired")],
+            None,
+        ),
+    ],
+)
+def test_a_node_is_spent_only_where_another_run_can_differ(triage, lines, action):
+    found = triage(lines)["root_cause"]["action"]
+    assert found == action or (action is None and found in ("fix", "unknown"))
+
+
+def test_a_users_harmless_rule_silences_a_traceback_too(triage, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text('[[rule]]\nid = "probe"\nharmless = true\npattern = "KeyError"\n')
+    assert triage(traceback(KEY_ERROR), "--rules", rules, code=0)["root_cause"] is None

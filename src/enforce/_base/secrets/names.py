@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enforce._base.secrets.forms import WORDS
 
 _LONGEST_NAME = 80
+_SHORTEST_KEY = 20
 
 _SECRET = r"""
     token | secrets? | pass(?:word|wd|phrase) | credentials? | authorization
@@ -74,7 +75,10 @@ def _secret_in(found: re.Match[str], text: str, lower: str) -> tuple[int, int] |
         length = len(found[form].partition("&")[0])
         return (start, start + length) if is_secret and length else None
     is_in_a_connection_string = name == "pwd" and ahead.endswith(";")
-    if not (is_in_a_connection_string or is_named_like_a_secret(text[named.start() : joint])):
+    # Most keys are a dictionary's, and are short or are words.
+    is_a_long_key = name.endswith(("_key", "-key")) and len(found[form]) >= _SHORTEST_KEY
+    is_told_by_its_value = is_in_a_connection_string or (is_a_long_key and found[form].isalnum())
+    if not (is_told_by_its_value or is_named_like_a_secret(text[named.start() : joint])):
         return None
     is_whole = form != "bare" or lower[end : end + 1] in ("", "\n", "\r")
     is_given = _is_given(name, found["joint"], found[form], ahead, is_whole)
