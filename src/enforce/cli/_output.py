@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from math import inf
 from typing import Any, TextIO
@@ -27,6 +28,15 @@ class Exit(IntEnum):
 
 class UsageError(Exception):
     """Something that the user must put right before the command can run."""
+
+
+@contextmanager
+def reading(option: str) -> Iterator[None]:
+    """A block in which a ValueError is the fault of this option."""
+    try:
+        yield
+    except ValueError as problem:
+        raise UsageError(f"{option}: {problem}") from None
 
 
 def read_seconds(option: str, text: str) -> float:

@@ -4,8 +4,7 @@ import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from enforce._base import caller
 from enforce._base.printable import show_size
@@ -19,7 +18,7 @@ from enforce._simulator.values import (
     read_fault,
     read_size,
 )
-from enforce.cli._output import UsageError, complain
+from enforce.cli._output import UsageError, complain, reading
 
 
 def run(arguments: Namespace) -> int:
@@ -42,28 +41,20 @@ def run(arguments: Namespace) -> int:
         return code
 
 
-@contextmanager
-def _reading(option: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as problem:
-        raise UsageError(f"{option}: {problem}") from None
-
-
 def _read_simulation(arguments: Namespace) -> Simulation:
-    with _reading("--memory"):
+    with reading("--memory"):
         memory = check_memory(read_size(arguments.memory), arguments.memory)
-    with _reading("--occupied"):
+    with reading("--occupied"):
         occupied = read_size(arguments.occupied)
         if occupied > memory:
             raise ValueError(f"{arguments.occupied} is more than the memory, {arguments.memory}")
-    with _reading("--arch"):
+    with reading("--arch"):
         arch = read_arch(arguments.arch)
-    with _reading("--devices"):
+    with reading("--devices"):
         devices = int(arguments.devices) if arguments.devices.strip().isdecimal() else 0
         if not 1 <= devices <= MOST_DEVICES:
             raise ValueError(f"{arguments.devices!r} is not a number from 1 to {MOST_DEVICES}")
-    with _reading("--fault"):
+    with reading("--fault"):
         faults = [_read_fault(each, arch.platform) for each in arguments.fault]
     return Simulation(memory, occupied, arch, devices, faults)
 

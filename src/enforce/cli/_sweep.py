@@ -5,8 +5,8 @@ import signal
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from enforce._base import caller
@@ -22,7 +22,16 @@ from enforce._watch.records import Place
 from enforce._watch.stacks import short_stacks
 from enforce._watch.stored import own_frames
 from enforce._watch.sweep import Outcome, Sweep, Trial
-from enforce.cli._output import Exit, UsageError, complain, counted, inert, print_json, read_seconds
+from enforce.cli._output import (
+    Exit,
+    UsageError,
+    complain,
+    counted,
+    inert,
+    print_json,
+    read_seconds,
+    reading,
+)
 
 _LEAST_SECONDS, _TIMES_THE_PLAIN_RUN = 10.0, 5
 _LONGEST_LINE = 200
@@ -34,7 +43,7 @@ def run(arguments: Namespace) -> Exit:
         raise UsageError("name a command to run, as in: enforce sweep -- ./app")
     if len(arguments.call) > MOST_INJECTIONS:
         raise UsageError(f"--call may be given {MOST_INJECTIONS} times at most")
-    with _reading("--call"):
+    with reading("--call"):
         functions = [find_function(each) for each in arguments.call]
     _check_status(arguments.status, [each.library for each in functions])
     limit = None if arguments.timeout is None else read_seconds("--timeout", arguments.timeout)
@@ -53,7 +62,7 @@ def run(arguments: Namespace) -> Exit:
     if not places:
         wanted = " or ".join(f"call of {each.name}" for each in functions) or "allocation"
         raise UsageError(f"there is nothing to sweep, since no {wanted} was seen")
-    with _reading("--status"):
+    with reading("--status"):
         libraries = [find_function(each.call).library for each in places]
         codes = [read_status(arguments.status, each) for each in libraries]
 
@@ -83,21 +92,13 @@ def run(arguments: Namespace) -> Exit:
     return Exit.FINE
 
 
-@contextmanager
-def _reading(option: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as problem:
-        raise UsageError(f"{option}: {problem}") from None
-
-
 def _check_status(status: str, libraries: list[str]) -> None:
     """Before the first run, as far as can be told then."""
     for library in LIBRARIES if not libraries else []:
         with suppress(ValueError):
             read_status(status, library)
             return
-    with _reading("--status"):
+    with reading("--status"):
         for library in libraries or LIBRARIES:
             read_status(status, library)
 
