@@ -212,7 +212,7 @@ def _take_in(
 def _leave_announcement(error: Error, exception: BaseException) -> None:
     """A framework's exception may come again, bare or in a wrapper, and is still one failure."""
     record = error.to_dict()
-    fields = {name: record[name] for name in (*CIRCUMSTANCES, "hint")}
+    fields = {name: record[name] for name in (*CIRCUMSTANCES, "hint", "detail")}
     fields["recovery"] = error.recovery
     for link in filter(can_take_our_class, walk(exception)):
         own = error if link is exception else error_behind(link)
