@@ -43,7 +43,7 @@ def python_api():
 
 
 def macros():
-    text = "".join(path.read_text() for path in sorted(INCLUDE.rglob("*.hpp")))
+    text = "".join(path.read_text() for path in sorted(INCLUDE.rglob("*.h*")))
     return re.findall(r"^#define ((?!ENFORCE_DETAIL_)\w+(?:\([^)]*\))?)", text, re.MULTILINE)
 
 
