@@ -36,6 +36,8 @@ CASE(pinning_the_hosts_memory_is_not_blamed_on_the_card) {
 
   EXPECT(pinned->memory() == nullptr);
   EXPECT_TEXT(pinned->hint(), enforce::detail::kPinnedHint);
+  const cudaError_t status = ::cudaMallocHost(&block, 1LL << 46);
+  EXPECT_TEXT(ENFORCE_GPU_ERROR(status)->hint(), enforce::detail::kPinnedHint);
   EXPECT(ENFORCE_GPU_ERROR(cudaMalloc(&block, nHost))->memory() != nullptr);
 }
 
@@ -69,6 +71,6 @@ CASE(code_for_another_card_gives_this_one_and_the_command) {
   const auto error = ENFORCE_GPU_ERROR(cudaErrorNoKernelImageForDevice);
 
   EXPECT_IN("This card is sm_90. ", error->detail());
-  EXPECT_IN("enforce doctor /", error->detail());
-  EXPECT_IN("/program", error->detail());
+  EXPECT_IN("enforce doctor '/", error->detail());
+  EXPECT_IN("/program'", error->detail());
 }

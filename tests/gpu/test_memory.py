@@ -98,6 +98,30 @@ def says_that_the_cache_is_in_pieces():
     assert error.memory.pools[0].cached > share(0.45)
 
 
+def counts_what_the_failed_frames_have_freed_since():
+    import torch
+
+    def clean_up_after():
+        try:
+            return [take(0.1) for _ in range(11)]
+        finally:
+            torch.cuda.empty_cache()
+
+    for allocate in (lambda: [take(0.1) for _ in range(11)], clean_up_after):
+        error = failure_of(allocate)
+        assert error.hint == message.OWN_HINT
+        assert error.memory.pools[0].in_use > share(0.75)
+        assert error.memory.free < share(0.11)
+
+
+def guesses_at_no_other_process_where_there_is_none():
+    held = take(0.4)
+    error = failure_of(take, 0.7)
+
+    assert error.memory.pools[0].in_use >= held.numel()
+    assert error.memory.own is None or error.hint == message.ASK_LESS_HINT
+
+
 def says_that_the_cache_keeps_memory_from_other_libraries():
     from cuda.bindings import driver
 
@@ -181,6 +205,8 @@ def test_the_hint_follows_the_evidence_under_pytorch():
         says_that_the_cache_is_in_pieces,
         says_that_the_cache_keeps_memory_from_other_libraries,
         says_that_a_limit_refused_it,
+        counts_what_the_failed_frames_have_freed_since,
+        guesses_at_no_other_process_where_there_is_none,
         names_the_lines_that_hold_most,
         a_retry_points_at_a_reference_cycle,
         leaves_a_capture_whole,

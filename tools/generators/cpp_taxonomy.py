@@ -21,6 +21,7 @@ SENTENCES = (
     "OTHERS_HINT",
     "UNSEEN_HINT",
     "OWN_HINT",
+    "ASK_LESS_HINT",
     "MOSTLY_FREE_HINT",
     "PINNED_HINT",
 )

@@ -88,4 +88,4 @@ def format_size(size: int) -> str:
     power = 3 if size >= 1 << 30 else 2 if size >= 1 << 20 else 1
     unit = 1 << 10 * power
     whole, tenth = divmod((size * 10 + unit // 2) // unit, 10)
-    return f"{whole}.{tenth} {' KMG'[power]}iB"
+    return f"{whole}.{tenth} {' KMG'[power]}iB" if size else "0 B"

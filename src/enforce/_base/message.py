@@ -44,6 +44,7 @@ UNSEEN_HINT = (
     "Look for one in another container, or for managed memory."
 )
 OWN_HINT = "This process holds most of the card itself. Ask for less, or free what is not needed."
+ASK_LESS_HINT = "Ask for less, or free some of what is held."
 MOSTLY_FREE_HINT = (
     "Most of the card is free, so look at the size that was asked for. If that is small, this may "
     "be an earlier call's failure that nobody checked: enforce run --watch names that call."

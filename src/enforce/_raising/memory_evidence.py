@@ -11,7 +11,7 @@ from enforce._base.state import Basis
 from enforce._base.text import text_of
 from enforce._catalog.registry import LIBRARIES, Platform
 from enforce._errors import Error, Fields, basis_of, is_a_gpu_packages
-from enforce._frameworks import card_memory, context
+from enforce._frameworks import card_memory, context, stated_memory
 from enforce._frameworks.loaded_libraries import is_started
 
 _NEVER_FITS_HINT = "This one request is larger than the whole card, so look at its size."
@@ -29,12 +29,11 @@ _CACHE_HINT = (
 _LEADING_HINTS = (
     *(message.OTHERS_HINT, message.UNSEEN_HINT, message.OWN_HINT, message.MOSTLY_FREE_HINT),
     *(message.PINNED_HINT, _NEVER_FITS_HINT, _LIMIT_HINT, _CACHE_HINT),
-    *(_FRAGMENTS_HINT, _EXPANDABLE_HINT),
+    *(message.ASK_LESS_HINT, _FRAGMENTS_HINT, _EXPANDABLE_HINT),
 )
 
-_PINS_HOST_MEMORY = r"(?:\w+\.)*(?:cu|hip)\w*Host"
-_REQUEST = r"allocat(?:e|ing) (\d[\d,]{0,24}(?:\.\d+)?) ?(?:([KMGT])i?B|bytes)\b"
-_NAMED_DEVICE = r"GPU (\d{1,4}) has a total capac"
+# The call as it was written, or as the driver's log has it.
+_PINS_HOST_MEMORY = r"(?:\A(?:\w+\.)*|\) from )(?:cu|hip)\w*Host"
 
 
 class not_measuring:
@@ -61,20 +60,19 @@ def measure(error: Error, adopted: BaseException | None) -> Fields:
     facts = LIBRARIES[error.library].facts if error.library in LIBRARIES else None
     if _pause.get() or is_hearsay or (facts and not facts.uses_current_device):
         return {}
-    if re.match(_PINS_HOST_MEMORY, error.call or ""):
+    said = "\n".join(map(text_of, walk(adopted)))
+    if re.search(_PINS_HOST_MEMORY, f"{error.call}\n{error.detail}\n{said}"):
         return Fields(hint=_lead(message.PINNED_HINT, error.hint))
     platform = (facts and facts.platform) or ("HIP" if is_started("HIP") else "CUDA")
-    said = "\n".join(map(text_of, walk(adopted)))
-    device = error.device
-    if named := re.search(_NAMED_DEVICE, said):
-        device = int(named[1])
-    elif adopted is not None and context.uses_several_devices(platform):
+    device = stated_memory.device_in(said)
+    if device is None and adopted is not None and context.uses_several_devices(platform):
         return {}  # the current one may have changed since
+    device = error.device if device is None else device
     memory = _account(error, platform, device)
     if memory is None:
         return {}
-    hint = _hint(memory, _request_in(said))
-    return Fields(memory=memory, device=device, hint=_lead(hint, error.hint))
+    memory = stated_memory.as_stated(memory, said)
+    return Fields(memory=memory, device=device, hint=_lead(_hint(memory, said), error.hint))
 
 
 def _account(error: Error, platform: Platform, device: int | None) -> Memory | None:
@@ -85,16 +83,10 @@ def _account(error: Error, platform: Platform, device: int | None) -> Memory | N
     return memory._replace(pools=card_memory.pools_on(device), lines=card_memory.lines_on(device))
 
 
-def _request_in(text: str) -> float | None:
-    found = re.search(_REQUEST, text)
-    if found is None:
-        return None
-    return float(found[1].replace(",", "")) * float(1024 ** " KMGT".index(found[2] or " "))
-
-
-def _hint(memory: Memory, request: float | None) -> str | None:
+def _hint(memory: Memory, said: str) -> str | None:
     """C++ gives the same where the request is not known, and no framework has a cache."""
     total, free, own = memory.total, memory.free, memory.own
+    request, stated = stated_memory.request_in(said), stated_memory.pool_in(said)
     listed = [each.size for each in (*memory.others, *memory.unidentified)]
     others = sum(listed) - max((each.size for each in memory.unidentified), default=0)
     cached = max((pool.cached for pool in memory.pools), default=0)
@@ -111,22 +103,21 @@ def _hint(memory: Memory, request: float | None) -> str | None:
     if would_help(others) and others >= cached:
         return message.OTHERS_HINT
     if would_help(cached):
-        return _CACHE_HINT if request is None else _fragments_hint(memory)
-    if free > total // 2:
-        return message.MOSTLY_FREE_HINT if request is None else None
+        return _fragments_hint() if stated and stated.cached >= cached // 2 else _CACHE_HINT
+    if free > total // 2 and request is None:
+        return message.MOSTLY_FREE_HINT
     if max(own or 0, sum(pool.in_use for pool in memory.pools)) > total // 2:
         return message.OWN_HINT
     unseen = total - free - (own or 0) - sum(listed)
-    return message.UNSEEN_HINT if (own is not None or listed) and unseen > total // 4 else None
+    if (own is not None or listed) and unseen > total // 4:
+        return message.UNSEEN_HINT
+    return None if own is None else message.ASK_LESS_HINT
 
 
-def _fragments_hint(memory: Memory) -> str:
+def _fragments_hint() -> str:
     names = ("PYTORCH_ALLOC_CONF", "PYTORCH_CUDA_ALLOC_CONF", "PYTORCH_HIP_ALLOC_CONF")
     is_set = any("expandable_segments:True" in os.environ.get(name, "") for name in names)
-    is_pytorchs = max(memory.pools, key=lambda pool: pool.cached).framework == "PyTorch"
-    return (
-        f"{_FRAGMENTS_HINT} {_EXPANDABLE_HINT}" if is_pytorchs and not is_set else _FRAGMENTS_HINT
-    )
+    return _FRAGMENTS_HINT if is_set else f"{_FRAGMENTS_HINT} {_EXPANDABLE_HINT}"
 
 
 def _lead(evidence: str | None, usual: str | None) -> str | None:

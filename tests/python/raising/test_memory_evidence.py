@@ -265,7 +265,23 @@ while True:
 
 
 @pytest.mark.parametrize(
-    ("size", "text"), [(0, "0.0 KiB"), (1536, "1.5 KiB"), (GIB - 1, "1024.0 MiB"), (GIB, "1.0 GiB")]
+    ("size", "text"), [(0, "0 B"), (1536, "1.5 KiB"), (GIB - 1, "1024.0 MiB"), (GIB, "1.0 GiB")]
 )
 def test_sizes_are_rounded_to_a_tenth(size, text):
     assert format_size(size) == text
+
+
+def with_cupys_error():
+    from cupy.cuda.memory import OutOfMemoryError
+
+    start()
+    with pytest.raises(enforce.OutOfMemoryError) as caught, enforce.guard("allocate"):
+        raise OutOfMemoryError(20 * GIB, GIB)
+
+    assert caught.value.memory.pools == (("CuPy", GIB, 0),)
+    assert "larger than the whole card" in caught.value.hint
+
+
+def test_cupys_message_gives_the_request_and_its_pool():
+    pytest.importorskip("cupy")
+    simulate_python(*body_of(with_cupys_error, {}))

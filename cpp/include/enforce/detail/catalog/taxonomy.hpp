@@ -88,6 +88,7 @@ inline constexpr const char* kGuessWords = "nother process";
 inline constexpr const char* kOthersHint = "Other processes hold much of the card. End any left over, or use another GPU.";
 inline constexpr const char* kUnseenHint = "Much of the card is held by no process that can be seen from here. Look for one in another container, or for managed memory.";
 inline constexpr const char* kOwnHint = "This process holds most of the card itself. Ask for less, or free what is not needed.";
+inline constexpr const char* kAskLessHint = "Ask for less, or free some of what is held.";
 inline constexpr const char* kMostlyFreeHint = "Most of the card is free, so look at the size that was asked for. If that is small, this may be an earlier call's failure that nobody checked: enforce run --watch names that call.";
 inline constexpr const char* kPinnedHint = "This call pins the host's memory, so freeing the card's will not help. Pin less.";
 

@@ -27,7 +27,8 @@ ENFORCE_DETAIL_COLD inline const char* memory_hint(const Memory& memory) noexcep
   if (memory.own > memory.total / 2) return kOwnHint;
   const long long own = memory.own < 0 ? 0 : memory.own;
   const long long unseen = memory.total - memory.free - own - others - unknown;
-  return (memory.own >= 0 || unknown > 0) && unseen > memory.total / 4 ? kUnseenHint : nullptr;
+  if ((memory.own >= 0 || unknown > 0) && unseen > memory.total / 4) return kUnseenHint;
+  return memory.own >= 0 ? kAskLessHint : nullptr;
 }
 
 // Evidence goes before the status's own hint, and takes the place of one that is only a guess.
@@ -37,14 +38,19 @@ ENFORCE_DETAIL_COLD inline void lead_hint(Text& text, const char* hint) {
   text.hint.insert(0, text.hint.empty() ? "" : " ").insert(0, hint);
 }
 
-// Whether the card's memory is what ran out.
+// Whether the text starts with the name of a vendor's function for the host's memory.
+ENFORCE_DETAIL_COLD inline bool names_a_host_call(const char* text) noexcept {
+  const char* host = std::strstr(text, "Host");
+  return (std::strncmp(text, "cu", 2) == 0 || std::strncmp(text, "hip", 3) == 0) &&
+         host != nullptr && host < text + std::strcspn(text, "( \n");
+}
+
+// Whether the card's memory is what ran out. The driver's log knows the call behind a wrapper.
 ENFORCE_DETAIL_COLD inline bool needs_holders(const Error& error, Text& text) {
   if (error.kind() != Kind::out_of_memory) return false;
-  const char* call = text.call.c_str();
-  const char* host = std::strstr(call, "Host");
-  const char* arguments = std::strchr(call, '(');
-  const bool is_pinned = (std::strstr(call, "cu") == call || std::strstr(call, "hip") == call) &&
-                         host != nullptr && arguments != nullptr && host < arguments;
+  const char* logged = std::strstr(text.detail.c_str(), ") from cu");
+  const bool is_pinned = names_a_host_call(text.call.c_str()) ||
+                         (logged != nullptr && names_a_host_call(logged + sizeof ") from"));
   if (is_pinned) lead_hint(text, kPinnedHint);
   return !is_pinned;
 }
@@ -53,7 +59,8 @@ ENFORCE_DETAIL_COLD inline void name_the_card(Text& text, const char* card, cons
   const char* file = file_that_holds(site);
   append_joined(text.detail, "\n", "This card is ");
   text.detail.append(card).append(". To see what the code was built for, run: enforce doctor ");
-  text.detail += *file != '\0' ? file : "PROGRAM";
+  const bool can_be_quoted = *file != '\0' && std::strchr(file, '\'') == nullptr;
+  text.detail.append("'").append(can_be_quoted ? file : "PROGRAM").append("'");
 }
 
 // `site` is an address in the file that holds the check.

@@ -68,7 +68,7 @@ ENFORCE_DETAIL_COLD inline void append_size(std::string& text, const char* befor
   const long long unit = kUnits[power], tenths = (size * 10 + unit / 2) / unit;
   char digits[40];
   std::snprintf(digits, sizeof digits, "%lld.%lld %ciB", tenths / 10, tenths % 10, " KMG"[power]);
-  text.append(before).append(digits);
+  text.append(before).append(size == 0 ? "0 B" : digits);
 }
 
 ENFORCE_DETAIL_COLD inline void append_memory(std::string& message, const Memory& memory) {
