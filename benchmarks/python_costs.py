@@ -106,7 +106,9 @@ def failures() -> Iterator[Figure]:
             traceback.format_exc()
 
     raising, formatting = race("ours()", "plain()", ours=ours, plain=plain)
-    yield Figure("raise and catch", raising / 1000, "us", "raise and format", formatting / 1000, 1)
+    yield Figure(
+        "raise and catch", raising / 1000, "us", "raise and format", formatting / 1000, 0.6
+    )
 
 
 def import_time() -> Iterator[Figure]:

@@ -399,12 +399,12 @@ def _rows(error: Error) -> list[str]:
         [
             ("call", error.call),
             ("at", error.location),
-            ("kernel", _circumstance(error, "kernel")),
-            ("on", name_device(_circumstance(error, "device"), _circumstance(error, "host"))),
+            ("kernel", None if error.kernel is None else _circumstance(error, "kernel")),
+            ("on", None if error.device is None else _place_of(error)),
             ("during", " > ".join(error.labels)),
             ("rank", None if is_composed else error.rank),
             ("detail", error.detail),
-            ("memory", _circumstance(error, "memory")),
+            ("memory", None if error.memory is None else _circumstance(error, "memory")),
             ("attempts", error.attempts),
             ("follows", error._enforce_state.follows),
             ("recovery", ADVICE[error.recovery] if advises else None),
@@ -412,6 +412,10 @@ def _rows(error: Error) -> list[str]:
             ("stack", error.backtrace),
         ]
     )
+
+
+def _place_of(error: Error) -> str | None:
+    return name_device(_circumstance(error, "device"), _circumstance(error, "host"))
 
 
 def restore(cls: type[Any], args: tuple[object, ...]) -> Any:

@@ -52,12 +52,13 @@ MOSTLY_FREE_HINT = (
 PINNED_HINT = "This call pins the host's memory, so freeing the card's will not help. Pin less."
 
 _VALUE_COLUMN = 12
+_NEXT_LINE = "\n" + " " * _VALUE_COLUMN
 
 
 def format_rows(rows: Iterable[tuple[str, object]]) -> list[str]:
     """Lay out the rows that are not empty, with each value's later lines under its first."""
     return [
-        f"  {name}:".ljust(_VALUE_COLUMN) + str(value).replace("\n", "\n" + " " * _VALUE_COLUMN)
+        f"  {name}:".ljust(_VALUE_COLUMN) + str(value).replace("\n", _NEXT_LINE)
         for name, value in rows
         if value is not None and value != ""
     ]

@@ -24,10 +24,7 @@ class Outcome(NamedTuple):
     code: int
     status: object
     values: tuple[object, ...]
-
-    @property
-    def succeeded(self) -> bool:
-        return self.library.succeeded(self.code)
+    succeeded: bool
 
     def unwrap(self) -> Any:
         return self.values[0] if len(self.values) == 1 else self.values or None
@@ -46,7 +43,7 @@ class Outcome(NamedTuple):
         # The vendor's text comes first, since any other call of the library may replace it.
         vendors = last_error.detail(self.library, self.code, _native.take_errno(), function)
         self.dismiss(api)
-        text = join_present("\n", text_from(detail) if detail else None, vendors)
+        text = join_present("\n", text_from(detail), vendors) if detail else vendors
         return error_for_code(self.library.name, self.code, detail=text, **fields)
 
 
@@ -65,12 +62,13 @@ def read(result: object, library: str | None) -> Outcome:
     status, values = split(result)
     if isinstance(status, bool):
         raise TypeError("a bool is not a GPU status: check a condition with enforce.require")
-    if not isinstance(status, int | Integral) and not is_typed_status(status):
+    if not isinstance(status, (int, Integral)) and not is_typed_status(status):
         raise TypeError(
             "expected a GPU status or a (status, *values) tuple, "
             f"got {type(result).__name__}: {show_value(result)}"
         )
-    outcome = Outcome(choose_library(status, given), status_code(status), status, values)
+    chosen, code = choose_library(status, given), status_code(status)
+    outcome = Outcome(chosen, code, status, values, chosen.succeeded(code))
     if given is not None and given.succeeded(0):
         ZERO_SUCCEEDS.add(given.name)
     if outcome.succeeded and is_typed_status(status):

@@ -39,9 +39,9 @@ def detail(library: Library, code: int, errno_after_call: int, function: str | N
     if library.facts.text_function:
         with best_effort("reading the library's own text"):
             text = _read_text(library)
-    is_short = errno_after_call in (errno.ENOSPC, errno.EAGAIN)
-    is_system_error = code == library.facts.system_error_code
-    return join_present("\n", text, SHARED_MEMORY_DETAIL if is_system_error and is_short else None)
+    if code == library.facts.system_error_code and errno_after_call in (errno.ENOSPC, errno.EAGAIN):
+        return join_present("\n", text, SHARED_MEMORY_DETAIL)
+    return text or None
 
 
 def _read_text(library: Library) -> str | None:

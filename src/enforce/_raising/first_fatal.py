@@ -31,7 +31,7 @@ def first_fatal() -> GpuError | None:
 
 
 def first_real() -> GpuError | None:
-    if "real" not in _first:
+    if _extensions and "real" not in _first:
         records = filter(None, (extension.read() for extension in _extensions))
         if earliest := min(records, key=itemgetter("order"), default=None):
             remember(_error_in(earliest))
