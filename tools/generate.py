@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from enforce._catalog.registry import LIBRARIES
+from generators.c_names import hiding_header, restoring_header
 from generators.c_statuses import statuses_header
 from generators.cpp_libraries import library_header, recognisers_header
 from generators.cpp_taxonomy import kinds_header, taxonomy_header
@@ -22,6 +23,8 @@ def generated_files() -> dict[Path, str]:
             f'"../../backends/{name}.hpp"' for name in LIBRARIES
         ),
         headers / "detail/c/statuses.h": statuses_header(),
+        headers / "detail/c/hide_macros.h": hiding_header(),
+        headers / "detail/c/restore_macros.h": restoring_header(),
         pages / "README.md": index_page(),
     }
     for name, library in LIBRARIES.items():

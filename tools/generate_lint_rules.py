@@ -8,7 +8,7 @@ from enforce._lint.rules import RULES
 from enforce._lint.rules.rule import Rule
 
 DOCS = Path(__file__).parents[1] / "docs"
-TABLE = re.compile(r"^\| Rule \|.*\n(\|.*\n)+", re.MULTILINE)
+TABLE = re.compile(r"^\| Rule \| Finds \|.*\n(\|.*\n)+", re.MULTILINE)
 OPENING = """\
 # The rules of `enforce lint`
 

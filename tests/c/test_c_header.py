@@ -11,13 +11,14 @@ from enforce._base.taxonomy import FATAL, Kind
 from enforce._catalog.lookup import error_for_code
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Location, amend
-from support.compilers import C_TESTS, NVIDIA_HEADERS, cc, hipcc, link_nvidia, nvcc
+from support.compilers import C_TESTS, INCLUDE, NVIDIA_HEADERS, cc, hipcc, link_nvidia, nvcc
 from support.gpu import simulated
 from support.processes import run
 from support.simulator import ENFORCE
 from support.vendors import amd_header, nvidia_header
 
 C, CPP = "gcc -std=c99", "g++ -xc++ -std=c++11"
+LIBC = "#include <errno.h>\n#include <stdio.h>\n"
 # What MSVC gets. The C library's own headers must see the true compiler.
 STANDARD_C = "".join(f"#include <{x}.h>\n" for x in ("errno", "stdio", "stdlib", "string"))
 STANDARD_C += '#undef __GNUC__\n#pragma GCC diagnostic ignored "-Woverlength-strings"\n'
@@ -28,9 +29,9 @@ in_both = pytest.mark.parametrize("compiler", [C, CPP])
 def program(tmp_path):
     """Builds a program from the body of its main, and runs it."""
 
-    def build_and_run(body, *flags, before="", compiler=C, **options):
+    def build_and_run(body, *flags, before="", compiler=C, libc=LIBC, **options):
         main = f'int main(void) {{\n#line 7 "place.c"\n{body}\nreturn 0;\n}}'
-        (tmp_path / "main.c").write_text(f"{before}\n#include <enforce/enforce.h>\n{main}\n")
+        (tmp_path / "main.c").write_text(f"{libc}{before}\n#include <enforce/enforce.h>\n{main}\n")
         cc("main.c", "-xnone", *flags, "-o", "main", compiler=compiler, cwd=tmp_path)
         return run(tmp_path / "main", **options)
 
@@ -125,8 +126,8 @@ def test_cufiles_struct_and_its_enum_work_in_c(program):
         ENFORCE_OR_LOG(cufile, status.err);
         status.err = CU_FILE_SUCCESS;
         ENFORCE_OR_ABORT(cufile, status);"""
-    before = "#define _GNU_SOURCE\n#include <cufile.h>"
-    done = program(body, *NVIDIA_HEADERS, before=before, compiler="gcc -std=gnu99")
+    flags, before = ["-D_GNU_SOURCE", *NVIDIA_HEADERS], "#include <cufile.h>"
+    done = program(body, *flags, before=before, compiler="gcc -std=gnu99")
     assert done.stdout == "201"
     assert re.findall(r"(?:warning:|reported as) (\w+)", done.stderr) == [
         "CUDA_ERROR_INVALID_CONTEXT",
@@ -236,3 +237,39 @@ def test_triage_reads_the_message(program, tmp_path):
     (tmp_path / "job.log").write_text(done.stderr)
     verdict = run(ENFORCE, "triage", "--json", tmp_path / "job.log", returncode=1).stdout
     assert json.loads(verdict)["root_cause"]["kind"] == "kernel_fault"
+
+
+@pytest.mark.parametrize("compiler", [C, "clang -std=c99 -O2", f"{CPP} -O2"])
+def test_it_takes_no_name_of_the_c_library(compiler, program):
+    before = "static int remove(int EOF) { return EOF; }\nstatic int errno, dprintf;"
+    body = "ENFORCE_OR_LOG(cuda, remove(2 + errno++ + dprintf++));"
+    done = program(body, before=before, compiler=compiler, libc="")
+    assert done.stderr.startswith("enforce warning: cudaErrorMemoryAllocation")
+
+
+def test_a_feature_macro_still_works_after_it(program):
+    before = "#include <enforce/enforce.h>\n#define _POSIX_C_SOURCE 200809L\n#include <string.h>"
+    program('if (*strdup("a") != 97) return 1;', before=before, libc="")
+
+
+@in_both
+def test_the_users_macros_may_have_any_of_its_names(compiler, program):
+    files = [INCLUDE / "enforce/enforce.h", *(INCLUDE / "enforce/detail/c").iterdir()]
+    text = "".join(each.read_text() for each in files)
+    code = re.sub(r"""//.*|"(\\.|[^"\\])*"|'\\?.'|#(include|pragma).*|#\w+""", " ", text)
+    keywords = """asm auto char class const decltype defined do else extern for goto if inline int
+        namespace return sizeof static static_cast struct template typedef void volatile while"""
+    names = set(re.findall(r"\b(?!enforce_|ENFORCE_)[A-Za-z]\w*", code)) - set(keywords.split())
+    assert {"name", "kind", "status"} < names
+    before = "".join(f"#define {each} 2\n" for each in names)
+    body = "ENFORCE_OR_LOG(cuda, name); ENFORCE_OR_RETURN(cuda, kind, status);"
+    done = program(body, before=before, compiler=compiler, libc="", returncode=2)
+    assert done.stderr.count("cudaErrorMemoryAllocation") == 2
+
+
+def test_a_last_error_is_said_to_be_perhaps_an_earlier_calls(program):
+    before = "static int cudaPeekAtLastError(void) { return 2; }"
+    body = "ENFORCE_OR_LOG(cuda, cudaPeekAtLastError()); ENFORCE_OR_LOG(cuda, 2);"
+    _, peeked, plain = program(body, before=before).stderr.split("enforce warning")
+    assert "\n  detail:   This may come from an earlier call" in peeked
+    assert "detail:" not in plain

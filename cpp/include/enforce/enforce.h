@@ -4,7 +4,11 @@
 // a failure is printed to stderr.
 #pragma once
 
+// clang-format off
+#include "detail/c/hide_macros.h"
 #include "detail/c/checks.h"
+#include "detail/c/restore_macros.h"
+// clang-format on
 #include "version.hpp"
 
 /// Aborts, unless the call succeeds.

@@ -13,6 +13,13 @@ _GIVES_BACK = re.compile(
     r"\b(unlock|release|free|delete|dealloc(ate)?|destroy|f?close|(?<=\w )end|end(?= \w)"
     r"|pop(?! back)|unregister|m?unmap|join|finalize|restore|notify)\b"
 )
+# Another thread or process may be waiting for one of these.
+_WAKES = re.compile(
+    r"\b(barrier|arrive|count down|set (value|exception|result)|signal|notify|wake(up)?|task done"
+    r"|sem post|semaphore|b(road)?cast|all ?(reduce|gather)|i?send|mpi)\b"
+    r"|^(set|wait|store|put|post|set event|fetch (add|sub))$"
+)
+_FLAG = re.compile(r"\b(\w++)\s*+=\s*+(?:[Tt]rue|[Ff]alse)\b")
 _SWITCHES = re.compile(r"\bset (device|current)\b")
 _CLEANS_UP = re.compile(
     r"\b(clean ?up|close|destroy|free|release|shut ?down|tear ?down|de ?init|dealloc(ate)?|dispose"
@@ -42,8 +49,17 @@ def gives_any_back(names: Iterable[str]) -> bool:
     return _count(_GIVES_BACK, names) > 0
 
 
+def wakes_any(names: Iterable[str]) -> bool:
+    return _count(_WAKES, names) > 0
+
+
+def resets_a_flag(before: str, after: str) -> bool:
+    """Whether code sets a flag such as `busy` on both sides of a call."""
+    return not set(_FLAG.findall(before)).isdisjoint(_FLAG.findall(after))
+
+
 def would_strand(before: list[str], call: str, after: list[str]) -> bool:
-    """Whether something may be held at a call: it was taken before, or only given back after."""
+    """Whether something may be held at a call, or someone may wait for what comes after it."""
     switches_back = _count(_SWITCHES, before) and _count(_SWITCHES, after)
     is_given_back = _count(_GIVES_BACK, after) > _count(_TAKES, [call, *after])
-    return takes_any(before) or is_given_back or bool(switches_back)
+    return takes_any(before) or is_given_back or bool(switches_back) or wakes_any(after)

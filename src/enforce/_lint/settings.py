@@ -59,7 +59,7 @@ def settings_for(paths: Sequence[Path]) -> Settings:
     return Settings()
 
 
-def _table_in(file: Path, keys: Iterable[str]) -> dict[str, object] | None:
+def _table_in(file: Path, keys: Sequence[str]) -> dict[str, object] | None:
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file can raise)
         return None
     try:
@@ -72,7 +72,14 @@ def _table_in(file: Path, keys: Iterable[str]) -> dict[str, object] | None:
         raise SettingsError(reason(error)) from None
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"it is not TOML: {error}") from None
+    if file.name == "pyproject.toml" and "enforce" in table:
+        raise SettingsError(f"the settings go under [{'.'.join(keys)}], and not under [enforce]")
     for key in keys:
+        # The table that holds ours is ours too, so anything else in it is misplaced.
+        if key == keys[-1] and (stray := next((each for each in table if each != key), None)):
+            raise SettingsError(
+                f"the settings go under [{'.'.join(keys)}], and {stray[:100]!r} is outside it"
+            )
         if key not in table:
             return None
         if not isinstance(table := table[key], dict):

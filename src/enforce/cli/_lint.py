@@ -67,9 +67,14 @@ def _settings(arguments: Namespace) -> "Settings":
         "baseline": [str(arguments.baseline)] if arguments.baseline else [],
     }
     try:
-        return settings_for(arguments.paths).with_options(options)
+        settings = settings_for(arguments.paths).with_options(options)
     except SettingsError as problem:
         raise UsageError(str(problem)) from None
+    if arguments.unsafe_fixes and not settings.checks:
+        raise UsageError("--unsafe-fixes needs a check: give --check-with, or set check-with")
+    # Only the command line can ask for a fix that changes what a program does.
+    is_asked_for = arguments.unsafe_fixes or arguments.check_with
+    return settings if is_asked_for else settings._replace(checks=())
 
 
 def _open_baseline(path: Path, refusal: str) -> Baseline:
@@ -166,8 +171,19 @@ def _notes_on_fixes(report: "Report", settings: "Settings") -> Iterator[str]:
     if "enforce" in needs:
         yield "fixed Python files import enforce: add gpu-enforce to the project's dependencies"
     if settings.checks and report.findings and not report.changes:
-        names = " or ".join(dict.fromkeys(each.name for each in settings.checks))
-        yield (
-            f"nothing was fixed with {names}: a check goes only where its file already has it, "
-            "and where the function can safely be left early"
-        )
+        yield from _why_nothing_was_fixed(report, settings)
+
+
+def _why_nothing_was_fixed(report: "Report", settings: "Settings") -> Iterator[str]:
+    from enforce._lint.cpp.checks import ABORT, THROW
+
+    suffixes = {Path(each.file).suffix.lower() for each in report.findings}
+    for name in dict.fromkeys(each.name for each in settings.checks):
+        why = "it goes only where the function can safely be left early"
+        if name == THROW and suffixes == {".c"}:
+            why = f"it is for C++, so in C use {ABORT}"
+        elif name == THROW and suffixes & {".c", ".h"}:
+            why += f", and in no file that may be C, where {ABORT} works"
+        elif name not in (THROW, ABORT, "enforce.check"):
+            why += ", where its file already has it, and if it always evaluates its argument once"
+        yield f"nothing was fixed with {name}: {why}"

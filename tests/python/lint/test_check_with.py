@@ -46,6 +46,11 @@ def test_our_check_goes_where_a_throw_is_safe(fixed, text):
         "cudaError_t run() { @; return cudaSuccess; }",
         "void run() { m.lock(); @; m.unlock(); }",
         "void run() { @; m.unlock(); }",
+        "void run() { @; done.set_value(); }",
+        "void run() { @; pthread_barrier_wait(b); }",
+        "void run() { @; MPI_Allreduce(a, b); }",
+        "void run() { busy = true; @; busy = false; }",
+        "void helper() { @; } void run() { helper(); latch.count_down(); }",
         "void run() { CHECK(cudaSetDevice(n)); @; CHECK(cudaSetDevice(old)); }",
         "void report(cudaError_t first) { @; print(first); }",
         "void run() { auto* a = new int; @; }",
@@ -115,9 +120,10 @@ def test_our_checks_take_streams_stored_statuses_and_destructors(fixed):
     assert fixed(before, "a.cu", *OURS) == textwrap.dedent(after)
 
 
-def test_c_takes_the_check_that_aborts_and_not_the_one_that_throws(fixed):
+def test_c_takes_the_check_that_aborts_and_not_the_one_that_throws(fixed, command):
     text = f"void run() {{ {CALL}; }}"
     assert fixed(text, "a.c", *OURS) == text
+    assert "it is for C++, so in C use ENFORCE_OR_ABORT" in command.err
     after = f"#include <enforce/enforce.h>\nvoid run() {{ ENFORCE_OR_ABORT(cuda, {CALL}); }}"
     assert fixed(text, "a.c", "--check-with", "ENFORCE_OR_ABORT") == after
 
@@ -163,10 +169,36 @@ def test_a_macro_that_returns_goes_only_in_a_function_that_has_it(fixed):
         THROWS + "void run() { cudaSetDevice(code); }",
         THROWS + "void run() { cudaError_t code = @; }",
         "void run() { @; }\n" + THROWS,
+        f"#ifdef DEBUG\n{EXITS}#else\n#define CUDA_CHECK(x)\n#endif\nvoid run() {{ @; }}",
+        f"#if A\n{EXITS}#else\n#define CUDA_CHECK(x) assert(!(x))\n#endif\nvoid run() {{ @; }}",
+        "#define CUDA_CHECK(x) (void)sizeof(x)\nvoid run() { @; }",
+        "#define CUDA_CHECK(x) if (debug) must(x)\nvoid run() { @; }",
+        "#define CUDA_CHECK(x) if (debug && (x)) exit(1)\nvoid run() { @; }",
+        "#define IN(x) if (x) die(x)\n#define CUDA_CHECK(x) IN(x)\nvoid run() { @; }",
+        "#define IN(x)\n#define CUDA_CHECK IN\nvoid run() { @; }",
+        EXITS + "void a() { CUDA_CHECK(e); }\n#undef CUDA_CHECK\nvoid run() { @; }",
     ],
 )
 def test_a_macro_is_not_put_where_it_would_not_work(fixed, text):
     text = text.replace("@", CALL)
+    assert fixed(text, "a.cu", *THEIRS) == text
+
+
+@pytest.mark.parametrize(
+    "macros",
+    [
+        f"#ifdef DEBUG\n{EXITS}#else\n#define CUDA_CHECK(x) (x)\n#endif\n",
+        "#define IN(s, x) { auto e = (x); if (e != s) die(#x); }\n#define CUDA_CHECK(x) IN(0, x)\n",
+        "#undef CUDA_CHECK\n" + EXITS,
+    ],
+)
+def test_a_macro_that_always_evaluates_once_is_put_in(fixed, macros):
+    assert f"CUDA_CHECK({CALL})" in fixed(f"{macros}void run() {{ {CALL}; }}", "a.cu", *THEIRS)
+
+
+def test_a_macro_that_its_header_takes_back_is_not_put_in(fixed, write):
+    write({"a.h": EXITS + "#undef CUDA_CHECK\n"})
+    text = f'#include "a.h"\nvoid run() {{ {CALL}; }}'
     assert fixed(text, "a.cu", *THEIRS) == text
 
 
@@ -208,6 +240,8 @@ def test_pythons_own_check_goes_only_around_a_call_whose_values_are_unused(fixed
         "def run():\n    _, device = runtime.cudaGetDevice()",
         "def run():\n    _, p = runtime.cudaMallocHost(8)\n    return p or slow()",
         "def run():\n    lock.acquire()\n    @\n    lock.release()",
+        "def run():\n    @\n    ready.set()",
+        "def run():\n    self.busy = True\n    @\n    self.busy = False",
         "def run():\n    try: step()\n    finally: @",
         "def helper(): @\nclass A:\n    def __del__(self): helper()",
         "def helper(): @\ndef body(): helper()\nThread(target=body)",

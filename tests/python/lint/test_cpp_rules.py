@@ -429,3 +429,13 @@ def test_a_call_in_code_that_does_not_parse_is_not_passed_over_in_silence(comman
     command("lint", "body.inl", code=0)
     assert "body.inl:2: this part did not parse" in command.err
     assert "1 read only in part" in command.err
+
+
+def test_a_returned_launch_and_a_call_that_ends_a_condition_are_found(expect):
+    expect("""
+        void a() { return k<<<1, 1>>>(); }  // !unchecked-launch
+        void b() { n && cudaMemset(p, 0, 8); }  // !unchecked-call
+        void c() { n or (m and cudaMemset(p, 0, 8)); }  // !unchecked-call
+        void d() { cudaMemset(p, 0, 8) && stop(); }
+        bool e() { return n && cudaMemset(p, 0, 8); }
+    """)

@@ -104,7 +104,7 @@ def test_the_include_has_the_conditions_of_the_code_and_stands_in_no_scope(fixed
     before = "".join(each.partition("[")[0] for each in text.split("]")).replace("+", "")
     after = text.replace("[", "").replace("]", "").replace("+", INCLUDE)
     check = "ENFORCE_OR_LOG(cuda_driver, cuInit(0));"
-    assert fixed(before.replace("@", "cuInit(0);"), "a.h") == after.replace("@", check)
+    assert fixed(before.replace("@", "cuInit(0);"), "a.cpp") == after.replace("@", check)
 
 
 def test_the_include_is_not_repeated(fixed):
@@ -134,6 +134,21 @@ def test_line_ends_a_byte_order_mark_and_stray_bytes_are_kept(fixed, newline):
         ("a.cu", "void f() { cudaGetDeviceCount(&n); cudaStreamQuery(s); cudaGetLastError(); }"),
         ("a.cu", "void f() { assert(cudaSetDevice(0) == cudaSuccess); }"),
         ("a.cu", "A::~A() { ENFORCE_GPU_SUCCESS(cudaFree(p)); }"),
+        ("a.cu", "void f() { return k<<<1, 1>>>(); }"),
+        ("a.cu", "#define B(...) puts(#__VA_ARGS__); __VA_ARGS__\nvoid f() { B({ cuInit(0); }); }"),
+        (
+            "a.cu",
+            "#define A(n, x) puts(#x)\n#define B(x) A(1, x)\n#define C B\n"
+            "void f() { C(run([] { k<<<1, 1>>>(); })); }",
+        ),
+        ("a.cu", "void f() { EXPECT_NO_THROW([] { cuInit(0); }()); }"),
+        ("a.c", "inline void f(void) { cuInit(0); }"),
+        ("a.c", "#define QUICK __inline\nQUICK void f(void) { cuInit(0); }"),
+        ("a.h", WRONG),  # it may be part of a class
+        ("a.py", BINDING + 'print(f"{runtime.cudaMalloc(8)[1]=}")'),
+        ("a.py", BINDING + "runtime.cudaSetDevice(0)\nfrom rules import *"),
+        ("a.py", BINDING + "async def enforce(): runtime.cudaSetDevice(0)"),
+        ("a.py", BINDING + "def f(): global enforce; enforce = 1\nruntime.cudaSetDevice(0)"),
         ("a.py", BINDING + "def f(enforce):\n    runtime.cudaSetDevice(0)"),
     ],
 )
@@ -141,6 +156,44 @@ def test_what_cannot_be_fixed_safely_is_reported_and_left(fixed, command, name, 
     assert fixed(text, name) == text
     assert command.out.startswith(f"{name}:")
     assert "fix]" not in command.out
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.cu", "#define A(n, x) puts(#n); x\nvoid f() { A(one, { cuInit(0); }); }"),
+        ("a.cu", 'void f() { AT_DISPATCH_ALL_TYPES(t, "f", [&] { cuInit(0); }); }'),
+        ("a.cu", "void f() { n && cuInit(0); }"),
+        ("a.c", "static inline void f(void) { cuInit(0); }"),
+        ("a.cpp", f"inline {WRONG}"),
+        ("a.h", f"#include <cuda.h>\n{WRONG}"),
+        ("a.py", "from cuda.bindings.driver import *\ncuInit(0)"),
+        ("a.py", "from cuda.bindings.driver import cuInit\nrules.enforce(enforce=1); cuInit(0)"),
+    ],
+)
+def test_what_is_only_like_those_is_fixed(fixed, name, text):
+    assert "cuInit(0))" in fixed(text, name)
+
+
+@pytest.mark.parametrize(
+    ("includer", "fix"),
+    [
+        ('#include "a.h"', "safe"),
+        ('namespace n {\n#include "a.h"\n}', None),
+        ('#include "a.h"\nstruct A {\n#include <lib/outer.h>\n};', None),
+        ('BEGIN_NAMESPACE\n#include "a.h"', None),
+    ],
+)
+def test_a_header_is_fixed_only_if_it_is_included_in_no_scope(command, write, includer, fix):
+    write({"a.h": WRONG, "lib/outer.h": '#include "../a.h"', "b.cpp": includer})
+    assert [each["fix"] for each in command.json("lint", ".", code=1)["findings"]] == [fix]
+
+
+def test_a_stub_that_gives_no_status_is_not_wrapped(command, write):
+    write({"mock.h": "inline void cuInit(int) {}", "a.cpp": f'#include "mock.h"\n{WRONG}'})
+    write({"b.cpp": WRONG})
+    found = command.json("lint", ".", code=1)["findings"]
+    assert [(each["file"], each["fix"]) for each in found] == [("b.cpp", None)]
 
 
 def test_python_keeps_its_assignments_and_gets_the_import(fixed):

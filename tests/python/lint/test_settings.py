@@ -56,7 +56,9 @@ def test_the_manuals_settings_work(command, write, monkeypatch):
     command("lint", ".", "--write-baseline", "lint.json", code=0)
     write({"src/b.cu": text.replace("cudaFree(q);", "")})
     monkeypatch.chdir("src")
-    command("lint", "..", "--fix", code=0)
+    assert "+#include <enforce/enforce.h>" in command("lint", "..", "--diff", code=1)
+    assert "2 safe fixes would be applied" in command.err
+    command("lint", "..", "--fix", "--unsafe-fixes", code=0)
     assert "2 unsafe fixes applied, 1 in the baseline" in command.err
     assert "CUDA_CHECK(cudaMemset(p)); CUBLAS_CHECK(cublasSgemm(h));" in Path("b.cu").read_text()
 
@@ -84,3 +86,24 @@ def test_a_wrong_rule_on_the_command_line_is_refused(command, write):
     write(SOURCE)
     command("lint", "src", "--select", "launches", code=2)
     assert "no rule is named 'launches'" in command.err
+
+
+def test_unsafe_fixes_need_a_check(command, write):
+    write(SOURCE)
+    command("lint", "src", "--fix", "--unsafe-fixes", code=2)
+    assert "--unsafe-fixes needs a check" in command.err
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "right"),
+    [
+        ("enforce.toml", "[tool.enforce.lint]", "[lint]"),
+        ("enforce.toml", "", "[lint]"),
+        ("pyproject.toml", "[tool.enforce]", "[tool.enforce.lint]"),
+        ("pyproject.toml", "[enforce.lint]", "[tool.enforce.lint]"),
+    ],
+)
+def test_settings_in_the_wrong_table_are_refused(command, write, name, table, right):
+    write({name: f'{table}\nignore = ["{CALL}"]', **SOURCE})
+    command("lint", "src", code=2)
+    assert f"{name}: the settings go under {right}" in command.err

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import chain
 
+from enforce._lint.cpp.arguments import CALLED, evaluates_once
 from enforce._lint.cpp.file import CppFile
-from enforce._lint.cpp.lexer import WORD, arguments_at
-from enforce._lint.cpp.macros import Macro
+from enforce._lint.cpp.lexer import WORD
 from enforce._lint.cpp.outline import Definition, Outline
 from enforce._lint.cpp.project import Project
 from enforce._lint.functions import library_of
@@ -16,10 +17,6 @@ THROW, ABORT = "ENFORCE_GPU_SUCCESS", "ENFORCE_OR_ABORT"
 _PRECONDITIONS = frozenset(["enforce/enforce.hpp", "enforce/device.hpp"])
 _EXITS = frozenset(["exit", "_exit", "_Exit", "quick_exit", "abort", "terminate", "MPI_Abort"])
 _JUMPS = frozenset(["return", "goto", "break", "continue"])
-_CALLED = re.compile(r"\b([A-Za-z_]\w*+)\s*+\(")
-_NOT_EVALUATED = re.compile(
-    r"(\b(case|sizeof|decltype|noexcept|(__)?typeof(__)?)[\s(]*|\.|->|::)\Z"
-)
 _DEEPEST = 5  # macros and functions, from a check to what it does
 _MOST_DEFINITIONS = 8  # of one name. With more, it says nothing of which is meant.
 
@@ -43,7 +40,7 @@ def _reached(project: Project, name: str, seen_from: Outline) -> Iterator[Defini
         yield from level
         inner = []
         for definition in level:
-            for called in set(_CALLED.findall(definition.body)) - seen:
+            for called in set(CALLED.findall(definition.body)) - seen:
                 seen.add(called)
                 found = project.definitions(called, definition.outline)
                 inner += found if len(found) <= _MOST_DEFINITIONS else []
@@ -69,7 +66,7 @@ def always_throws(project: Project, name: str, seen_from: Outline, depth: int = 
         # A function that another calls may throw for a reason of its own.
         called = [
             each
-            for each in _CALLED.findall(definition.body)
+            for each in CALLED.findall(definition.body)
             if definition.macro or project.macros(each, definition.outline)
         ]
         return "throw" in words or any(
@@ -78,35 +75,6 @@ def always_throws(project: Project, name: str, seen_from: Outline, depth: int = 
 
     definitions = project.definitions(name, seen_from) if depth < _DEEPEST else []
     return bool(definitions) and all(map(throws, definitions))
-
-
-def evaluations(
-    project: Project, outline: Outline, macro: Macro, parameter: str, depth: int = 0
-) -> list[int]:
-    """Where a macro's body has a parameter that is surely evaluated, and not only quoted."""
-    body = macro.body
-    places = {
-        each.start()
-        for each in re.finditer(rf"\b{re.escape(parameter)}\b", body)
-        if not _NOT_EVALUATED.search(body[: each.start()].rstrip()[-40:])
-    }
-    for call in _CALLED.finditer(body):
-        inner = project.macros(call[1], outline) if call[1] != macro.name else []
-        if inner or call[1].isupper():  # what an unknown macro does with it is unknown
-            for index, (start, end) in enumerate(arguments_at(body, call.end(1))):
-                given = {at for at in places if start <= at < end}
-                answers = (project.once(_evaluates, each, index, depth) for each in inner)
-                if given and not (inner and depth < _DEEPEST and all(answers)):
-                    places -= given
-    return sorted(places)
-
-
-def _evaluates(project: Project, definition: Definition, index: int, depth: int) -> bool:
-    macro = definition.macro
-    if not (macro and macro.parameters):  # it is another name for a function
-        return True
-    parameter = macro.parameters[: index + 1][-1]
-    return bool(evaluations(project, definition.outline, macro, parameter, depth + 1))
 
 
 def _libraries_checked_by(project: Project, name: str) -> set[str]:
@@ -132,27 +100,31 @@ def check_for(file: CppFile, library: str, offset: int, argument: str) -> str | 
 def _is_known_at(file: CppFile, name: str, offset: int) -> bool:
     """Whether the file has defined or used it by then, in the same build, or a header has."""
     outline = file.outline
-    own = [*file.words.get(name, ()), *(each.start for each in outline.macros.get(name, ()))]
-    if any(at < offset and outline.conditionals.branch_at(at).holds(offset) for at in own):
+    since = max((at for at in outline.undefined.get(name, ()) if at < offset), default=-1)
+    defined = [each.start for each in outline.macros.get(name, ()) if since < each.start < offset]
+    used = (at for at in file.words.get(name, ()) if since < at < offset)
+    if any(outline.conditionals.branch_at(at).holds(offset) for at in chain(defined, used)):
         return True
-    if name in outline.macros or name in outline.functions:
+    if since >= 0 or name in outline.macros or name in outline.functions:
         # Each branch of an `#if` may define it in its own way.
-        return sum(each.start < offset for each in outline.macros.get(name, ())) > 1
-    return any(
+        return len(defined) > 1
+    return not any(_ends_undefined(each, name) for each in file.reachable[1:]) and any(
         name in each.macros or name in each.functions or name in each.users
         for each in file.reachable
     )
 
 
+def _ends_undefined(header: Outline, name: str) -> bool:
+    last = max((each.start for each in header.macros.get(name, ())), default=-1)
+    return any(at > last for at in header.undefined.get(name, ()))
+
+
 def _can_be_given(file: CppFile, name: str, argument: str) -> bool:
     """Whether it takes one argument, evaluates that just once, and hides none of its names."""
-    project, words = file.project, set(WORD.findall(argument))
-    for definition in project.macros(name, file.outline):
-        if not (macro := definition.macro) or not macro.parameters:
-            continue
-        if name in file.asserts or macro.parameters[1:] not in ([], ["__VA_ARGS__"]):
+    project = file.project
+    included = (macro for each in file.reachable for macro in each.macros.get(name, ()))
+    for definition in chain(project.macros(name, file.outline), included):
+        others = definition.macro.parameters[1:] if definition.macro else []
+        if others not in ([], ["__VA_ARGS__"]) or not project.once(evaluates_once, definition, 0):
             return False
-        times = len(evaluations(project, definition.outline, macro, macro.parameters[0]))
-        if times > 1 and "(" in argument:
-            return False
-    return words.isdisjoint(project.variables_of(name, file.outline))
+    return project.variables_of(name, file.outline).isdisjoint(WORD.findall(argument))

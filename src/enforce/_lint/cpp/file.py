@@ -9,7 +9,7 @@ from enforce._lint.cpp.lexer import WORD, places_of_words
 from enforce._lint.cpp.macros import Macro
 from enforce._lint.cpp.outline import Outline
 from enforce._lint.cpp.project import Project
-from enforce._lint.cpp.statuses import Meaning, is_loaded, meaning_of_macro, own_functions
+from enforce._lint.cpp.statuses import Meaning, is_loaded, meaning_of_macro, own_functions, stubs_of
 from enforce._lint.findings import NamedCheck
 from enforce._lint.functions import library_of, status_types
 
@@ -119,6 +119,9 @@ class CppFile:
             return self.project.once(meaning_of_macro, word, self._home_of(word))
         if word not in status_types():
             return Meaning(word, None) if word in self._own_functions else None
+        if stubs := self.project.once(stubs_of, word):
+            # One that it does not include may still be what some build gives it.
+            return Meaning(word, None) if stubs.isdisjoint(self.reachable) else None
         is_old_cublas = word.startswith("cublas") and "cublas.h" in self.includes
         return None if is_old_cublas else Meaning(word, library_of(word))
 

@@ -2,9 +2,12 @@
 
 import re
 
+from enforce._lint.cpp.arguments import may_quote
 from enforce._lint.cpp.checks import ABORT, THROW, check_for
 from enforce._lint.cpp.flow import Store
+from enforce._lint.cpp.includes import can_include
 from enforce._lint.cpp.leaving import can_leave
+from enforce._lint.cpp.lexer import WORD, arguments_at
 from enforce._lint.cpp.project import Project
 from enforce._lint.cpp.site import BLOCKS, Site
 from enforce._lint.cpp.unit import Call, Unit
@@ -16,6 +19,8 @@ _LOG, _WARN = "ENFORCE_OR_LOG", "ENFORCE_GPU_WARN"
 _HEADERS = {_LOG: "enforce/enforce.h", ABORT: "enforce/enforce.h", THROW: "enforce/gpu.hpp"}
 _HAS_NO_EFFECT = re.compile(r"(\w|\s|\.|->|::|\[|\]|\*|%)+", re.ASCII)
 _NO_MORE_CODE = re.compile(rb"\s*+(//(.*[^\\\s])?\s*)?")
+_LAST_NAME = re.compile(r"\b[A-Za-z_]\w*\Z")
+_INLINE = frozenset(["inline", "__inline", "__inline__", "__forceinline__"])
 _OF_HIP = ("hipMalloc", "hipFree", "hipGetLastError", "hipStreamSynchronize")
 
 
@@ -25,15 +30,39 @@ def _is_editable(unit: Unit, site: Site) -> bool:
         and not site.functions[-1].node.has_error
         and not any(each.type == "ERROR" for each in site.ancestors)
         and not any_in(unit.file.directive_starts, site.start, site.end)
+        and not _may_be_quoted(unit, site)
     )
+
+
+def _may_be_quoted(unit: Unit, site: Site) -> bool:
+    """By a macro around it, which would then print our check as part of its text."""
+    file = unit.file
+    for start in (each.start_byte for each in site.ancestors):
+        if unit.code[start] == "(" and (name := _LAST_NAME.search(unit.before(start))):
+            index = sum(end < site.start for _, end in arguments_at(unit.code, start))
+            if file.project.once(may_quote, name[0], file.outline, index):
+                return True
+    return False
+
+
+def _is_inline_in_c(unit: Unit, site: Site) -> bool:
+    """And not static. C forbids such a function to call static ones, which ours are."""
+    file = unit.file
+    function = None if file.is_cpp else file.outline.function_at(site.start)
+    words = set(WORD.findall(function.head.rpartition(function.name)[0])) if function else set()
+    words = words.union(*(file.project.expansion(each, file.outline) for each in words))
+    return bool(words & _INLINE) and "static" not in words
 
 
 def _opening(check: str, library: str) -> str:
     return f"{check}({library}, " if check in (_LOG, ABORT) else f"{check}("
 
 
-def _fix(check: str, edits: list[Edit]) -> Fix:
-    return Fix(tuple(edits), check == _LOG, _HEADERS.get(check, ""))
+def _fix(unit: Unit, site: Site, check: str, edits: list[Edit]) -> Fix | None:
+    file, header = unit.file, _HEADERS.get(check, "")
+    if header and (_is_inline_in_c(unit, site) or not file.project.once(can_include, file.outline)):
+        return None
+    return Fix(tuple(edits), check == _LOG, header)
 
 
 def check_call(unit: Unit, call: Call, store: Store | None) -> Fix | None:
@@ -41,7 +70,7 @@ def check_call(unit: Unit, call: Call, store: Store | None) -> Fix | None:
     if not library or fails_by_design(call.function) or not _is_editable(unit, site):
         return None
     if not unit.file.checks:
-        return _fix(_LOG, _around(site, _opening(_LOG, library), ")"))
+        return _fix(unit, site, _LOG, _around(site, _opening(_LOG, library), ")"))
     if is_cleanup(call.function) or is_probe(call.function) or (store and store.is_integer):
         return None
     check = check_for(
@@ -51,7 +80,8 @@ def check_call(unit: Unit, call: Call, store: Store | None) -> Fix | None:
         return None
     opening = _opening(check, library)
     if store:
-        return _fix(check, _statement_after(unit, store.site, f"{opening}{store.variable});"))
+        edits = _statement_after(unit, store.site, f"{opening}{store.variable});")
+        return _fix(unit, site, check, edits)
     if not site.statement:
         return None
     # The preprocessor would split `f<A, B>(x)` at its comma.
@@ -60,7 +90,7 @@ def check_call(unit: Unit, call: Call, store: Store | None) -> Fix | None:
     # A project's macro may be a block or end in a semicolon, which would part an `if` and `else`.
     if check not in _HEADERS and site.ancestors[1].type not in BLOCKS:
         edits = [insertion(site.start, b"{ "), *edits, insertion(site.statement.end_byte, b" }")]
-    return _fix(check, edits)
+    return _fix(unit, site, check, edits)
 
 
 def check_launch(unit: Unit, launch: Site, kernel: str) -> Fix | None:
@@ -82,7 +112,7 @@ def check_launch(unit: Unit, launch: Site, kernel: str) -> Fix | None:
         text = f"{_opening(check, runtime)}{look}());"
     else:
         return None
-    return _fix(check, _statement_after(unit, launch, text))
+    return _fix(unit, launch, check, _statement_after(unit, launch, text))
 
 
 def warn_instead(unit: Unit, site: Site, check: str) -> Fix | None:

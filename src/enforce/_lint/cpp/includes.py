@@ -6,6 +6,7 @@ from typing import NamedTuple
 from enforce._lint.cpp.conditionals import Branch
 from enforce._lint.cpp.lexer import WORD, Directive
 from enforce._lint.cpp.outline import Outline
+from enforce._lint.cpp.project import Project
 from enforce._lint.findings import Fix
 from enforce._lint.source import Edit, insertion
 
@@ -41,6 +42,36 @@ def _openings(branch: Branch) -> list[Directive]:
 def _conditions(branches: list[Branch]) -> _Conditions:
     return tuple(
         tuple(f"{d.name} {' '.join(d.rest.split())}" for d in _openings(b)) for b in branches
+    )
+
+
+def can_include(project: Project, outline: Outline) -> bool:
+    """Whether the top of a file is surely in no namespace, class or function of an includer."""
+    name = outline.path.name
+    is_whole = not outline.is_header or any(_is_at_top(outline, d) for d in outline.includes)
+    is_known = is_whole or bool(project.once(Project.includes_of, name))
+    return is_known and not project.once(_is_included_in_a_scope, name)
+
+
+def _is_included_in_a_scope(project: Project, base_name: str) -> bool:
+    """By itself, or through other headers."""
+    names, seen = [base_name], {base_name}
+    for name in names:
+        is_in_a_scope, includers = project.once(_includers, name)
+        if is_in_a_scope:
+            return True
+        names += includers - seen
+        seen |= includers
+    return False
+
+
+def _includers(project: Project, base_name: str) -> tuple[bool, set[str]]:
+    """Whether one includes it in a scope, and the names of those that are included in turn."""
+    found = project.once(Project.includes_of, base_name)
+    names = {outline.path.name for outline, _ in found}
+    return (
+        not all(_is_at_top(*each) for each in found),
+        {each for each in names if project.once(Project.includes_of, each)},
     )
 
 

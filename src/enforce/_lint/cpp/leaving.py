@@ -12,7 +12,14 @@ from enforce._lint.cpp.project import Project
 from enforce._lint.cpp.site import Site
 from enforce._lint.cpp.unit import Unit
 from enforce._lint.functions import status_type_names
-from enforce._lint.resources import gives_any_back, is_named_for_cleanup, takes_any, would_strand
+from enforce._lint.resources import (
+    gives_any_back,
+    is_named_for_cleanup,
+    resets_a_flag,
+    takes_any,
+    wakes_any,
+    would_strand,
+)
 
 # After a type, as in `std::lock_guard<M> lock(m)`, a name is a variable that cleans up by itself.
 _CALLED = re.compile(
@@ -89,7 +96,10 @@ def _holds_something(unit: Unit, site: Site, called: str, function: Definition) 
     # In a loop, what comes later has also come before.
     loop = site.outermost_loop
     before = unit.code[function.start : loop.end_byte if loop else site.start]
-    return would_strand(_called_in(before), called, _called_in(unit.code[site.end : function.end]))
+    after = unit.code[site.end : function.end]
+    return resets_a_flag(before, after) or would_strand(
+        _called_in(before), called, _called_in(after)
+    )
 
 
 def _is_shut_in(function: Definition, offset: int) -> bool:
@@ -132,6 +142,8 @@ def _unprepared_callers(project: Project) -> Callers:
             _stops_a_throw(project, caller)
             or _is_shut_in(caller, caller.start + at)
             or (takes_any(before) and gives_any_back(after))
+            or wakes_any(after)
+            or resets_a_flag(caller.body[:at], caller.body[at:])
         )
 
     def throws_already(caller: Definition) -> bool:

@@ -69,10 +69,19 @@ class Outline:
         for directive in self.directives:
             macro = read_macro(directive)
             if macro and not self.conditionals.branch_of[directive].is_dead:
-                name, _, body, _, start = macro
+                name, body, start = macro.name, macro.body, macro.body_start
                 found[name].append(
                     Definition(self, name, body, start, "", not self.is_header, macro)
                 )
+        return dict(found)
+
+    @cached_property
+    def undefined(self) -> dict[str, list[int]]:
+        """Where each name has an `#undef`."""
+        found = defaultdict(list)
+        for directive in self.directives:
+            if directive.name == "undef" and not self.conditionals.branch_of[directive].is_dead:
+                found[directive.rest.strip()].append(directive.start)
         return dict(found)
 
     @cached_property

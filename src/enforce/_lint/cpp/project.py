@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from enforce._lint.cpp.lexer import Directive
 from enforce._lint.cpp.outline import Definition, Outline
 from enforce._lint.files import HEADER_SUFFIXES, read
 from enforce._lint.source import UnreadableError
@@ -21,6 +22,7 @@ _T = TypeVar("_T")
 
 _DEFINED = re.compile(rb"define[ \t]+(\w+)")
 _INCLUDED = re.compile(rb'include[ \t]*"([^"\n]+)"')
+_INCLUDED_BASE_NAME = re.compile(rb'include[ \t]*["<](?:[^">\n]*/)?([^">\n/]+)')
 _ONLY_WORDS = bytes(each if re.match(rb"\w", bytes([each])) else ord(" ") for each in range(256))
 _DEEPEST_MACRO = 8
 _VARIABLE = re.compile(r"\b(?!return\b|else\b|do\b)\w++[\s*&]++(\w++)\s*+=(?!=)")
@@ -97,6 +99,29 @@ class Project:
 
     def outlines_with(self, word: str) -> Iterator[Outline]:
         return map(self._outline, self._files_by_word.get(word.encode(), ()))
+
+    def headers_matching(self, word: str, pattern: re.Pattern[bytes]) -> Iterator[Outline]:
+        """Of those that have this word."""
+        for name in self._files_by_word.get(word.encode(), ()):
+            if Path(name).suffix.lower() in HEADER_SUFFIXES and pattern.search(self._data[name]):
+                yield self._outline(name)
+
+    @cached_property
+    def _files_by_include(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, data in self._data.items():
+            for included in set(_INCLUDED_BASE_NAME.findall(data)):
+                found[os.fsdecode(included)].append(name)
+        return dict(found)
+
+    def includes_of(self, base_name: str) -> list[tuple[Outline, Directive]]:
+        """Each `#include` of a file by this name, in any folder."""
+        return [
+            (outline, directive)
+            for outline in map(self._outline, self._files_by_include.get(base_name, ()))
+            for directive, name in outline.includes.items()
+            if name.rpartition("/")[2] == base_name
+        ]
 
     def included_by(self, outline: Outline) -> list[Outline]:
         """The headers that it names: beside it, or else the only file whose path ends so."""

@@ -64,6 +64,11 @@ class Site:
                     and node == parent.child_by_field_name("right")
                 )
                 or (
+                    parent.type == "binary_expression"
+                    and parent.children[1].type in ("&&", "||", "and", "or")
+                    and node == parent.child_by_field_name("right")
+                )
+                or (
                     parent.type == "conditional_expression"
                     and node != parent.child_by_field_name("condition")
                 )
@@ -85,6 +90,10 @@ class Site:
         # The last statement of `({ ... })` is its value.
         is_in_expression = len(above) > 1 and above[1].type == "parenthesized_expression"
         return not (is_in_expression and above[0].named_children[-1] == parent)
+
+    @property
+    def is_returned(self) -> bool:
+        return self._use[1].type == "return_statement"
 
     @property
     def statement(self) -> Node | None:

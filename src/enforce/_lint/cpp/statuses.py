@@ -69,6 +69,18 @@ def is_loaded(project: Project, name: str) -> bool:
     )
 
 
+def stubs_of(project: Project, name: str) -> set[Outline]:
+    """The headers with a function by a vendor's name that gives no status, as for a CPU build."""
+    stub = rf"\b(void|bool)\s+{name}\s*\("
+    headers = project.headers_matching(name, re.compile(stub.encode()))
+    return {
+        header
+        for header in headers
+        if re.search(stub, header.code)
+        and not any(each.owner for each in header.functions.get(name, ()))
+    }
+
+
 def _handles_failures(body: str) -> bool:
     returned = re.findall(r"\breturn\s+(\w+)", body)
     return bool(_HANDLES.search(body)) or all(map(_ONLY_SUCCEEDS.fullmatch, returned))

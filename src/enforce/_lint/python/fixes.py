@@ -15,7 +15,8 @@ _LOG, _RAISE = "enforce.log_failure", "enforce.check"
 def _can_name(module: Module, name: str, at: ast.AST) -> bool:
     root = name.partition(".")[0]
     if root == "enforce":
-        return not module.binder_of(root, at) or module.meaning(root, at) == root
+        is_ours = root not in module.names or module.meaning(root, at) == root
+        return is_ours and not module.has_foreign_star
     return root.isidentifier() and module.binder_of(root, at) is module.tree
 
 
@@ -25,6 +26,9 @@ def check_call(module: Module, call: Call) -> Fix | None:
     names = [each.name for each in named if each.library in (None, library)] if named else [_LOG]
     check = next((each for each in names if _can_name(module, each, node)), None)
     if not (check and library) or fails_by_design(call.function):
+        return None
+    # `f"{call()=}"` prints its own text.
+    if any(type(each).__name__ in ("JoinedStr", "TemplateStr") for each in module.ancestors(node)):
         return None
     start, end = module.span(node)
     edits = [insertion(start, f"{check}(".encode()), insertion(end, b")")]

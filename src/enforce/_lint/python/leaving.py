@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from enforce._lint.python.module import FUNCTIONS, Call, Module
-from enforce._lint.resources import is_named_for_cleanup, would_strand
+from enforce._lint.resources import is_named_for_cleanup, resets_a_flag, would_strand
 
 _TESTS = (ast.Compare, ast.BoolOp, ast.IfExp, ast.UnaryOp)
 
@@ -58,6 +58,10 @@ def _is_unprepared(module: Module, call: ast.Call, name: str) -> bool:
         if isinstance(each, ast.Call) and not isinstance(module.parents[each], ast.withitem)
     ]
     before, after = [n for at, n in calls if at < start], [n for at, n in calls if at >= end]
+    if isinstance(node, ast.stmt):
+        first, last = module.span(node)
+        if resets_a_flag(module.source.text(first, start), module.source.text(end, last)):
+            return True
     return would_strand(before, name, after)
 
 

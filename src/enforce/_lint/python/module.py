@@ -69,6 +69,23 @@ class Module:
         return found
 
     @cached_property
+    def has_foreign_star(self) -> bool:
+        """Whether an `import *` may bring in any name at all."""
+        origins = self._bindings[self.tree].get("*", ())
+        return any(str(each).partition(".")[0] not in _BINDINGS for each in origins)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Each that it binds or reads, in any scope."""
+        found = set()
+        for node in self.parents:
+            if isinstance(node, ast.alias):
+                found.add(node.asname or node.name.partition(".")[0])
+            elif not isinstance(node, ast.keyword):
+                found |= {str(getattr(node, field, "")) for field in ("id", "name", "arg", "rest")}
+        return found
+
+    @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from enforce._lint.cpp.checks import evaluations
+from enforce._lint.cpp.arguments import evaluations
 from enforce._lint.cpp.lexer import arguments_at
 from enforce._lint.cpp.macros import Macro
 from enforce._lint.cpp.outline import Outline

@@ -26,7 +26,7 @@ def _find(unit: Unit) -> Iterator[Hit]:
         return
     flow = flow_of(unit)
     for at, launch in unit.launches.items():
-        if not unit.is_new(at) or not launch.is_discarded:
+        if not unit.is_new(at) or not (launch.is_discarded or launch.is_returned):
             continue
         if flow.is_cleared_unseen(launch):
             limit = "the last error is cleared"

@@ -38,6 +38,11 @@ def add_to(parser: ArgumentParser) -> None:
         help="fix with this check instead, where a function can be left early; can be repeated, "
         "and limited to a library, as in cublas=CUBLAS_CHECK",
     )
+    parser.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        help="fix with the checks that check-with names in the project's settings",
+    )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument("--sarif", action="store_true", help="print SARIF")

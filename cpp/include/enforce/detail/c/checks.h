@@ -38,7 +38,7 @@ ENFORCE_DETAIL_C_FUNCTION enforce_status enforce_detail_describe(const char* tab
 }
 
 ENFORCE_DETAIL_C_NO_RETURN ENFORCE_DETAIL_C_FUNCTION void enforce_detail_abort(void) {
-  fflush(stderr);
+  ENFORCE_DETAIL_C_STDIO(fflush)(ENFORCE_DETAIL_C_STDERR);
   ENFORCE_DETAIL_C_STANDARD(abort)();
 }
 
@@ -71,30 +71,33 @@ ENFORCE_DETAIL_C_FUNCTION void enforce_detail_abort() {
 
 // This header may be included inside extern "C".
 extern "C++" {
+// What a macro names has our prefix, since the user's own macros are in force there.
 namespace enforce_detail {
 
 template <class T>
-ENFORCE_DETAIL_C_FUNCTION auto fails(const char* table, const char* site, const char* function,
-                                     T status) -> decltype(static_cast<int>(status) != 0) {
+ENFORCE_DETAIL_C_FUNCTION auto enforce_fails(const char* table, const char* site,
+                                             const char* function, T status)
+    -> decltype(static_cast<int>(status) != 0) {
   return enforce_detail_fails(table, site, function, static_cast<int>(status)) != 0;
 }
 
 template <class T>
-ENFORCE_DETAIL_C_FUNCTION auto fails(const char* table, const char* site, const char* function,
-                                     T status) -> decltype(status.cu_err != 0) {
+ENFORCE_DETAIL_C_FUNCTION auto enforce_fails(const char* table, const char* site,
+                                             const char* function, T status)
+    -> decltype(status.cu_err != 0) {
   return enforce_detail_pair_fails(table, site, function, &status) != 0;
 }
 
 // A member may be left unused, even if its type is [[nodiscard]], as HIP's is.
 template <class T>
 struct Logged {
-  T status;
+  T enforce_value;
 };
 
 template <class T>
-ENFORCE_DETAIL_C_FUNCTION Logged<T> logged(const char* table, const char* site,
-                                           const char* function, T status) {
-  enforce_detail::fails(table, site, function, status);
+ENFORCE_DETAIL_C_FUNCTION Logged<T> enforce_logged(const char* table, const char* site,
+                                                   const char* function, T status) {
+  enforce_detail::enforce_fails(table, site, function, status);
   return {status};
 }
 
@@ -103,9 +106,9 @@ ENFORCE_DETAIL_C_FUNCTION Logged<T> logged(const char* table, const char* site,
 
 #define ENFORCE_DETAIL_C_INT(status) static_cast<int> status
 #define ENFORCE_DETAIL_C_FAILS(table, site, call) \
-  ::enforce_detail::fails(table, site, __builtin_FUNCTION(), call)
+  ::enforce_detail::enforce_fails(table, site, __builtin_FUNCTION(), call)
 #define ENFORCE_DETAIL_C_LOGGED(table, site, call) \
-  ::enforce_detail::logged(table, site, __builtin_FUNCTION(), call).status
+  ::enforce_detail::enforce_logged(table, site, __builtin_FUNCTION(), call).enforce_value
 
 #elif defined(__GNUC__)
 

@@ -19,29 +19,29 @@
 
 // A file keeps only the functions that it uses. In C++ a program then has one copy of each.
 #if !defined(__cplusplus) && defined(__GNUC__)
-#define ENFORCE_DETAIL_C_FUNCTION static inline __attribute__((unused))
+#define ENFORCE_DETAIL_C_FUNCTION static inline __attribute__((__unused__))
 #elif !defined(__cplusplus)
 #define ENFORCE_DETAIL_C_FUNCTION static inline
 #elif defined(__ELF__) && ENFORCE_DETAIL_C_ON_HOST
 #define ENFORCE_DETAIL_C_FUNCTION \
-  __attribute__((visibility("hidden"))) ENFORCE_DETAIL_C_ANYWHERE inline
+  __attribute__((__visibility__("hidden"))) ENFORCE_DETAIL_C_ANYWHERE inline
 #else
 #define ENFORCE_DETAIL_C_FUNCTION ENFORCE_DETAIL_C_ANYWHERE inline
 #endif
 
 // Optimising the error path would take a third as long as all the rest of a small file.
 #if defined(__GNUC__) && (defined(__EDG__) || defined(__NVCC__))
-#define ENFORCE_DETAIL_C_COLD __attribute__((cold))
+#define ENFORCE_DETAIL_C_COLD __attribute__((__cold__))
 #elif defined(__clang__)
-#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optnone))
+#define ENFORCE_DETAIL_C_COLD __attribute__((__cold__, __optnone__))
 #elif defined(__GNUC__)
-#define ENFORCE_DETAIL_C_COLD __attribute__((cold, optimize("O0")))
+#define ENFORCE_DETAIL_C_COLD __attribute__((__cold__, __optimize__("O0")))
 #else
 #define ENFORCE_DETAIL_C_COLD
 #endif
 
 #ifdef __GNUC__
-#define ENFORCE_DETAIL_C_NO_RETURN __attribute__((noreturn))
+#define ENFORCE_DETAIL_C_NO_RETURN __attribute__((__noreturn__))
 // A table is longer than the 4095 characters that C promises for a string.
 #define ENFORCE_DETAIL_C_LONG __extension__
 #else
@@ -50,17 +50,6 @@
 #define ENFORCE_DETAIL_C_NO_RETURN __declspec(noreturn)
 #else
 #define ENFORCE_DETAIL_C_NO_RETURN
-#endif
-#endif
-
-// <stdlib.h> and <string.h> would take names that the user's file may have, such as `index`.
-#ifdef __GNUC__
-#define ENFORCE_DETAIL_C_STANDARD(function) __builtin_##function
-#else
-#define ENFORCE_DETAIL_C_STANDARD(function) function
-#if ENFORCE_DETAIL_C_ON_HOST
-#include <stdlib.h>
-#include <string.h>
 #endif
 #endif
 

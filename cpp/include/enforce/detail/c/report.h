@@ -2,12 +2,8 @@
 #pragma once
 
 #include "compiler.h"
+#include "libc.h"
 #include "statuses.h"
-
-#if ENFORCE_DETAIL_C_ON_HOST
-#include <errno.h>
-#include <stdio.h>
-#endif
 
 /// What one status means. Each text lasts as long as the program, and is empty if there is none.
 typedef struct enforce_status {  // NOLINT(modernize-use-using)
@@ -36,7 +32,7 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const c
                                                                          const char** row) {
   char number[16];
   int field = 0;
-  snprintf(number, sizeof number, "%d", code);
+  ENFORCE_DETAIL_C_STDIO(snprintf)(number, sizeof number, "%d", code);
   do {
     for (field = 0; field < ENFORCE_DETAIL_FIELDS; ++field) {
       row[field] = table = ENFORCE_DETAIL_C_AFTER(table);
@@ -49,22 +45,26 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION void enforce_detail_find(const c
 ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION int enforce_detail_report(
     const char* table, int code, const char* site, const char* function, const char* reported_by) {
   static const char advice[][ENFORCE_DETAIL_C_ADVICE_SIZE] = ENFORCE_DETAIL_C_ADVICE;
-  const int errno_after_call = errno;
+  const int errno_after_call = ENFORCE_DETAIL_C_ERRNO;
   const char* row[ENFORCE_DETAIL_FIELDS];
   const char* detail = *reported_by != '\0' ? "\n  detail:   reported as " : "";
   char role = '\0';
   enforce_detail_find(table, code, row);
   role = *row[ENFORCE_DETAIL_FIELD_ROLE];
-  if (role == ENFORCE_DETAIL_ROLE_SYSTEM &&
-      (errno_after_call == ENOSPC || errno_after_call == EAGAIN)) {
+  if (role == ENFORCE_DETAIL_ROLE_SYSTEM && (errno_after_call == ENFORCE_DETAIL_C_ENOSPC ||
+                                             errno_after_call == ENFORCE_DETAIL_C_EAGAIN)) {
     detail = "\n  detail:   " ENFORCE_DETAIL_C_SHARED_MEMORY_DETAIL;
+  } else if (ENFORCE_DETAIL_C_STANDARD(strstr)(site, "LastError()")) {
+    detail =
+        "\n  detail:   This may come from an earlier call, even one that was handled: the runtime "
+        "keeps a failure as its last error until that is cleared.";
   }
   if (role != ENFORCE_DETAIL_ROLE_SUCCESS &&
       (role != ENFORCE_DETAIL_ROLE_UNLOADING || *site == *ENFORCE_DETAIL_C_ABORTS) &&
       (role != ENFORCE_DETAIL_ROLE_RUNNING || *site != *ENFORCE_DETAIL_C_GOES_ON)) {
     // One call, so that the lines of two threads do not mix.
-    fprintf(
-        stderr,
+    ENFORCE_DETAIL_C_STDIO(fprintf)(
+        ENFORCE_DETAIL_C_STDERR,
         "enforce %s: %s (%s %d): %s\n  call:     %s\n  at:       %s%s%s%s%s\n  recovery: %s%s%s\n",
         *site == *ENFORCE_DETAIL_C_ABORTS ? "error" : "warning", row[ENFORCE_DETAIL_FIELD_NAME],
         table, code, row[ENFORCE_DETAIL_FIELD_SUMMARY], site + 1, ENFORCE_DETAIL_C_AFTER(site),
@@ -73,7 +73,7 @@ ENFORCE_DETAIL_C_COLD ENFORCE_DETAIL_C_FUNCTION int enforce_detail_report(
         *row[ENFORCE_DETAIL_FIELD_HINT] != '\0' ? "\n  hint:     " : "",
         row[ENFORCE_DETAIL_FIELD_HINT]);
   }
-  errno = errno_after_call;
+  ENFORCE_DETAIL_C_ERRNO = errno_after_call;
   return role != ENFORCE_DETAIL_ROLE_SUCCESS;
 }
 

@@ -1,0 +1,55 @@
+// Written by tools/generate.py from the Python catalog. Do not edit.
+// clang-format off
+#pragma once
+
+// A macro of the user's may have one of our names.
+#pragma push_macro("name")
+#undef name
+#pragma push_macro("summary")
+#undef summary
+#pragma push_macro("hint")
+#undef hint
+#pragma push_macro("kind")
+#undef kind
+#pragma push_macro("recovery")
+#undef recovery
+#pragma push_macro("cu_err")
+#undef cu_err
+#pragma push_macro("Logged")
+#undef Logged
+#pragma push_macro("T")
+#undef T
+#pragma push_macro("table")
+#undef table
+#pragma push_macro("site")
+#undef site
+#pragma push_macro("function")
+#undef function
+#pragma push_macro("code")
+#undef code
+#pragma push_macro("codes")
+#undef codes
+#pragma push_macro("pair")
+#undef pair
+#pragma push_macro("status")
+#undef status
+#pragma push_macro("reported_by")
+#undef reported_by
+#pragma push_macro("row")
+#undef row
+#pragma push_macro("number")
+#undef number
+#pragma push_macro("field")
+#undef field
+#pragma push_macro("advice")
+#undef advice
+#pragma push_macro("detail")
+#undef detail
+#pragma push_macro("role")
+#undef role
+#pragma push_macro("errno_after_call")
+#undef errno_after_call
+#pragma push_macro("host")
+#undef host
+#pragma push_macro("device")
+#undef device
