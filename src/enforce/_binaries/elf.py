@@ -33,7 +33,8 @@ def read_elf(file: str, window: Window) -> Binary:
         if elf["e_machine"] == "EM_CUDA":
             abi = elf["e_ident"]["EI_ABIVERSION"]
             unit = cuda.cubin(abi, elf["e_flags"], sections.get(b".nv.compat"))
-            return Binary(file, (unit,), is_bare=True)
+            is_empty = not any(name.startswith(b".text.") for name in sections)
+            return Binary(file, (unit._replace(is_empty=is_empty),), is_bare=True)
         if elf["e_machine"] == "EM_AMDGPU":
             return Binary(file, (hip.code_object(sections.get(b".note")),), is_bare=True)
         units = _units(sections)

@@ -19,8 +19,9 @@ MOST_MEMBERS = 100_000
 HEAD_SIZE = 512
 
 _STATIC_LIBRARY = b"!<arch>\n"
+_THIN_ARCHIVE = b"!<thin>\n"
 _NUMBER = Struct(">I")  # its index has a count, and then the place of each symbol's member
-_MAGICS = (elf.MAGIC, _STATIC_LIBRARY, cuda.MAGIC, hip.MAGIC, hip.COMPRESSED_MAGIC)
+_MAGICS = (elf.MAGIC, _STATIC_LIBRARY, _THIN_ARCHIVE, cuda.MAGIC, hip.MAGIC, hip.COMPRESSED_MAGIC)
 _BINARY_NAME = re.compile(
     r"\.(?:so(?:\.\d+)*|[ao]|cubin|fatbin|ptx|hsaco|hipfb|dll|pyd|dylib|whl)\Z", re.IGNORECASE
 )
@@ -69,6 +70,8 @@ def read_window(file: str, window: Window) -> Binary:
         return elf.read_elf(file, window)
     if head.startswith(_STATIC_LIBRARY):
         return Binary(file, collect(_units_of_members(window)))
+    if head.startswith(_THIN_ARCHIVE):
+        raise UnreadError("it is a thin archive, which only names its object files: give those")
     if head.startswith(cuda.MAGIC):
         return Binary(file, collect(cuda.fat_binaries(window)), is_bare=True)
     if head.startswith((hip.MAGIC, hip.COMPRESSED_MAGIC)):

@@ -36,7 +36,8 @@ class Binary(NamedTuple):
 
     @property
     def code(self) -> list[str]:
-        return targets_in(self.units)
+        """The targets that it has kernels for."""
+        return targets_in(unit for unit in self.units if not unit.is_empty)
 
 
 def collect(units: Iterable[Unit]) -> tuple[Unit, ...]:

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-_NVIDIA = re.compile(r"(?:sm|compute)?_?(\d{1,2})\.?(\d)([af]?)")
-_AMD = re.compile(r"gfx(\d{1,2})([0-9a-f])([0-9a-f])(?::[\w+:-]*)?")
-# A Jetson runs no cubin of another GPU's, and no other GPU runs its cubins.
+# There is room for major versions up to 29. Past that, a name is a slip such as sm_800.
+_NVIDIA = re.compile(r"(?:sm|compute)?_?([2-9]|[12]\d)\.?(\d)([af]?)")
+_AMD = re.compile(r"gfx([6-9]|[12]\d)([0-9a-f])([0-9a-f])(?::[\w+:-]*)?")
+_FIRST_WITH_SUFFIX = {"": 0, "a": 9, "f": 10}
+# NVIDIA supports no cubin of another GPU's on a Jetson, nor a Jetson's on another GPU.
 _JETSONS = frozenset({(3, 2), (5, 3), (6, 2), (7, 2), (8, 7), (10, 1)})
 _THOR_AND_ITS_LATER_NAME = (10, 1), (11, 0)
+# Yet an Orin runs these from CUDA 13.2 on, and reports on earlier releases disagree.
+_MAY_RUN_ON_ORIN = frozenset({((8, 0), (8, 7)), ((8, 6), (8, 7))})
 # From LLVM's table of generic processors.
 _GENERIC = {
     "gfx9-generic": re.compile("gfx90[02469c]"),
@@ -21,7 +25,7 @@ _GENERIC = {
     "gfx12-5-generic": re.compile("gfx125."),
 }
 _PORTABLE = "amdgcnspirv"
-_FEATURES = ("sramecc", "xnack")
+FEATURES = ("sramecc", "xnack")
 
 
 class Arch(NamedTuple):
@@ -41,6 +45,8 @@ def parse_arch(text: str) -> Arch | None:
     text = text.strip().lower()
     if match := _NVIDIA.fullmatch(text):
         major, minor, suffix = match.groups()
+        if int(major) < _FIRST_WITH_SUFFIX[suffix]:
+            return None
         return Arch("cuda", (int(major), int(minor)), f"sm_{major}{minor}{suffix}", suffix)
     if match := _AMD.fullmatch(text):
         version = (int(match[1]), int(match[2], 16), int(match[3], 16))
@@ -56,7 +62,7 @@ def any_runs(targets: Iterable[str], card: Arch) -> bool | None:
     # A feature that the card's name leaves open may be either on or off.
     choices = [
         [each for each in card.features if each[:-1] == name] or [f"{name}+", f"{name}-"]
-        for name in _FEATURES
+        for name in FEATURES
     ]
     targets = list(targets)
     answers = {
@@ -76,7 +82,7 @@ def _runs_on_nvidia(target: str, card: Arch) -> bool | None:
         return None
     if target.startswith("compute") and not built.suffix:
         return card.version >= built.version
-    return runs_binary(card, built)
+    return None if (built.version, card.version) in _MAY_RUN_ON_ORIN else runs_binary(card, built)
 
 
 def runs_binary(card: Arch, built: Arch) -> bool:
@@ -96,6 +102,6 @@ def _runs_on_amd(target: str, card: Arch, features: tuple[str, ...]) -> bool | N
         is_for_it = name in (_PORTABLE, card.name)
     else:
         return None
-    if is_for_it and any(each[:-1] not in _FEATURES for each in needed):
+    if is_for_it and any(each[:-1] not in FEATURES for each in needed):
         return None
     return is_for_it and set(needed) <= set(features)

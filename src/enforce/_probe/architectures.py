@@ -1,7 +1,7 @@
 """Comparing GPU architectures with what a caller asks for, and with what PyTorch was built for."""
 
+from enforce._binaries.targets import FEATURES, any_runs, runs_binary
 from enforce._binaries.targets import Arch as Arch
-from enforce._binaries.targets import any_runs, runs_binary
 from enforce._binaries.targets import parse_arch as parse_arch
 
 
@@ -9,6 +9,12 @@ def given_arch(what: str, text: object) -> Arch:
     arch = parse_arch(text) if isinstance(text, str) else None
     if arch is None:
         raise ValueError(f"{what}={text!r} is not an architecture such as 'sm_90' or 'gfx90a'")
+    named = {each[:-1] for each in arch.features if each[:-1] in FEATURES and each[-1] in "+-"}
+    if len(named) < len(arch.features):
+        raise ValueError(
+            f"{what}={text!r} may name only the features {' and '.join(FEATURES)}, "
+            "each once and with + or -, as in 'gfx90a:xnack+'"
+        )
     return arch
 
 

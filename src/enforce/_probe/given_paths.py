@@ -27,9 +27,9 @@ def _judge_path(path: str, binaries: list[Binary], cards: list[Card], findings: 
     own = _with_bare_files_joined(path, [each for each in binaries if each not in vendors])
     for card in cards:
         judged = [judgement for each in own if (judgement := judge(each, card)).units]
-        has_code = any(Fit.runs in each.units for each in judged)
+        running = [each.binary.file for each in judged if Fit.runs in each.units]
         for judgement in judged:
-            _report(judgement, findings, has_code=has_code)
+            _report(judgement, findings, running)
         if is_whole and not judged and not vendors:
             findings.problems.append(f"{path} holds no kernels for {card.arch.platform.upper()}.")
         elif not judged and vendors:
@@ -39,7 +39,8 @@ def _judge_path(path: str, binaries: list[Binary], cards: list[Card], findings: 
 def _with_bare_files_joined(path: str, binaries: list[Binary]) -> list[Binary]:
     """A folder of cubins has one for each target, so they are judged as one unit."""
     bare = [each for each in binaries if each.is_bare and each.file != path]
-    codes = dict.fromkeys(code for each in bare for unit in each.units for code in unit.codes)
+    units = [unit for each in bare for unit in each.units if not unit.is_empty]
+    codes = dict.fromkeys(code for unit in units for code in unit.codes)
     joined = [
         Binary(f"the loose GPU code in {path}", (Unit(own),), is_bare=True)
         for platform in ("cuda", "hip")
@@ -48,17 +49,28 @@ def _with_bare_files_joined(path: str, binaries: list[Binary]) -> list[Binary]:
     return [each for each in binaries if not each.is_bare or each.file == path] + joined
 
 
-def _report(judgement: Judgement, findings: Findings, *, has_code: bool) -> None:
+def _report(judgement: Judgement, findings: Findings, running: list[str]) -> None:
+    """`running` are the path's files that have code for the card."""
     file, name = judgement.binary.file, judgement.card.arch.full_name
     findings.problems += obstacles(judgement, file, Fit.no_code)
     if Fit.for_others in judgement.units:
         holds = judgement.holds(file, Fit.for_others)
-        if has_code:
-            findings.notes.append(f"On {name}, {holds}. Such code is usually picked by the card.")
-        else:
+        if not running:
             findings.problems.append(_no_code(judgement, holds))
+        elif all(map(_is_bundled, running)) and not _is_bundled(file):
+            findings.unknowns.append(
+                f"Whether this runs on {name} is unknown: {holds}, "
+                "and only libraries that were copied into the wheel have code for that GPU."
+            )
+        else:
+            findings.notes.append(f"On {name}, {holds}. Such code is usually picked by the card.")
     if Fit.unknown in judgement.units:
         findings.unknowns.append(undecided(judgement, file))
+
+
+def _is_bundled(file: str) -> bool:
+    """auditwheel copies what a package links to, which may be anyone's, into such a folder."""
+    return file.rpartition("/")[0].endswith(".libs")
 
 
 def obstacles(judgement: Judgement, file: str, *lacking: Fit) -> list[str]:
@@ -87,4 +99,6 @@ def _no_code(judgement: Judgement, holds: str) -> str:
 
 def undecided(judgement: Judgement, file: str) -> str:
     holds = judgement.holds(file, Fit.unknown)
-    return f"Whether this runs on {judgement.card.arch.full_name} is unknown: {holds}."
+    arch = judgement.card.arch
+    advice = " Build it for that GPU to be sure." if arch.platform == "cuda" else ""
+    return f"Whether this runs on {arch.full_name} is unknown: {holds}.{advice}"

@@ -19,7 +19,7 @@ def look_for_code(error: Error) -> Fields:
     platform = _PLATFORMS.get(error.library or "")
     if platform is None or not (basis_of(error) is Basis.status or is_a_gpu_packages(error)):
         return {}
-    lacking: tuple[Fit, ...] = (Fit.no_code, Fit.for_others)
+    lacking: tuple[Fit, ...] = (Fit.no_code, Fit.for_others, Fit.unknown)
     if error.library == "cuda_driver" or _LOADS_CODE.search(error.call or ""):
         lacking = ()
     elif error.code == _UNSUPPORTED_PTX_VERSION:

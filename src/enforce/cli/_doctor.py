@@ -155,7 +155,11 @@ def _show_environment(page: Page, environment: Environment) -> None:
     page.block("Environment", (rows | {"packages": packages, "set": variables}).items())
 
 
+def _listed(binary: Binary) -> str:
+    return "not read" if binary.unread else ", ".join(binary.code) or "no kernels"
+
+
 def _show_binaries(page: Page, binaries: list[Binary]) -> None:
-    rows = [("file", f"{each.file}: {', '.join(each.code) or 'not read'}") for each in binaries]
+    rows = [("file", f"{each.file}: {_listed(each)}") for each in binaries]
     if rows:
         page.block("GPU code", rows)

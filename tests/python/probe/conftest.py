@@ -61,6 +61,8 @@ def built(tmp_path_factory):
             *LIBRARY, build("relocatable.o"), "-l:libcudart.so.13", "-o", out, arch="sm_80"
         ),
         "libstatic.a": lambda out: run("ar", "rcs", out, build("old.o"), build("relocatable.o")),
+        "thin.a": lambda out: run("ar", "rcsT", out, build("old.o")),
+        "empty.cubin": lambda out: nvcc("-cubin", "-x=cu", "/dev/null", "-o", out, arch="sm_75"),
         "hopper.ptx": lambda out: build_cuda(out, "-ptx", arch="compute_90a", code=None),
         "hopper.cubin": lambda out: nvcc("-cubin", build("hopper.ptx"), "-o", out, arch="sm_90a"),
         "old.cubin": lambda out: build_cuda(out, "-cubin"),

@@ -1,5 +1,6 @@
 """`enforce doctor PATH`."""
 
+import json
 import os
 import random
 import shutil
@@ -34,6 +35,9 @@ SAMPLES = [
         ("libold.so", "8.6", 0, "There is code for sm_86."),
         ("libold.so", "SM_120", 1, "libold.so holds sm_80 and no PTX."),
         ("libold.so", "sm_80,sm_90", 1, "No code for sm_90"),
+        ("libold.so", "sm_87", 2, "Whether this runs on sm_87 is unknown"),
+        ("libptx.so", "sm_130,sm_142f,20.0", 0, "There is code for sm_130, sm_142f, sm_200."),
+        ("libamd.so", "gfx1450:sramecc+:xnack-", 1, "No code for gfx1450"),
         ("libptx.so", "sm_120", 0, "There is code for sm_120."),
         ("libptx.so", "sm_75", 1, "libptx.so holds only compute_80."),
         ("libmixed.so", "sm_120", 1, "1 of the 2 units in"),
@@ -102,10 +106,47 @@ def test_a_folder_is_searched_and_only_its_own_binaries_are_judged(command, buil
 
 
 def test_of_a_folders_cubins_one_is_enough(command, built, tmp_path):
-    for name in ("old.cubin", "hopper.cubin"):
+    for name in ("old.cubin", "hopper.cubin", "empty.cubin"):
         shutil.copy(built(name), tmp_path)
     command("doctor", tmp_path, "--for=sm_80", "--for=sm_90", code=0)
     assert "sm_80, sm_90a and no PTX" in command("doctor", tmp_path, "--for=sm_120", code=1)
+    assert "empty.cubin: no kernels" in command("doctor", tmp_path, "--for=sm_75", code=1)
+
+
+def test_the_link_steps_empty_unit_is_not_listed(command, built):
+    assert "sm_75" not in command("doctor", built("liblinked.so"), "--for=sm_80", code=0)
+
+
+@pytest.mark.parametrize(
+    ("other", "code", "words"),
+    [
+        ("ops.libs/libnvjpeg.36e11081.so.13", 1, "No code for sm_80"),
+        ("ops.libs/libanyones-36e11081.so", 2, "only libraries that were copied into the wheel"),
+        ("ops/_portable.so", 0, "usually picked by the card"),
+    ],
+)
+def test_only_a_wheels_own_code_excuses_code_for_one_gpu(
+    command, built, tmp_path, other, code, words
+):
+    members = {"ops/_C.so": built("libhopper.so"), other: built("libold.so")}
+    wheel = make_wheel(tmp_path / "a.whl", {at: file.read_bytes() for at, file in members.items()})
+    assert words in command("doctor", wheel, "--for=sm_80", code=code)
+
+
+def test_paths_may_stand_anywhere_among_the_options(command, built, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.so", "b.so", "-c.so"):
+        shutil.copy(built("libold.so"), tmp_path / name)
+    command("doctor", "a.so", "--for", "sm_80", "b.so", "--json", "--", "-c.so", code=0)
+    assert [each["file"] for each in json.loads(command.out)["binaries"]] == [
+        "a.so",
+        "b.so",
+        "-c.so",
+    ]
+
+
+def test_a_thin_archive_is_named_as_one(command, built):
+    assert "it is a thin archive" in command("doctor", built("thin.a"), "--for=sm_80", code=2)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +154,14 @@ def test_of_a_folders_cubins_one_is_enough(command, built, tmp_path):
     [
         (["--for=hopper"], "--for='hopper' is not an"),
         (["--for="], "--for='' is not an"),
+        *(
+            ([f"--for={slip}"], f"--for='{slip}' is not an")
+            for slip in ("sm_800", "sm_08", "sm_12", "sm_80a", "sm_90f", "gfx110", "gfx9420")
+        ),
+        *(
+            ([f"--for=gfx90a:{slip}"], "may name only the features sramecc and xnack")
+            for slip in ("xnak+", "xnack", "xnack+:xnack-")
+        ),
         (["--arch", "a.so"], "--arch takes no path"),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import enforce
+from enforce._binaries.targets import any_runs
 from enforce._probe import diagnosis, isolation, kfd
 from enforce._probe.architectures import lacks_code, parse_arch, reaches
 from enforce._probe.facts import Facts
@@ -120,7 +121,7 @@ def test_a_pytorch_with_no_code_for_the_gpu_is_a_finding(machine, monkeypatch):
         ("gfx906", "gfx90a", True),
         ("gfx11-generic", "gfx1151", False),
         ("", "sm_90", False),
-        ("sm_80 sm_86", "sm_87", True),
+        ("sm_80 sm_86", "sm_87", False),
         ("sm_87", "sm_89", True),
         ("sm_80 compute_80", "sm_87", False),
         ("sm_100f", "sm_103", False),
@@ -134,8 +135,9 @@ def test_which_builds_run_on_which_gpus(targets, device, lacks):
 def test_cubins_run_where_pytorch_says_they_do():
     known = pytest.importorskip("torch").cuda.DEVICE_REQUIREMENT
     for built, device in itertools.product(known, known):
-        lacks = lacks_code([f"sm_{built}"], parse_arch(f"sm_{device}"))
-        assert lacks is (device not in known[built]), (built, device)
+        runs = any_runs([f"sm_{built}"], parse_arch(f"sm_{device}"))
+        depends_on_the_release = (built, device) in [(80, 87), (86, 87)]
+        assert runs is (None if depends_on_the_release else device in known[built]), (built, device)
 
 
 @pytest.mark.parametrize(

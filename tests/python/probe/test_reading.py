@@ -27,7 +27,7 @@ EVERY_SORT = ["sm_80", "sm_90a", "sm_100f", "compute_80", "compute_90a", "comput
         ("zstd.fatbin", EVERY_SORT),
         ("lz4.fatbin", EVERY_SORT),
         ("libmixed.so", ["sm_80", "compute_80"]),
-        ("liblinked.so", ["sm_75", "sm_80"]),
+        ("liblinked.so", ["sm_80"]),
         ("libseparate.so", ["sm_80"]),
         ("relocatable.o", ["sm_80"]),
         ("libstatic.a", ["sm_80"]),
@@ -112,6 +112,10 @@ def test_ptx_of_older_releases(ptx, release):
     [
         ("sm_80", "sm_89", True),
         ("sm_80", "sm_90", False),
+        ("sm_80", "sm_87", None),
+        ("sm_80 compute_80", "sm_87", True),
+        ("sm_87", "sm_89", False),
+        ("sm_70", "sm_72", False),
         ("sm_100a", "sm_103", False),
         ("sm_103f", "sm_100", False),
         ("compute_120f", "sm_121", True),
@@ -144,6 +148,23 @@ def test_every_library_of_nvidias_with_kernels_is_known_as_a_vendors():
     assert [Path(path).name for path in with_kernels if not is_vendors_library(path)] == []
 
 
-@pytest.mark.parametrize("name", ["libcurl.so.4", "librocksdb.so", "libcudf.so", "libcuda_ops.so"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "libnvjpeg.36e11081.so.13",
+        "libnvjpeg-36e11081.so.13.0.1",
+        "libcudart.41118559-0a1b2c3d.so.12",
+        "libcudart-41118559.0a1b2c3d.so.12",
+        "libnvrtc.alt.so.12",
+        "libcufft_static_nocallback.a",
+    ],
+)
+def test_a_vendors_library_is_known_under_the_names_that_it_is_shipped_with(name):
+    assert is_vendors_library(f"package.libs/{name}")
+
+
+@pytest.mark.parametrize(
+    "name", ["libcurl.so.4", "librocksdb.so", "libcudf.so", "libcuda_ops.so", "libcuda.abi3.so"]
+)
 def test_a_name_that_only_starts_like_a_vendors_is_not_one(name):
     assert not is_vendors_library(name)

@@ -75,6 +75,12 @@ def test_each_status_names_only_the_file_that_gives_it(folder):
     )
 
 
+def test_a_file_that_may_not_run_on_an_orin_is_named_once_the_error_has_come(folder):
+    assert details('load("foo").launch_foo(); show(209)', folder, "sm_87") == [
+        "This card is sm_87, and libfoo.so holds sm_80 and no PTX."
+    ]
+
+
 def test_it_starts_no_driver_and_makes_no_context(folder):
     source = """
         load("foo")

@@ -23,6 +23,19 @@ int card_named(const std::string& name) {
   return -1;
 }
 
+bool is_jetson(int arch) {
+  return arch == 32 || arch == 53 || arch == 62 || arch == 72 || arch == 87 || arch == 101;
+}
+
+bool runs_on(int arch, const cuda_driver::Code& code) {
+  if (code.is_ptx && code.suffix != 'a' && code.suffix != 'f') return code.arch <= arch;
+  const bool is_thor_by_its_earlier_name = code.arch == 101 && arch == 110;
+  if (code.arch == arch || is_thor_by_its_earlier_name) return true;
+  // A Jetson shares no cubins, except that an Orin takes earlier ones from CUDA 13.2 on.
+  if (code.suffix == 'a' || is_jetson(code.arch) || (is_jetson(arch) && arch != 87)) return false;
+  return code.arch < arch && code.arch / 10 == arch / 10;
+}
+
 [[gnu::constructor]] void notice_hip() {
   say_if_loaded(
       "libamdhip64.so",
@@ -83,10 +96,7 @@ bool has_code_for_card(const void* image) {
   const auto card = hardware();
   const auto codes = cuda_driver::read_image(image).codes;
   return std::any_of(codes.begin(), codes.end(), [&](const cuda_driver::Code& code) {
-    const int arch = card.major * 10 + card.minor;
-    if (code.suffix == 'a') return code.arch == arch;
-    const bool keeps_to_family = !code.is_ptx || code.suffix == 'f';
-    return code.arch <= arch && (!keeps_to_family || code.arch / 10 == card.major);
+    return runs_on(card.major * 10 + card.minor, code);
   });
 }
 
