@@ -1,6 +1,7 @@
 """Running the rules on one file, and applying their fixes."""
 
 import io
+import os
 import tokenize
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -65,6 +66,9 @@ def _lint_python(path: Path, data: bytes, settings: Settings) -> Result:
         raise UnreadableError(f"Python cannot decode it: {error}") from None
     module = Module(source, settings.checks)
     hits = [(rule, hit) for rule in settings.rules for hit in rule.find_in_python(module)]
+    # `import enforce` would find the project's own module.
+    if hits and os.path.lexists(path.with_name("enforce.py")):
+        hits = [(r, h._replace(fix=None) if h.fix and h.fix.needs else h) for r, h in hits]
 
     def with_fixes(fixes: list[Fix]) -> bytes:
         edited = source.edited([*add_import(module, fixes), *_edits(fixes)])

@@ -185,5 +185,5 @@ def _why_nothing_was_fixed(report: "Report", settings: "Settings") -> Iterator[s
         elif name == THROW and suffixes & {".c", ".h"}:
             why += f", and in no file that may be C, where {ABORT} works"
         elif name not in (THROW, ABORT, "enforce.check"):
-            why += ", where its file already has it, and if it always evaluates its argument once"
+            why += ", in a file that has it. Each of its definitions must run the call exactly once"
         yield f"nothing was fixed with {name}: {why}"

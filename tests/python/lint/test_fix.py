@@ -196,6 +196,12 @@ def test_a_stub_that_gives_no_status_is_not_wrapped(command, write):
     assert [(each["file"], each["fix"]) for each in found] == [("b.cpp", None)]
 
 
+def test_python_is_left_beside_a_module_with_our_name(fixed, write):
+    write({"enforce.py": ""})
+    text = BINDING + "runtime.cudaSetDevice(0)"
+    assert fixed(text, "a.py") == text
+
+
 def test_python_keeps_its_assignments_and_gets_the_import(fixed):
     before = '''\
         """Über."""
