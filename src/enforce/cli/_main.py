@@ -64,12 +64,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Exit.BAD_INPUT
 
 
+def _parse(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
+    """argparse takes only one run of paths, and leaves those that follow an option."""
+    arguments, left = parser.parse_known_args(argv)
+    end = left.index("--") if "--" in left else len(left)
+    if not hasattr(arguments, "paths") or any(each.startswith("-") for each in left[:end]):
+        return parser.parse_args(argv) if left else arguments
+    as_path = type(arguments.paths[0]) if arguments.paths else str
+    arguments.paths += map(as_path, left[:end] + left[end + 1 :])
+    return arguments
+
+
 def _main(argv: Sequence[str] | None) -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = build_parser()
-    arguments = parser.parse_args(argv)
+    arguments = _parse(parser, argv)
     if arguments.version:
         from importlib import metadata  # it is slow to import
 

@@ -55,3 +55,14 @@ def test_a_terminal_gets_colour_unless_it_is_refused_and_a_progress_bar(tmp_path
 
 def test_triage_does_not_wait_for_a_terminal():
     assert "name a log" in in_terminal("triage")
+
+
+@pytest.mark.parametrize("name", ["triage", "lint", "doctor"])
+def test_a_path_may_follow_an_option(tmp_path, name):
+    (tmp_path / "first.c").write_text("int first;\n")
+    printed = run(
+        sys.executable, "-m", "enforce", name, "first.c", "--json", "absent.c",
+        cwd=tmp_path, returncode=2,
+    )  # fmt: skip
+    assert "absent.c" in printed.stderr + printed.stdout
+    assert "unrecognized" not in printed.stderr

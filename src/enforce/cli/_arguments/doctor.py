@@ -1,7 +1,6 @@
 """The arguments of `enforce doctor`."""
 
 from argparse import ArgumentParser
-from typing import Any
 
 SUMMARY = "check this machine's GPUs, drivers and packages, or the GPU code in files"
 EXAMPLES = ("", "--arch", "./app", "dist/*.whl --for sm_80 --for sm_120")
@@ -9,12 +8,7 @@ EXAMPLES = ("", "--arch", "./app", "dist/*.whl --for sm_80 --for sm_120")
 
 def add_to(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths",
-        nargs="*",
-        action="extend",
-        default=[],
-        metavar="PATH",
-        help="a program, a library, a wheel or a folder",
+        "paths", nargs="*", metavar="PATH", help="a program, a library, a wheel or a folder"
     )
     parser.add_argument(
         "--for",
@@ -26,15 +20,3 @@ def add_to(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--arch", action="store_true", help="print only the GPU's architecture")
-    _take_paths_between_options(parser)
-
-
-def _take_paths_between_options(parser: ArgumentParser) -> None:
-    """argparse takes one run of paths and leaves the others, so what it leaves is parsed again."""
-    parse = parser.parse_known_args
-
-    def parse_twice(args: Any = None, namespace: Any = None) -> Any:
-        found, left = parse(args, namespace)
-        return parse(left, found)
-
-    parser.parse_known_args = parse_twice  # type: ignore[method-assign]
