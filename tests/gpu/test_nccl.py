@@ -53,7 +53,7 @@ def test_collectives_are_counted_and_messages_are_seen_in_the_flight_record():
     record = pickle.loads(torch._C._distributed_c10d._dump_nccl_trace(True, False, False))
     assert [each["is_p2p"] for each in record["entries"]] == [False, True, True, False]
     evidence = read_flight_record(record, "trace_0", 0)
-    assert (evidence.waits.reached, list(evidence.tally)) == ({"0": {1: 1}}, [])
+    assert (evidence.waits.reached, list(evidence.tally)) == ({("0", 1): 1}, [])
     dist.destroy_process_group()
 
 

@@ -102,6 +102,24 @@ def test_a_run_that_hangs_is_ended(cases, tmp_path):
     assert [each["outcome"] for each in json.loads(done.stdout)["sites"]] == ["hung"]
 
 
+def test_ending_the_sweep_as_a_run_starts_ends_that_run():
+    patched = """
+        import os, signal, subprocess
+        from enforce.cli._main import main
+
+        class Interrupted(subprocess.Popen):
+            def __init__(self, *arguments, **options):
+                super().__init__(*arguments, **options)
+                print(self.pid, flush=True)
+                os.kill(os.getpid(), signal.SIGTERM)
+
+        subprocess.Popen = Interrupted
+        raise SystemExit(main())
+    """
+    done = run_python(patched, "sweep", "--", "sleep", "600", returncode=128 + signal.SIGTERM)
+    assert not is_alive(int(done.stdout))
+
+
 def test_ending_the_sweep_ends_its_run(tmp_path):
     job = shell("echo $$ > draft; mv draft pid; exec sleep 600")
     with subprocess.Popen([*ENFORCE, "sweep", "--", *job], cwd=tmp_path) as sweeper:

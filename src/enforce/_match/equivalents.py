@@ -58,11 +58,8 @@ def as_on_amd(match: Match) -> Match:
         return match._replace(meaning=meaning._replace(summary=summary, library=library))
     library, cls = ON_AMD[meaning.library], table(meaning.library).by_code.get(meaning.code)
     namesake = table(library).by_name.get(str(meaning.status_name).lower())
-    twin = (
-        namesake
-        if match.sign is Sign.status_name or not cls
-        else equivalent(cls, library) or namesake
-    )
+    same = equivalent(cls, library) if cls else None
+    twin = (namesake or same) if match.sign is Sign.status_name else (same or namesake)
     if twin is None:
         return match
     on_amd = meaning_of(compose(twin))

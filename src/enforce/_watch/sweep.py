@@ -6,8 +6,8 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
@@ -105,20 +105,38 @@ class Sweep:
             folder = Path(name)
             write_plan(folder, injections)
             started = time.monotonic()
-            with subprocess.Popen(
-                self.command,
-                env=watched_environment(folder, self.environment),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            ) as job:
-                try:
-                    status, output = _follow(job, None if seconds is None else started + seconds)
-                    crash = _crash_in(folder)  # before ending the run can cause one
-                finally:
-                    _end(job)
+            with ExitStack() as running:
+                with _stops_put_off():
+                    job = subprocess.Popen(
+                        self.command,
+                        env=watched_environment(folder, self.environment),
+                        stdin=subprocess.DEVNULL,
+                        stdout=subprocess.PIPE,
+                        stderr=subprocess.STDOUT,
+                        start_new_session=True,
+                    )
+                    running.callback(_end, running.enter_context(job))
+                status, output = _follow(job, None if seconds is None else started + seconds)
+                crash = _crash_in(folder)  # before ending the run can cause one
             return Trial(status, time.monotonic() - started, output, read_recording(folder), crash)
+
+
+@contextmanager
+def _stops_put_off() -> Iterator[None]:
+    """A handler that raised while a run was starting would leave it with nobody to end it."""
+    received: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        if callable(signal.getsignal(number))
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for each in received:
+            signal.raise_signal(each)
 
 
 def _crash_in(folder: Path) -> int | None:
