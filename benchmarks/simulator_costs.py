@@ -29,21 +29,26 @@ peak_kib = re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1]
 print(int(peak_kib) * 1024, torch.cuda.max_memory_reserved())
 """
 
-# With as many tensors as are read, each with its history. The first error also starts NVML.
+# With as many tensors as are read. The first error also starts NVML.
 OUT_OF_MEMORY = r"""
 import time, torch, enforce
 from cuda.bindings import driver
 
-torch.cuda.memory._record_memory_history(stacks="python")
-held = [torch.empty(1024, device="cuda") for _ in range(2000)]
-for status in (driver.CUresult.CUDA_ERROR_INVALID_VALUE,) * 2 + (driver.CUresult(2),):
+def fail(code):
     start = time.perf_counter()
     try:
-        enforce.check(status)
+        enforce.check(driver.CUresult(code))
     except enforce.GpuError as error:
         print(time.perf_counter() - start)
-        lines = error.memory and error.memory.lines
-assert lines
+        return error.memory
+
+held = [torch.empty(1024, device="cuda") for _ in range(2000)]
+fail(1)
+assert fail(2).pools
+held.clear()
+torch.cuda.memory._record_memory_history(stacks="python")
+held = [torch.empty(1024, device="cuda") for _ in range(2000)]
+assert fail(2).lines and fail(2).lines
 """
 
 
@@ -64,6 +69,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("simulate, host memory of a GPT-2 step", host, "GiB", "the card's", card, most=1.5)
 
     printed = subprocess.check_output([*SIMULATE, PYTHON_WITH_CUDA_TORCH, "-c", OUT_OF_MEMORY])
-    _, plain, measured = (float(seconds) * 1000 for seconds in printed.split())
-    yield Figure("an error that names who holds the memory", measured, "ms", most=20)
-    yield Figure("an error that names who holds the memory", measured, "ms", "another", plain)
+    _, plain, first, later = (float(seconds) * 1000 for seconds in printed.split())
+    yield Figure("out of memory, the first error", plain, "ms", most=20)
+    yield Figure("out of memory, the first with PyTorch's history", first, "ms", most=20)
+    yield Figure("out of memory, a later one with it", later, "ms", most=20)

@@ -9,7 +9,6 @@ from typing import Any, NoReturn, TypeVar, cast
 from enforce._base.callables import is_async, is_async_generator, is_generator
 from enforce._checks.checkpoint import Checkpoint, attempt, check_function, names_of, settle
 from enforce._checks.coroutines import take_over
-from enforce._raising.memory_evidence import not_measuring
 from enforce._recovery.attempts import Attempts, Rules
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -59,32 +58,46 @@ def _wrap_function(
 ) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         attempts = begin(args, kwargs) if begin_first else None
-        is_first = True
-        while True:
-            try:
-                if is_first:
-                    return attempt(function, args, kwargs, site, None)
-                with not_measuring():
-                    return attempt(function, args, kwargs, site, None)
-            except _ReturnedCoroutine as exception:
-                attempts = attempts or begin(args, kwargs)
-                return take_over(
-                    exception.args[0],
-                    partial(_await_attempts, function, site, attempts, args, kwargs),
-                )
-            except Exception as exception:
-                attempts = attempts or begin(args, kwargs)
-                if not attempts.goes_on(exception, function, args, kwargs):
-                    raise
-            is_first = False
-            attempts.prepare_at_once()
-            attempts.give_up_if_late(attempts.delay)
-            if attempts.delay:
-                time.sleep(attempts.delay)
-                attempts.give_up_if_late()
-            args, kwargs = attempts.arguments(args, kwargs)
+        try:
+            return attempt(function, args, kwargs, site, None)
+        except _ReturnedCoroutine as exception:
+            attempts = attempts or begin(args, kwargs)
+            return take_over(
+                exception.args[0], partial(_await_attempts, function, site, attempts, args, kwargs)
+            )
+        except Exception as exception:
+            attempts = attempts or begin(args, kwargs)
+            if not attempts.goes_on(exception, function, args, kwargs):
+                raise
+        return _repeat(function, site, attempts, args, kwargs)
 
     return wrapper
+
+
+def _repeat(
+    function: Callable[..., Any],
+    site: Checkpoint,
+    attempts: CallAttempts,
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> Any:
+    """Go on from an attempt that has failed."""
+    while True:
+        attempts.prepare_at_once()
+        attempts.give_up_if_late(attempts.delay)
+        if attempts.delay:
+            time.sleep(attempts.delay)
+            attempts.give_up_if_late()
+        args, kwargs = attempts.arguments(args, kwargs)
+        try:
+            with attempts.running():
+                return attempt(function, args, kwargs, site, None)
+        except _ReturnedCoroutine as exception:
+            rest = partial(_await_attempts, function, site, attempts, args, kwargs)
+            return take_over(exception.args[0], rest)
+        except Exception as exception:
+            if not attempts.goes_on(exception, function, args, kwargs):
+                raise
 
 
 def _wrap_coroutine(

@@ -26,7 +26,7 @@ _RECORD_KEYS = ("rule", "file", "line", "column", "message")
 
 def run(arguments: Namespace) -> Exit:
     if not (find_spec("tree_sitter") and find_spec("tree_sitter_cuda")):
-        raise UsageError("lint needs its parser: pip install 'gpu-enforce[lint]'")
+        raise UsageError("lint needs its parser: pip install tree-sitter tree-sitter-cuda")
     from enforce._lint.report import Fixing, lint_paths
 
     if arguments.diff and (arguments.json or arguments.sarif or arguments.write_baseline):

@@ -120,7 +120,7 @@ def test_a_folder_with_an_unread_file_never_passes(command):
 def test_without_the_extra_it_says_what_to_install():
     hide = "import sys; sys.modules['tree_sitter'] = None; import enforce.cli._main as cli"
     done = run_python(f"{hide}; sys.exit(cli.main(['lint', '.']))", returncode=2)
-    assert "gpu-enforce[lint]" in done.stderr
+    assert "pip install tree-sitter" in done.stderr
 
 
 def test_a_baseline_survives_moves_and_shows_what_is_new(command, monkeypatch):
