@@ -302,10 +302,17 @@ PyCFunction as_method(Function* function) noexcept {
 
 constexpr const char* kCheckDoc =
     "check(result, /, *, library=None, allow=(), detail=None)\n--\n\n"
-    "Raise if a status, or a (status, *values) tuple, is a failure. Else return None, the value\n"
-    "or a tuple of the values.\n\n"
-    "A plain int needs `library`. A failure named in `allow` gives None. `detail` is a function\n"
-    "that is called only on failure, for text such as a compiler's log.";
+    "Raise if a call failed. Otherwise return None, its one value, or a tuple of its values.\n\n"
+    "Args:\n"
+    "    result: What a binding's function returned: a status, or `(status, *values)`.\n"
+    "    library: Whose status it is, such as \"cublas\". Only a plain number needs this.\n"
+    "    allow: Failures for which to return None, as names, numbers, enums or classes.\n"
+    "    detail: A function that is called on failure for more text, such as a log.\n\n"
+    "Raises:\n"
+    "    GpuError: The call failed. The class is that of the status, and so of its kind.\n"
+    "    LookupError: `allow` names a status that the catalog lacks.\n"
+    "    TypeError: `result` is not a status, or is a plain number with no `library`.\n"
+    "    ValueError: `library` is unknown, or the status belongs to another.\n";
 
 std::array<PyMethodDef, 2> methods{{
     {"check", as_method(check), METH_FASTCALL | METH_KEYWORDS, kCheckDoc},

@@ -64,7 +64,32 @@ class Fields(TypedDict, total=False):
 
 
 class Error(Exception):
-    """A failed GPU call or precondition: what failed, where, why, and what can help."""
+    """A failed GPU call or precondition: what failed, where, why, and what can help.
+
+    A field that is not known is None.
+
+    Attributes:
+        kind: What went wrong, as a `Kind`.
+        recovery: What can help, as a `Recovery`.
+        library: Whose status it is, such as "cublas".
+        status_name: The vendor's name for the status.
+        code: The vendor's number for the status.
+        summary: What the failure means, in a sentence.
+        hint: The next thing to try.
+        call: The call as it was written.
+        location: The `file`, `line` and `function` of the call.
+        detail: The caller's own text, and then the vendor's.
+        attempts: How many calls a retry made.
+        backtrace: The C++ stack, if `ENFORCE_BACKTRACE=1` is set.
+        labels: The labels of the guards around the call, the outermost first.
+        rank: The rank that failed, under a distributed guard.
+        host: The machine on which it failed.
+        pid: The process in which it failed.
+        time: When it failed, in seconds since the epoch.
+        device: The failing thread's current device.
+        kernel: The kernel, if the failure names one.
+        memory: Who held the card's memory, if that ran out.
+    """
 
     __module__ = "enforce"
 
@@ -113,7 +138,7 @@ class Error(Exception):
         return self.recovery in FATAL
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as JSON-ready data."""
+        """Return the fields as data that `json.dumps` takes. It never raises."""
         known = circumstances_of(self)
         return {
             "format": RECORD_FORMAT,
@@ -168,7 +193,7 @@ class Declaration(TypedDict, total=False):
 class GpuError(Error, RuntimeError):
     """A failure of the GPU, its driver or one of its libraries.
 
-    A class statement declares a library, and then each of its statuses:
+    A class statement declares a library, and then each of its statuses::
 
         class PoolError(GpuError, library="pool", status_type=PoolStatus, success=0): ...
         class PoolFullError(PoolError, OutOfMemoryError, status_name="POOL_FULL", code=3): ...
@@ -199,7 +224,11 @@ class CheckError(Error):
 
 
 class GpuWarning(RuntimeWarning):
-    """A failure in clean-up code, where raising would hide another error."""
+    """A failure in clean-up code, where raising would hide another error.
+
+    Attributes:
+        error: The error that would have been raised.
+    """
 
     __module__ = "enforce"
 

@@ -19,12 +19,24 @@ __all__ = ["guard"]
 
 
 class guard:
-    """As `enforce.guard`, but a failure on any rank of `group` is raised on all of them.
+    """As `enforce.guard`, but a failure on any rank of the group is raised on all of them.
 
-    Every rank must pass through the same guards in the same order. At the end of the block each
-    waits up to `timeout` seconds for the others; by default, as long as the group's store would.
-    Nobody waits for a rank that is in a collective that the failed one will never join: that rank
-    is freed, runs no more of the block, and raises too. With no process group, it is a plain guard.
+    Every rank must pass through the same guards in the same order. A rank may be stuck in a
+    collective that the failed rank will never join. It is then freed, runs no more of the block,
+    and raises too. With no process group, this is a plain guard.
+
+    Args:
+        label: What the block does.
+        group: The process group whose ranks fail together. The default is the world.
+        timeout: How long a rank waits for the others at the end of the block, in seconds or as a
+            `timedelta`. The default is the time-out of the group's store.
+
+    Raises:
+        Error: A rank failed. Every rank's error is of the same kind, and names that rank.
+        InternalError: Another rank raised an exception that is not enforce's or a GPU's.
+        CommunicationError: A rank died, or was later than `timeout`.
+        TypeError: An argument has the wrong type.
+        ValueError: `timeout` is not finite and above 0, or this rank is not in `group`.
     """
 
     def __init__(

@@ -25,11 +25,19 @@ _active: list["_Injection"] = []
 def inject(
     status: _Status, *, at: str | None = None, after: int = 0, times: int = 1
 ) -> "_Injection":
-    """A context manager in which checked calls, decorated functions and guards fail.
+    """Return a `with` block in which checked calls, decorated functions and guards fail.
 
-    `status` is a status's name, enum or class, or a kind. `at` is a function's name or a guard's
-    label. The first `after` matches pass, and the next `times` fail. Leaving the block raises
-    AssertionError if none has.
+    Args:
+        status: The failure: a status's name, enum or class, or a kind.
+        at: Fail only the function of this name, or the guard with this label.
+        after: How many matching calls pass first.
+        times: How many matching calls then fail.
+
+    Raises:
+        AssertionError: The block ended, and no call had been made to fail.
+        LookupError: The catalog has no such failure.
+        TypeError: An argument has the wrong type.
+        ValueError: `after` is negative, or `times` is below 1.
     """
     if at is not None and not isinstance(at, str):
         raise TypeError(f"at is a function's name or a guard's label, not {at!r}")
@@ -39,9 +47,17 @@ def inject(
 
 
 def each_fault(status: _Status) -> Iterator["_Injection"]:
-    """Yield context managers that fail a block's first checked call, then its second, and so on.
+    """Yield `with` blocks that fail the first checked call, then the second, and so on.
 
-    Each swallows the error that it caused. The last lets the block run with no failure.
+    Each block swallows the error that it caused. The last one fails no call.
+
+    Args:
+        status: The failure: a status's name, enum or class, or a kind.
+
+    Raises:
+        AssertionError: A block was not entered, or made no checked call.
+        LookupError: The catalog has no such failure.
+        TypeError: `status` is not a status or a kind.
     """
     return _sweep(_error_class(status))
 

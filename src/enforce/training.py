@@ -32,6 +32,9 @@ class MicroBatches:
         split_statistics: Accept a model whose forward pass keeps statistics, as a batch norm does.
             They are then taken over each micro-batch, as in any gradient accumulation.
 
+    Raises:
+        ValueError: Micro-batches would not give this model the gradients of a whole batch.
+
     Attributes:
         module: The model without DDP. Compute the loss with it.
     """
@@ -70,6 +73,11 @@ class MicroBatches:
         Returns:
             The batch's loss, and the size that fitted. The loss's own backward pass adds zero to
             each gradient, so it can be handed to a framework that insists on running one.
+
+        Raises:
+            OutOfMemoryError: Even a micro-batch of one sample does not fit.
+            TypeError: `count` or `size` is not an integer.
+            ValueError: `count` or `size` is below 1, or micro-batches would change the gradients.
         """
         count = arguments.count("count", count)
         parameters = [each for each in self.module.parameters() if each.requires_grad]

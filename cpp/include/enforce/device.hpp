@@ -17,15 +17,20 @@
   ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_UNLESS(is_false, tested, precondition, "", \
                                              ENFORCE_DETAIL_SITE(#__VA_ARGS__), __VA_ARGS__, ))
 
-/// Throw InvalidArgumentError, with both values, unless the comparison holds. Integers compare by
-/// their true values, whatever their signs. In a kernel, these print and stop it.
+/// Throws InvalidArgumentError, with both values, unless `a == b`. Integers compare by their true
+/// values, whatever their signs. In a kernel, prints and stops it.
 ///
-///   ENFORCE_LT(index, size, enforce::Kind::out_of_range);
+///   ENFORCE_EQ(a, b, "for layer ", index);
 #define ENFORCE_EQ(...) ENFORCE_DETAIL_COMPARE(Equal, #__VA_ARGS__, __VA_ARGS__, )
+/// As ENFORCE_EQ, but throws InvalidArgumentError unless `a != b`.
 #define ENFORCE_NE(...) ENFORCE_DETAIL_COMPARE(NotEqual, #__VA_ARGS__, __VA_ARGS__, )
+/// As ENFORCE_EQ, but throws InvalidArgumentError unless `a < b`.
 #define ENFORCE_LT(...) ENFORCE_DETAIL_COMPARE(Less, #__VA_ARGS__, __VA_ARGS__, )
+/// As ENFORCE_EQ, but throws InvalidArgumentError unless `a <= b`.
 #define ENFORCE_LE(...) ENFORCE_DETAIL_COMPARE(LessOrEqual, #__VA_ARGS__, __VA_ARGS__, )
+/// As ENFORCE_EQ, but throws InvalidArgumentError unless `a > b`.
 #define ENFORCE_GT(...) ENFORCE_DETAIL_COMPARE(Greater, #__VA_ARGS__, __VA_ARGS__, )
+/// As ENFORCE_EQ, but throws InvalidArgumentError unless `a >= b`.
 #define ENFORCE_GE(...) ENFORCE_DETAIL_COMPARE(GreaterOrEqual, #__VA_ARGS__, __VA_ARGS__, )
 
 /// Throws NotFoundError if a raw or smart pointer is null. In a kernel, prints and stops it.

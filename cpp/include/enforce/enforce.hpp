@@ -17,7 +17,7 @@
                                                     ENFORCE_DETAIL_SITE(#__VA_ARGS__),          \
                                                     __VA_ARGS__, ))
 
-/// std::get<Type>(variant), but throws InvalidTypeError, naming both types.
+/// As `std::get<Type>(variant)`, but throws InvalidTypeError, naming both types.
 ///
 ///   const float scale = ENFORCE_GET(float, attribute);
 #define ENFORCE_GET(Type, ...)        \

@@ -26,7 +26,7 @@
 #define ENFORCE_GPU_WARN(...) \
   ENFORCE_DETAIL_USE_OUTCOME(succeeds_or_warns, ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__)
 
-/// The call's error, as a std::optional<enforce::GpuError>. Calls no handler, and never throws.
+/// The call's error, as a `std::optional<enforce::GpuError>`. Calls no handler, and never throws.
 ///
 ///   if (auto error = ENFORCE_GPU_ERROR(cudaMalloc(&data, bytes))) log(error->what());
 #define ENFORCE_GPU_ERROR(...) \
@@ -61,8 +61,8 @@
   ENFORCE_DETAIL_SPLIT(ENFORCE_DETAIL_LAUNCH(ENFORCE_DETAIL_LOCAL, \
                                              ENFORCE_DETAIL_PACK(#__VA_ARGS__), __VA_ARGS__, ))
 
-/// Waits for the stream, then throws a fault or a failed ENFORCE_SOFT. Does nothing while the
-/// stream is being captured.
+/// Waits for the stream. Then throws a GpuError for a kernel's fault, or the error of a failed
+/// ENFORCE_SOFT. Does nothing while the stream is being captured.
 ///
 ///   ENFORCE_STREAM_SUCCESS(stream);
 #define ENFORCE_STREAM_SUCCESS(...)                                                \
@@ -90,7 +90,8 @@ struct Location {
   const char* function;
 };
 
-/// ENFORCE_GPU_SUCCESS as a function, for a helper that passes on its caller's place.
+/// ENFORCE_GPU_SUCCESS as a function, for a helper that passes on its caller's place. Throws the
+/// GpuError of the status's kind, unless the status is a success.
 ///
 ///   void release(void* data, enforce::Location caller = {}) {
 ///     enforce::check(cudaFree(data), caller);

@@ -16,7 +16,8 @@ inline namespace v3 {
 /// object. It may return, end the program, or throw a type of its own. Null restores the default,
 /// which does nothing. A check that fails inside the handler does not call it again.
 ///
-///   enforce::set_failure_handler([](const enforce::Error& error) { throw MyError(error.what());
+///   enforce::set_failure_handler([](const enforce::Error& error) {
+///     throw MyError(error.what());
 ///   });
 ENFORCE_DETAIL_API void set_failure_handler(detail::Callback<const Error&> handler) noexcept;
 

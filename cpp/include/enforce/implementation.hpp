@@ -3,6 +3,8 @@
 #pragma once
 
 #if !defined(ENFORCE_SEPARATE_COMPILATION) && !defined(ENFORCE_DETAIL_SUPPORTED)
+/// Define this for every file to compile the error path only once, in the one file that includes
+/// `<enforce/implementation.hpp>`. The CMake target `enforce::compiled` does both.
 #define ENFORCE_SEPARATE_COMPILATION
 #endif
 

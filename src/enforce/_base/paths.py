@@ -6,12 +6,12 @@ from enforce import _native
 
 
 def get_include() -> str:
-    """The folder to put on the include path for `<enforce/enforce.hpp>`."""
+    """Return the folder to put on the include path for enforce's headers. It never raises."""
     return _beside_native_module("include")
 
 
 def get_cmake_dir() -> str:
-    """The folder to give CMake as `enforce_DIR`."""
+    """Return the folder to give CMake as `enforce_DIR`. It never raises."""
     return _beside_native_module("share/cmake/enforce")
 
 

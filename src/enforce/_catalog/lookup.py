@@ -29,10 +29,17 @@ def find_library(name: object) -> Library:
 
 
 def lookup(name_or_code: str | SupportsIndex | Enum, library: str | None = None) -> type[GpuError]:
-    """The class of a status, given by name in any letter case, by number, or as a binding's enum.
+    """Return the error class of a status.
 
-    A number needs its `library`. NCCL and RCCL share their names, which mean NCCL's by default.
-    Raises LookupError for a name or number that is no failure in the catalog.
+    Args:
+        name_or_code: The status's name in any letter case, its number, or a binding's enum.
+        library: Whose status it is. A number needs this. NCCL and RCCL share their names, which
+            mean NCCL's by default.
+
+    Raises:
+        LookupError: The catalog has no failure of this name or number.
+        TypeError: A number came with no `library`, or the argument is not a status.
+        ValueError: `library` is unknown, or the status belongs to another.
     """
     chosen = None if library is None else find_library(library)
     if isinstance(name_or_code, str):

@@ -10,10 +10,17 @@ from enforce._checks.checkpoint import checked_function
 
 
 def checked(api: object, /, *, library: str | None = None, unchecked: Iterable[str] = ()) -> Any:
-    """A view of `api` whose functions raise on a failing status and return only their values.
+    """Return a view of `api` in which every function is checked, as if by `check`.
 
-    A ctypes library needs `library`. `unchecked` names functions that return no status, beyond
-    those that enforce knows, such as `cudnnGetVersion`.
+    Args:
+        api: A binding's module, such as `cuda.bindings.driver`, or a ctypes library.
+        library: Whose statuses the functions return, such as "cudnn". A ctypes library needs this.
+        unchecked: The names of functions that return no status. enforce already knows the vendors'
+            own, such as `cudnnGetVersion`.
+
+    Raises:
+        TypeError: `api` is not a module or a library, or is a ctypes library with no `library`.
+        ValueError: `library` is unknown, or `unchecked` has a name that `api` lacks.
     """
     name = None if library is None else find_library(library).name
     skipped = frozenset([unchecked] if isinstance(unchecked, str) else unchecked)

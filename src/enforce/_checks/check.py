@@ -47,7 +47,17 @@ def check(
 
 
 def ready(result: object, /, *, library: str | None = None) -> bool:
-    """Whether a query says that the work is done. Raises on any failure but "still running"."""
+    """Return True if a query says that the work is done, and False while it still runs.
+
+    Args:
+        result: What a binding's function returned: a status, or `(status, *values)`.
+        library: Whose status it is, such as "cublas". Only a plain number needs this.
+
+    Raises:
+        GpuError: The query gave any failure other than "still running".
+        TypeError: `result` is not a status, or is a plain number with no `library`.
+        ValueError: `library` is unknown, or the status belongs to another.
+    """
     __tracebackhide__ = True
     outcome = read(result, library)
     listed = (
@@ -63,7 +73,16 @@ def ready(result: object, /, *, library: str | None = None) -> bool:
 
 
 def warn(result: object, /, *, library: str | None = None) -> bool:
-    """Whether a call succeeded. A failure gives a `GpuWarning`, for use in clean-up code."""
+    """Return whether a call succeeded. A failure gives a `GpuWarning`, which suits clean-up code.
+
+    Args:
+        result: What a binding's function returned: a status, or `(status, *values)`.
+        library: Whose status it is, such as "cublas". Only a plain number needs this.
+
+    Raises:
+        TypeError: `result` is not a status, or is a plain number with no `library`.
+        ValueError: `library` is unknown, or the status belongs to another.
+    """
     outcome = read(result, library)
     if outcome.code == outcome.library.facts.unloading_code:
         return False

@@ -28,9 +28,20 @@ def enforce_gpu_success(
 def enforce_gpu_success(
     label: Any = None, *, library: str | None = None, sync: bool | None = None
 ) -> Any:
-    """Check and unwrap a status that the function returns, and run its body as under `guard`.
+    """Decorate a function: its body runs as under `guard`, and a status that it returns is checked.
 
-    Any other result passes through. With `library`, a plain int is a status.
+    A status is unwrapped as by `check`, and any other result passes through. The function may be
+    async or a generator. With no arguments, the parentheses can be left out.
+
+    Args:
+        label: What the function does. It is added to the errors that leave the function.
+        library: With this, a plain number that the function returns is a status of that library.
+        sync: Wait for the GPU before and after the body, as in `guard`.
+
+    Raises:
+        GpuError: From the decorated function, if it returns a failure or a GPU error leaves it.
+        TypeError: The label is not a string, or what is decorated is not a function.
+        ValueError: `library` is unknown.
     """
     if callable(label) or isinstance(label, classmethod):
         return enforce_gpu_success(library=library, sync=sync)(label)

@@ -11,10 +11,20 @@ from enforce._raising.adoption import pass_on
 
 
 class guard:
-    """Add `label` to errors that leave the block, and adopt other frameworks' GPU exceptions.
+    """A `with` block that labels the errors that leave it, and adopts frameworks' GPU exceptions.
 
-    With `sync=True` or ENFORCE_SYNC=1, wait for `stream`, or else the current stream, before and
-    after the block, so that an asynchronous fault is pinned on the right one.
+    An adopted exception is an instance of its old class and of enforce's.
+
+    Args:
+        label: What the block does, such as "load batch".
+        sync: Wait for the GPU before and after the block, so that a kernel's fault is raised by
+            the block that launched it. The default is False, unless `ENFORCE_SYNC=1` is set.
+        stream: The stream that `sync` waits for. The default is the current one.
+
+    Raises:
+        GpuError: A GPU error left the block, or a wait found a fault.
+        Error: A wait found a kernel's failed `ENFORCE_SOFT`.
+        TypeError: `label` is not a string, or `stream` is not a stream.
     """
 
     __module__ = "enforce"

@@ -16,6 +16,9 @@ def check_health() -> None:
 
     It also asks a runtime that is already started, so it finds a fault that never passed through
     enforce. It makes no context, waits for no work and spoils no capture.
+
+    Raises:
+        GpuError: This process can no longer use its GPU.
     """
     __tracebackhide__ = True
     look_for_unseen_fault()

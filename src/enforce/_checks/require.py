@@ -38,9 +38,17 @@ _LAZY: dict[type, str] = {
 
 
 def require(condition: object, message: _Message = None, *, error: _Class = None) -> None:
-    """Raise `PreconditionError`, or `error`, unless the condition holds.
+    """Raise unless the condition holds. Unlike `assert`, it stays on under `python -O`.
 
-    `message` may be a function, which is called only on failure.
+    Args:
+        condition: It passes or fails as it would in an `if`.
+        message: Text to add to the error, or a function that makes it and is called on failure.
+        error: An exception class to raise in place of the usual one.
+
+    Raises:
+        PreconditionError: The condition is false.
+        TypeError: The condition is a likely mistake, such as a GPU status, a function that was not
+            called or an array of many values. Or `error` is not an exception class.
     """
     __tracebackhide__ = True
     if error is not None:
@@ -124,7 +132,18 @@ def _comparison(name: str, symbol: str) -> _Comparison:
             raise _failure(error or InvalidArgumentError, summary, message, site)
 
     require_comparison.__name__ = require_comparison.__qualname__ = f"require_{name}"
-    require_comparison.__doc__ = f"Raise `InvalidArgumentError`, or `error`, unless a {symbol} b."
+    require_comparison.__doc__ = f"""Raise unless `a {symbol} b`. The error shows both values.
+
+    Args:
+        a: The left operand.
+        b: The right operand.
+        message: Text to add to the error, or a function that makes it and is called on failure.
+        error: An exception class to raise in place of the usual one.
+
+    Raises:
+        InvalidArgumentError: The comparison is false.
+        TypeError: The result is an array of many values, or `error` is not an exception class.
+    """
     return require_comparison
 
 
@@ -137,7 +156,17 @@ require_ge = _comparison("ge", ">=")
 
 
 def require_not_none(value: _T | None, message: _Message = None, *, error: _Class = None) -> _T:
-    """Return the value. Raises `NotFoundError`, or `error`, if it is None."""
+    """Return the value, unless it is None.
+
+    Args:
+        value: What must not be None.
+        message: Text to add to the error, or a function that makes it and is called on failure.
+        error: An exception class to raise in place of the usual one.
+
+    Raises:
+        NotFoundError: The value is None.
+        TypeError: `error` is not an exception class.
+    """
     __tracebackhide__ = True
     if error is not None:
         _check_class(error)
@@ -163,7 +192,18 @@ def require_instance(
 def require_instance(
     value: object, type: Any, message: _Message = None, *, error: _Class = None
 ) -> Any:
-    """Return the value. Raises `InvalidTypeError`, or `error`, unless it is of this type."""
+    """Return the value, if it is of this type.
+
+    Args:
+        value: What to test.
+        type: A class, or anything else that `isinstance` takes.
+        message: Text to add to the error, or a function that makes it and is called on failure.
+        error: An exception class to raise in place of the usual one.
+
+    Raises:
+        InvalidTypeError: The value is of another type.
+        TypeError: `error` is not an exception class.
+    """
     __tracebackhide__ = True
     if error is not None:
         _check_class(error)

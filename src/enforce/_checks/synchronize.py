@@ -20,9 +20,18 @@ Stream = SupportsInt | _HasStream
 
 
 def synchronize(stream: Stream | None = None) -> None:
-    """Wait for a stream, or else the whole device. Raises a fault or a failed ENFORCE_SOFT.
+    """Wait for the GPU, and raise what went wrong in the work that was waited for.
 
-    Does nothing if the process has not started a GPU runtime, or while a graph is being captured.
+    It does nothing if no GPU runtime has been started, or while a graph is being captured.
+
+    Args:
+        stream: A stream's handle, or an object that has `__cuda_stream__`. The default is the whole
+            device.
+
+    Raises:
+        GpuError: A kernel faulted, or the wait itself failed.
+        Error: A kernel's `ENFORCE_SOFT` failed.
+        TypeError: `stream` is not a stream.
     """
     __tracebackhide__ = True
     wait(stream_handle(stream), whole_device=stream is None)

@@ -9,7 +9,16 @@ __all__ = ["classify"]
 
 
 def classify(exception_or_text: BaseException | str | bytes) -> Error | None:
-    """The GPU error that an exception or a piece of text reports, or None. Has no side effects."""
+    """Return the GPU error that an exception or a piece of text reports, or None.
+
+    It runs no hook, and does not set `first_fatal()`.
+
+    Args:
+        exception_or_text: Any exception, or text such as a line of a log.
+
+    Raises:
+        TypeError: The argument is not an exception, a string or bytes.
+    """
     if isinstance(exception_or_text, BaseException):
         return classify_exception(exception_or_text)
     if isinstance(exception_or_text, bytes):

@@ -26,7 +26,7 @@ os.register_at_fork(after_in_child=_first.clear)
 
 
 def first_fatal() -> GpuError | None:
-    """The first fatal error that was raised through enforce in this process, if any."""
+    """Return the first fatal error that enforce met in this process, or None. It never raises."""
     return first_real() or _first.get("injected")
 
 

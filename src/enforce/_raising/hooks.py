@@ -14,10 +14,15 @@ _this_thread = _local()
 
 
 class on_error:
-    """Call `hook(error)` once for each GpuError in this process: raised, adopted, retried or
-    warned of. It lasts until `remove()`, or the end of a `with` block.
+    """Call `hook` once for each `GpuError` that this process raises, adopts, retries or warns of.
 
-    A hook that fails is logged and changes nothing.
+    The hook lasts until `remove()` is called, or until the end of a `with` block.
+
+    Args:
+        hook: Called as `hook(error)`. If it raises, that is logged and changes nothing.
+
+    Raises:
+        TypeError: `hook` is not a function, or is async.
     """
 
     __module__ = "enforce"
@@ -28,6 +33,7 @@ class on_error:
         _registered[self] = hook
 
     def remove(self) -> None:
+        """Stop calling the hook. It never raises."""
         _registered.pop(self, None)
 
     def __enter__(self) -> "on_error":

@@ -32,9 +32,14 @@ _NOT_REPEATED = (
 
 
 def is_retryable(exception: BaseException) -> bool:
-    """Whether an exception, ours or a framework's, is a GPU failure that may pass if repeated.
+    """Return whether an exception is a GPU failure that may pass if the call is repeated.
 
-    That holds of one that wraps such a failure, and of a group if it holds of each member.
+    Args:
+        exception: One of enforce's or a framework's. One that wraps a GPU failure is judged by that
+            failure, and a group is retryable if each member is.
+
+    Raises:
+        TypeError: The argument is not an exception.
     """
     if not isinstance(exception, BaseException):
         raise TypeError(f"is_retryable takes an exception, not {type(exception).__name__}")

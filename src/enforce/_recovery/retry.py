@@ -78,10 +78,26 @@ def retry(
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> Any:
-    """Call the function again when it fails in a retryable way, or as `on` says. Never if fatal.
+    """Decorate a function so that it is called again after a failure that may pass.
 
-    Waits start at `wait` seconds and double up to `max_wait`, each cut by up to half at random.
-    No attempt starts after `timeout`. `before_retry(error, attempt)` can undo half-done work.
+    A fatal error is never retried. The function must be safe to repeat.
+
+    Args:
+        function: The function, when the decorator is written with no parentheses.
+        attempts: The most calls to make, counting the first.
+        wait: The first wait, in seconds or as a `timedelta`. Each wait is twice the last, and is
+            then cut by up to half at random.
+        max_wait: The longest wait.
+        timeout: No attempt starts later than this after the first. A running one is not stopped.
+        on: Which failures to try again after, in place of the usual ones: an exception class, a
+            tuple of them, or a function that takes the exception.
+        before_retry: Called as `before_retry(error, attempt)` before each new attempt, to undo
+            half-done work.
+
+    Raises:
+        GpuError: From the decorated function: the last attempt's error, as it was raised.
+        TypeError: An argument has the wrong type, or the function is a generator.
+        ValueError: `attempts` is below 1, a time is negative or not finite, or `timeout` is 0.
     """
     policy = _Policy(
         arguments.count("attempts", attempts),

@@ -86,9 +86,23 @@ def shrink_on_oom(
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> Callable[[_F], _F]:
-    """Halve the argument `name` and call again, for as long as the GPU runs out of memory.
+    """Decorate a function so that one argument is halved each time the GPU runs out of memory.
 
-    At `minimum` the real error is raised. Each call starts from the size that it was given.
+    Each call starts from the size that it was given. The function must be safe to repeat.
+
+    Args:
+        name: The parameter to halve, such as "batch_size". Its value must be an integer.
+        minimum: The smallest size to try.
+        on: Which failures to try again after, in place of the usual ones: an exception class, a
+            tuple of them, or a function that takes the exception.
+        before_retry: Called as `before_retry(error, attempt)` before each new attempt, to undo
+            half-done work.
+
+    Raises:
+        OutOfMemoryError: From the decorated function, if even `minimum` does not fit.
+        TypeError: An argument has the wrong type, or the function is a generator or lacks the
+            parameter.
+        ValueError: `minimum`, or the size in a call, is below 1.
     """
     if not isinstance(name, str):
         raise TypeError('name the argument to halve, as in @shrink_on_oom("batch_size")')
@@ -118,9 +132,23 @@ def map_batches(
     on: On | None = None,
     before_retry: BeforeRetry | None = None,
 ) -> Iterator[_R]:
-    """Yield `function(batch)` for slices of a sequence, array or tensor, in order.
+    """Yield `function(batch)` for slices of `items`, in order.
 
     A batch that runs out of memory is halved, and later batches keep the size that fitted.
+
+    Args:
+        function: Does the work for one batch. It may not be async or a generator.
+        items: A sequence, array or tensor.
+        size: The number of items in the first batch.
+        on: Which failures to try again after, in place of the usual ones: an exception class, a
+            tuple of them, or a function that takes the exception.
+        before_retry: Called as `before_retry(error, attempt)` before each new attempt, to undo
+            half-done work.
+
+    Raises:
+        OutOfMemoryError: Even a batch of one item does not fit.
+        TypeError: An argument has the wrong type.
+        ValueError: `size` is below 1.
     """
     deferred = (is_async, is_generator, is_async_generator)
     if not callable(function) or any(test(function) for test in deferred):

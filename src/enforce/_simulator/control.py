@@ -45,10 +45,16 @@ class SimulatedGpu:
         return int(self._library.enforce_simulator_allocated())
 
     def fault(self, status: Status, *, kernel: str = "") -> None:
-        """Make each kernel whose name holds `kernel`, in any letter case, fail with this status.
+        """Make kernels fail.
 
-        `status` is a status's name, number, enum or class, or a kind. A fatal one arrives at the
-        next wait, and stays. Any other refuses the launch.
+        Args:
+            status: A status's name, number, enum or class, or a kind. A fatal one arrives at the
+                next wait, and stays. Any other refuses the launch.
+            kernel: Fail each kernel whose name holds this text, in any letter case. The default is
+                every kernel.
+
+        Raises:
+            ValueError: `status` is not a failure of this GPU's runtime.
         """
         fault = read_fault(kernel, status, self._platform)
         self._library.enforce_simulator_plan_fault(kernel.encode(), fault.code, fault.is_fatal)
