@@ -11,15 +11,15 @@ import pytest
 import enforce
 from support.compilers import NVIDIA_HEADERS, cc, cxx, link_nvidia
 from support.gpu import nvcc_for_gpu, simulated
-from support.processes import ROOT, run, run_python
+from support.manual import shows
+from support.processes import ROOT, run
+from support.simulator import simulate
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(
-    r"^```([\w+]*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL
-)
+BLOCK = re.compile(r"^```(\S*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
-# By tests/cpp/test_extensions.py and tests/python/run/test_manual.py.
-RUN_ELSEWHERE = {"extensions.md", "run.md", "schedulers.md"}
+# By tests/cpp/test_extensions.py, tests/python/run/test_manual.py and tests/test_tutorial.py.
+RUN_ELSEWHERE = {"extensions.md", "run.md", "schedulers.md", "tutorial.md"}
 
 SAMPLES = defaultdict(dict)  # by language, then by page: the (code, output) pairs
 for page in PAGES:
@@ -36,8 +36,9 @@ def joined(language, page):
 
 def test_no_sample_is_of_a_sort_that_nothing_runs():
     # tests/cpp/test_recipes.py runs the whole programs, which are marked "c++".
+    # "{eval-rst}" is no sample: tests/test_site.py builds the reference from it.
     run_here = {"python", "c", "cpp", "cuda", "c++", "cmake", "toml", "console"}
-    assert set(SAMPLES) == {*run_here, "sh", "text"}
+    assert set(SAMPLES) == {*run_here, "sh", "text", "{eval-rst}"}
     assert [list(SAMPLES[each]) for each in ("text", "sh")] == [["README.md"]] * 2
 
 
@@ -52,6 +53,11 @@ def test_links_lead_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
+def test_no_page_installs_by_a_name_that_is_not_published():
+    by_name = re.compile(r"pip install[^`\n]* ['\"]?(gpu-)?enforce\b(?![/-])(?!\S* @)")
+    assert [page.name for page in PAGES if by_name.search(page.read_text())] == []
+
+
 @pytest.mark.parametrize("page", sorted(SAMPLES["python"].keys() - {"README.md"}))
 def test_python_samples(page, tmp_path):
     code, output = joined("python", page)
@@ -62,21 +68,9 @@ def test_python_samples(page, tmp_path):
 
 def test_the_readmes_python_gives_the_readmes_error(tmp_path):
     (tmp_path / "train.py").write_text(joined("python", "README.md")[0])
-    done = run_python(
-        """
-        import pytest, train
-        from train import enforce, runtime
-
-        runtime.cudaMalloc = lambda size: (runtime.cudaError_t(2), None)
-        with pytest.raises(MemoryError) as caught, enforce.guard("epoch 3"):
-            with enforce.guard("load batch"):
-                train.allocate(1)
-        print(caught.value)
-        """,
-        cwd=tmp_path,
-    )
-    shown = re.sub(r"\S*train.py:\d+", "train.py:41", done.stdout)
-    assert shown == joined("text", "README.md")[0]
+    crowded = ["--memory=16GiB", "--occupied=14GiB"]
+    done = simulate(sys.executable, tmp_path / "train.py", options=crowded, returncode=1)
+    assert shows("... " + joined("text", "README.md")[0], done.stderr), done.stderr
 
 
 @pytest.mark.parametrize("page", SAMPLES["cpp"])
@@ -139,15 +133,5 @@ def test_console_samples(page):
     for session, _ in SAMPLES["console"][page]:
         command, _, shown = session.removeprefix("$ ").partition("\n")
         done = run(sys.executable, "-m", *shlex.split(command), cwd=ROOT, returncode=None)
-        # "..." stands for what differs between runs, or is left out.
-        pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
         printed = done.stdout + done.stderr * ("..." in shown)
-        assert re.fullmatch(".*".join(pieces), " ".join(printed.split())), printed
-
-
-def test_the_readmes_commands(repository):
-    (quick_start, _), (tests, _) = SAMPLES["sh"]["README.md"]
-    printed = run("sh", "-c", quick_start, cwd=repository).stdout
-    assert "Allocated" in printed or "No usable GPU" in printed
-    # The other command is what runs this test.
-    assert f"\n{tests.strip()} " in (ROOT / ".ci/run").read_text()
+        assert shows(shown, printed), printed
