@@ -54,4 +54,4 @@ def test_the_readmes_commands(quick_start):
 @pytest.mark.usefixtures("quick_start")
 def test_the_tutorial_runs_as_written(repository, tmp_path):
     follow_the_tutorial(repository, tmp_path)
-    assert (repository / "tutorial/report/verdict.json").exists()
+    assert (repository.parent / "enforce-tutorial/report/verdict.json").exists()

@@ -27,6 +27,7 @@ include_patterns = ["README.md", "CHANGELOG.md", "docs/**.md"]
 exclude_patterns = [".*", "build"]
 
 myst_heading_anchors = 4
+smartquotes = False  # they would make a dash of an option's `--`
 
 default_role = "literal"
 autodoc_default_options = {"show-inheritance": True}
