@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from os.path import basename
+from pathlib import Path
 
 from enforce._base.text import shorten
 from enforce._watch.environment import LIBRARY
@@ -22,7 +23,10 @@ _GLUE = re.compile(
     r"(?:^|::)(?:__device_stub_|__wrapper__|__cudaLaunch)|^(?:cuda|hip)[A-Z]\w+(?:<|$)|^_start$"
 )
 _CPP_HEADERS = "/include/c++/"
-_LIBRARY_FILE = re.compile(r"/(?:site|dist)-packages/|/lib(?:64)?/python\d|^<(?:frozen |shim)")
+_OUR_FOLDER = re.escape(f"{Path(__file__).parents[1]}/")  # in an editable install too
+_LIBRARY_FILE = re.compile(
+    rf"/(?:site|dist)-packages/|/lib(?:64)?/python\d|^<(?:frozen |shim)|^{_OUR_FOLDER}"
+)
 _ANONYMOUS = "(anonymous namespace)::"
 _QUALIFIERS = re.compile(r" (?:const\b|volatile\b|&+|\[clone .*)|::\{lambda.*")
 _BRACKETS = re.compile(r"<[^<>]*>|(?<!\boperator)\([^()]*\)")
