@@ -17,8 +17,6 @@ OPTIONS = [line for line in PUBLIC if line.startswith("enforce ")]
 NAMES = [line.removeprefix("class ").partition("(")[0] for line in PUBLIC if line not in OPTIONS]
 FUNCTIONS = [line.partition("(")[0] for line in PUBLIC if re.match(r"enforce\.\S+\(", line)]
 METHODS = ["enforce.training.MicroBatches", "enforce.training.MicroBatches.backward"]
-# Their docstrings give this in prose.
-IN_PROSE = {"enforce.probe", "enforce.require_gpu"}
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +72,7 @@ def test_each_cpp_macro_says_what_it_throws(site):
     assert [name for name, text in checks.items() if "throws" not in text.lower()] == []
 
 
-@pytest.mark.parametrize("name", sorted({*FUNCTIONS, *METHODS} - IN_PROSE))
+@pytest.mark.parametrize("name", [*FUNCTIONS, *METHODS])
 def test_a_function_documents_its_arguments_and_what_it_raises(name):
     function = pkgutil.resolve_name(name)
     text = inspect.getdoc(function)

@@ -13,15 +13,25 @@ from enforce._raising.call_site import caller
 
 
 def probe() -> Machine:
-    """What CUDA and HIP see on this machine. It asks in child processes, for 30 s at most."""
+    """What CUDA and HIP see on this machine. It asks in child processes, for 30 s at most.
+
+    Raises:
+        ValueError: `ENFORCE_BACKEND` or `ENFORCE_ARCH` has a bad value.
+    """
     return survey(with_torch=True).machine
 
 
 def require_gpu(backend: str | None = None, *, min_arch: str | None = None) -> Device:
-    """The first usable GPU. Otherwise raises the error of the cause, such as `DriverError`.
+    """Return the first usable GPU.
 
-    `backend` is "cuda" or "hip". `min_arch`, such as "sm_80" or "gfx90a", implies its backend.
-    With a suffix it means what it does to nvcc: "sm_90a" is 9.0 alone, and "sm_100f" its family.
+    Args:
+        backend: "cuda" or "hip". The default is either.
+        min_arch: The oldest architecture that will do, such as "sm_80" or "gfx90a". A suffix means
+            what it does to nvcc: "sm_90a" is 9.0 alone, and "sm_100f" is its family.
+
+    Raises:
+        GpuError: There is no such GPU. The class gives the cause, as `DriverError` does.
+        ValueError: An argument, `ENFORCE_BACKEND` or `ENFORCE_ARCH` has a bad value.
     """
     __tracebackhide__ = True
     name = None if backend is None else given_platform("backend", backend)
