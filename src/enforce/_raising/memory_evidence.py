@@ -36,22 +36,25 @@ _LEADING_HINTS = (
 _PINS_HOST_MEMORY = r"(?:\A(?:\w+\.)*|\) from )(?:cu|hip)\w*Host"
 
 
-class not_measuring:
-    """A block for a retry's later attempts, of which only the last one's error is shown."""
+class Pause:
+    """While it lasts, this task or thread does not measure. A retry shows only its last error."""
 
-    def __enter__(self) -> None:
+    _is_on = False
+
+    def begin(self) -> None:
         self._outer, self._is_on = _pause.get(), True
         _pause.set(self)
 
-    def __exit__(self, *_: object) -> None:
-        self._is_on = False  # a task that began in the block has its own copy of the context
-        _pause.set(self._outer)
+    def end(self) -> None:
+        if self._is_on:
+            self._is_on = False  # a task that began meanwhile has its own copy of the context
+            _pause.set(self._outer)
 
     def __bool__(self) -> bool:
         return self._is_on
 
 
-_pause: ContextVar[not_measuring | None] = ContextVar("enforce_memory_pause", default=None)
+_pause: ContextVar[Pause | None] = ContextVar("enforce_memory_pause", default=None)
 
 
 def measure(error: Error, adopted: BaseException | None) -> Fields:

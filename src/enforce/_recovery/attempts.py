@@ -4,7 +4,6 @@ import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from enforce._base.callables import is_async
@@ -15,7 +14,7 @@ from enforce._base.text import shorten, text_of
 from enforce._errors import headline
 from enforce._raising.adoption import adopt, annotate, gather_late, raise_instead
 from enforce._raising.finding import error_behind, holds_for_every_failure
-from enforce._raising.memory_evidence import not_measuring
+from enforce._raising.memory_evidence import Pause
 from enforce._raising.reporting import log_error
 from enforce._recovery.freeing import collect_garbage, empty_caches
 from enforce._recovery.streams import stream_in
@@ -75,12 +74,13 @@ class Rules:
 
 class Attempts(ABC):
     """The attempts at one call. After a failure, call `goes_on`, then outside the handler
-    `prepare`.
+    `prepare`. However they end, end the `pause`.
     """
 
     def __init__(self, rules: Rules, name: str) -> None:
         self._rules, self._name = rules, name
         self.made = 0
+        self.pause = Pause()
         self.delay = 0.0
         self.may_give_up_late = False
         self._plan = self._dropped_traceback = ""
@@ -90,19 +90,15 @@ class Attempts(ABC):
     def plan_next(self) -> str | None:
         """Get ready for another attempt and say what it will be, or give None if there is none."""
 
-    def running(self) -> AbstractContextManager[None]:
-        """Round an attempt. After the first, its error gathers evidence only if it is the last."""
-        return not_measuring() if self.made else nullcontext()
-
     def goes_on(self, exception: Exception, function: Callable[..., Any], *given: object) -> bool:
         """Whether to try again. If not, the caller re-raises, or this raises the adopted form.
 
         `given` holds the arguments with which `function` has failed.
         """
         __tracebackhide__ = True
-        with self.running():
-            failure = adopt(exception)
         self.made += 1
+        failure = adopt(exception)
+        self.pause.end()
         assert isinstance(failure, Exception)
         wanted = not _is_beyond_retrying(failure) and self._rules.accepts(failure)
         if wanted and (plan := self.plan_next()) and self._can_repeat(failure, function, given):
@@ -157,6 +153,7 @@ class Attempts(ABC):
 
     def prepare(self) -> object:
         """Free what the failed attempt held. Gives what `before_retry` returned."""
+        self.pause.begin()
         failure, failures, self._failures = self._failures[-1], self._failures, self._failures[-1:]
         error = error_behind(failure)
         said = headline(error) if error else f"{type(failure).__name__}: {text_of(failure)}"

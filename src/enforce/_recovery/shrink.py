@@ -169,19 +169,21 @@ def _batches(function: Callable[[Any], _R], items: Any, size: int, rules: Rules)
     while start < total:
         attempts = _Halving(rules, site.names[1], "the batch", min(size, total - start), 1)
         results: list[_R] = []
-        while not results:
-            batch = None
-            try:
-                if injection.injector:
-                    site.enter()
-                with attempts.running():
+        try:
+            while not results:
+                batch = None
+                try:
+                    if injection.injector:
+                        site.enter()
                     results.append(function(batch := items[start : start + attempts.size]))
-            except Exception as exception:
-                if not attempts.goes_on(exception, function, batch):
-                    raise
-            del batch
-            if not results:
-                attempts.prepare_at_once()
+                except Exception as exception:
+                    if not attempts.goes_on(exception, function, batch):
+                        raise
+                del batch
+                if not results:
+                    attempts.prepare_at_once()
+        finally:
+            attempts.pause.end()
         if isinstance(results[0], CoroutineType):
             results[0].close()
             raise TypeError(_NOT_AT_ONCE.format(function))

@@ -59,45 +59,30 @@ def _wrap_function(
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         attempts = begin(args, kwargs) if begin_first else None
         try:
-            return attempt(function, args, kwargs, site, None)
-        except _ReturnedCoroutine as exception:
-            attempts = attempts or begin(args, kwargs)
-            return take_over(
-                exception.args[0], partial(_await_attempts, function, site, attempts, args, kwargs)
-            )
-        except Exception as exception:
-            attempts = attempts or begin(args, kwargs)
-            if not attempts.goes_on(exception, function, args, kwargs):
-                raise
-        return _repeat(function, site, attempts, args, kwargs)
+            while True:
+                try:
+                    return attempt(function, args, kwargs, site, None)
+                except _ReturnedCoroutine as exception:
+                    attempts = attempts or begin(args, kwargs)
+                    return take_over(
+                        exception.args[0],
+                        partial(_await_attempts, function, site, attempts, args, kwargs),
+                    )
+                except Exception as exception:
+                    attempts = attempts or begin(args, kwargs)
+                    if not attempts.goes_on(exception, function, args, kwargs):
+                        raise
+                attempts.prepare_at_once()
+                attempts.give_up_if_late(attempts.delay)
+                if attempts.delay:
+                    time.sleep(attempts.delay)
+                    attempts.give_up_if_late()
+                args, kwargs = attempts.arguments(args, kwargs)
+        finally:
+            if attempts is not None:
+                attempts.pause.end()
 
     return wrapper
-
-
-def _repeat(
-    function: Callable[..., Any],
-    site: Checkpoint,
-    attempts: CallAttempts,
-    args: tuple[Any, ...],
-    kwargs: dict[str, Any],
-) -> Any:
-    """Go on from an attempt that has failed."""
-    while True:
-        attempts.prepare_at_once()
-        attempts.give_up_if_late(attempts.delay)
-        if attempts.delay:
-            time.sleep(attempts.delay)
-            attempts.give_up_if_late()
-        args, kwargs = attempts.arguments(args, kwargs)
-        try:
-            with attempts.running():
-                return attempt(function, args, kwargs, site, None)
-        except _ReturnedCoroutine as exception:
-            rest = partial(_await_attempts, function, site, attempts, args, kwargs)
-            return take_over(exception.args[0], rest)
-        except Exception as exception:
-            if not attempts.goes_on(exception, function, args, kwargs):
-                raise
 
 
 def _wrap_coroutine(
@@ -125,24 +110,26 @@ async def _await_attempts(
     pending: Awaitable[Any] | None,
 ) -> Any:
     """Go on from an attempt that is `pending` or, with none, from one that has failed."""
-    while True:
-        if pending is None:
-            await _pause(attempts)
-            args, kwargs = attempts.arguments(args, kwargs)
-        try:
-            with attempts.running():
+    try:
+        while True:
+            if pending is None:
+                await _wait(attempts)
+                args, kwargs = attempts.arguments(args, kwargs)
+            try:
                 if pending is None:
                     site.enter()
                     pending = function(*args, **kwargs)
                 # A plain function need not give a coroutine each time.
                 return settle(await pending if inspect.isawaitable(pending) else pending, site)
-        except Exception as exception:
-            if not attempts.goes_on(exception, function, args, kwargs):
-                raise
-        pending = None
+            except Exception as exception:
+                if not attempts.goes_on(exception, function, args, kwargs):
+                    raise
+            pending = None
+    finally:
+        attempts.pause.end()
 
 
-async def _pause(attempts: CallAttempts) -> None:
+async def _wait(attempts: CallAttempts) -> None:
     import asyncio
 
     if inspect.isawaitable(outcome := attempts.prepare()):
