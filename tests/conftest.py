@@ -44,6 +44,7 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _forget_fatal_errors():
+    first_fatal._first.clear()  # collecting the tests may have made one
     yield
     first_fatal._first.clear()
 

@@ -1,6 +1,7 @@
 """Which of the failures that stand is the one that the others followed from."""
 
 from functools import cmp_to_key
+from itertools import groupby
 
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Fate, Finding
@@ -19,7 +20,8 @@ _WAITS = (Precedence.LOST_PEER, Precedence.WAITING)
 
 def in_order(live: list[Finding], job: Evidence) -> list[Finding]:
     """The root cause first."""
-    ordered = sorted(sorted(live, key=cmp_to_key(_by_time)), key=_weight, reverse=True)
+    weighed = groupby(sorted(live, key=_weight, reverse=True), key=_weight)
+    ordered = [each for _, equals in weighed for each in _earliest_first(list(equals))]
     # Only what outranks the root needs explaining, so the search stops at the first that stands.
     for this in ordered:
         others = [each for each in ordered if each is not this]
@@ -41,6 +43,13 @@ def _weight(finding: Finding) -> tuple[bool, Precedence, bool, bool, bool, bool]
     )
     is_a_sure_cause = is_sure and order >= Precedence.CAUSE
     return is_a_sure_cause, order, first.is_agreed, is_recorded, has_words, has_facts
+
+
+def _earliest_first(equals: list[Finding]) -> list[Finding]:
+    """One with no time keeps its place in the order of reading, and cannot reorder the others."""
+    equals.sort(key=lambda each: each.first.record.position)
+    timed = iter(sorted((e for e in equals if e.first.record.time), key=cmp_to_key(_by_time)))
+    return [next(timed) if each.first.record.time else each for each in equals]
 
 
 def _by_time(a: Finding, b: Finding) -> int:

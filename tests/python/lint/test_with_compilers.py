@@ -87,7 +87,7 @@ def test_it_agrees_with_clang_tidy_on_every_function_of_the_runtime(command):
 
 
 def test_each_of_cubs_device_wide_functions_returns_a_status():
-    folder = next(each for root in NVIDIA_INCLUDES for each in root.glob("**/cub/device"))
+    folder = nvidia_header("cccl/cub/device")
     found = set()
     for header in folder.glob("device_*.cuh"):
         code = re.sub(r"//.*|(?s:/\*.*?\*/)", "", header.read_text())
