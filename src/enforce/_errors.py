@@ -139,7 +139,7 @@ class Error(Exception):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as data that `json.dumps` takes. It never raises."""
-        known = circumstances_of(self)
+        known = {name: _circumstance(self, name) for name in CIRCUMSTANCES}
         return {
             "format": RECORD_FORMAT,
             "kind": str(self.kind),
@@ -375,10 +375,6 @@ def title(error: Error) -> str:
 
 def headline(error: Error) -> str:
     return f"{title(error)}: {error.summary}"
-
-
-def circumstances_of(error: Error) -> dict[str, Any]:
-    return {name: _circumstance(error, name) for name in CIRCUMSTANCES}
 
 
 def _circumstance(error: Error, name: str) -> Any:

@@ -46,7 +46,7 @@ def outside_frame() -> tuple[FrameType | None, int]:
     """The innermost frame outside this package, and its `stacklevel` from our caller."""
     frame: FrameType | None = sys._getframe(1)
     level = 1
-    while frame is not None and _is_ours(frame.f_globals.get("__name__")):
+    while frame is not None and _package(frame) == "enforce":
         frame, level = frame.f_back, level + 1
     return frame, level
 
@@ -60,10 +60,6 @@ def raised_at(traceback: TracebackType | None, library: str) -> Location | None:
             found = Location(frame.f_code.co_filename, traceback.tb_lineno, frame.f_code.co_name)
         traceback = traceback.tb_next
     return found
-
-
-def _is_ours(module: object) -> bool:
-    return module == "enforce" or (isinstance(module, str) and module.startswith("enforce."))
 
 
 def _package(frame: FrameType) -> str:

@@ -3,10 +3,9 @@
 import re
 
 from enforce._base.message import join_present
-from enforce._base.state import Basis
 from enforce._binaries.explanation import explain
 from enforce._binaries.fit import Fit
-from enforce._errors import Error, Fields, basis_of, is_a_gpu_packages
+from enforce._errors import Error, Fields
 
 _PLATFORMS = {"cuda": "cuda", "cuda_driver": "cuda", "hip": "hip"}
 _UNSUPPORTED_PTX_VERSION = 222
@@ -17,7 +16,7 @@ _OPENING = "This card is "
 
 def look_for_code(error: Error) -> Fields:
     platform = _PLATFORMS.get(error.library or "")
-    if platform is None or not (basis_of(error) is Basis.status or is_a_gpu_packages(error)):
+    if platform is None:
         return {}
     lacking: tuple[Fit, ...] = (Fit.no_code, Fit.for_others, Fit.unknown)
     if error.library == "cuda_driver" or _LOADS_CODE.search(error.call or ""):

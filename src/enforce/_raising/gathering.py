@@ -1,14 +1,17 @@
 """The evidence that an error looks up on the spot, which only some kinds have."""
 
 from enforce._base.log import best_effort
+from enforce._base.state import Basis
 from enforce._base.taxonomy import Kind
-from enforce._errors import Error, amend, is_injected
+from enforce._errors import Error, amend, basis_of, is_a_gpu_packages, is_injected
 from enforce._raising.memory_evidence import measure
 
 
 def gather(error: Error, adopted: BaseException | None = None) -> None:
     """`adopted` is the framework's exception, if the error stands for one."""
-    if is_injected(error):
+    # Text that no GPU package raised may be about another machine's card.
+    is_hearsay = basis_of(error) is not Basis.status and not is_a_gpu_packages(error)
+    if is_hearsay or is_injected(error):
         return
     if error.kind is Kind.out_of_memory:
         with best_effort("asking who holds the memory"):

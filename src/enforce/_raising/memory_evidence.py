@@ -7,10 +7,9 @@ from contextvars import ContextVar
 from enforce._base import message
 from enforce._base.chains import walk
 from enforce._base.memory import Memory
-from enforce._base.state import Basis
 from enforce._base.text import text_of
 from enforce._catalog.registry import LIBRARIES, Platform
-from enforce._errors import Error, Fields, basis_of, is_a_gpu_packages
+from enforce._errors import Error, Fields
 from enforce._frameworks import card_memory, context, stated_memory
 from enforce._frameworks.loaded_libraries import is_started
 
@@ -59,9 +58,8 @@ _pause: ContextVar[Pause | None] = ContextVar("enforce_memory_pause", default=No
 
 def measure(error: Error, adopted: BaseException | None) -> Fields:
     """`adopted` is the framework's exception, if the error stands for one."""
-    is_hearsay = basis_of(error) is not Basis.status and not is_a_gpu_packages(error)
     facts = LIBRARIES[error.library].facts if error.library in LIBRARIES else None
-    if _pause.get() or is_hearsay or (facts and not facts.uses_current_device):
+    if _pause.get() or (facts and not facts.uses_current_device):
         return {}
     said = "\n".join(map(text_of, walk(adopted)))
     if re.search(_PINS_HOST_MEMORY, f"{error.call}\n{error.detail}\n{said}"):
