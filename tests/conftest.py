@@ -16,11 +16,18 @@ NO_GPU = "this machine has no NVIDIA GPU"
 
 
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests marked `full`")
     parser.addoption(
         "--strict-skips",
         action="store_true",
         help="fail a test that is skipped for any reason but a missing GPU",
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
 
 
 @pytest.fixture(scope="session")
