@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18...4.0)
-project(enforce VERSION 0.2.0 LANGUAGES NONE)
+project(enforce VERSION 0.3.0 LANGUAGES NONE)
 # Enabled only here, C++ would break a parent project that has only CUDA.
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   enable_language(CXX)

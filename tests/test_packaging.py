@@ -126,7 +126,7 @@ def test_cmake_finds_both_targets_in_a_fresh_install(installed, tmp_path):
         """
         cmake_minimum_required(VERSION 3.18)
         project(user CXX)
-        find_package(enforce 0.2 REQUIRED)
+        find_package(enforce 0.3 REQUIRED)
         foreach(target enforce compiled)
           add_executable(with_${target} main.cpp)
           target_link_libraries(with_${target} enforce::${target})
@@ -159,7 +159,7 @@ def test_the_example_extension_builds_against_the_wheel(installed, tmp_path):
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory", "FetchContent"])
 def test_cmake_projects_take_it_with_no_python(way, repository, tmp_path):
     taking = {
-        "find_package": f"find_package(enforce 0.2 REQUIRED HINTS {tmp_path}/prefix)",
+        "find_package": f"find_package(enforce 0.3 REQUIRED HINTS {tmp_path}/prefix)",
         "add_subdirectory": f"add_subdirectory({repository} enforce)",
         "FetchContent": "include(FetchContent)\n"
         f"FetchContent_Declare(enforce GIT_REPOSITORY {repository.as_uri()} GIT_TAG main)\n"

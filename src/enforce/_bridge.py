@@ -15,7 +15,7 @@ from enforce._raising import first_fatal
 from enforce._raising.announcing import announce
 from enforce._raising.first_fatal import Record
 
-RELEASE = 2  # ENFORCE_VERSION / 100: major and minor
+RELEASE = 3  # ENFORCE_VERSION / 100: major and minor
 
 REBUILD = (
     "This extension was built with the C++ headers of another release of enforce than the one "

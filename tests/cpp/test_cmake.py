@@ -28,7 +28,7 @@ def prefix(tmp_path_factory):
 
 def taking(way, prefix):
     if way == "find_package":
-        return f"find_package(enforce 0.2 REQUIRED HINTS {prefix})\n" * 2
+        return f"find_package(enforce 0.3 REQUIRED HINTS {prefix})\n" * 2
     return f"""add_subdirectory({ROOT} enforce)
         get_directory_property(enforce_VERSION DIRECTORY {ROOT} DEFINITION PROJECT_VERSION)"""
 

@@ -2,4 +2,4 @@
 #pragma once
 
 /// major * 10000 + minor * 100 + patch
-#define ENFORCE_VERSION 200
+#define ENFORCE_VERSION 300
