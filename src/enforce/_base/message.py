@@ -1,6 +1,7 @@
 """The layout and fixed sentences of a message. The generator hands the sentences to C++."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from enforce._base.taxonomy import Recovery
 
@@ -58,10 +59,15 @@ _NEXT_LINE = "\n" + " " * _VALUE_COLUMN
 def format_rows(rows: Iterable[tuple[str, object]]) -> list[str]:
     """Lay out the rows that are not empty, with each value's later lines under its first."""
     return [
-        f"  {name}:".ljust(_VALUE_COLUMN) + str(value).replace("\n", _NEXT_LINE)
+        _label(name) + text.replace("\n", _NEXT_LINE)
         for name, value in rows
-        if value is not None and value != ""
+        if value is not None and (text := str(value))
     ]
+
+
+@lru_cache(maxsize=64)
+def _label(name: str) -> str:
+    return f"  {name}:".ljust(_VALUE_COLUMN)
 
 
 def join_present(separator: str, *parts: str | None) -> str | None:

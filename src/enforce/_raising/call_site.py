@@ -36,17 +36,14 @@ def caller() -> CallSite:
         return CallSite(None, None)
     code = frame.f_code
     linecache.lazycache(code.co_filename, frame.f_globals)
-    return CallSite(
-        Location(code.co_filename, frame.f_lineno, code.co_name),
-        _expression_at(code, code.co_filename, frame.f_lasti),
-    )
+    return _site_at(code, code.co_filename, frame.f_lineno, frame.f_lasti)
 
 
 def outside_frame() -> tuple[FrameType | None, int]:
     """The innermost frame outside this package, and its `stacklevel` from our caller."""
     frame: FrameType | None = sys._getframe(1)
     level = 1
-    while frame is not None and _package(frame) == "enforce":
+    while frame is not None and _package(str(frame.f_globals.get("__name__"))) == "enforce":
         frame, level = frame.f_back, level + 1
     return frame, level
 
@@ -56,18 +53,23 @@ def raised_at(traceback: TracebackType | None, library: str) -> Location | None:
     found = None
     while traceback is not None:
         frame = traceback.tb_frame
-        if _package(frame) not in ("enforce", library):
+        if _package(str(frame.f_globals.get("__name__"))) not in ("enforce", library):
             found = Location(frame.f_code.co_filename, traceback.tb_lineno, frame.f_code.co_name)
         traceback = traceback.tb_next
     return found
 
 
-def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+@lru_cache(maxsize=1024)
+def _package(module: str) -> str:
+    return module.partition(".")[0]
 
 
 # Code objects compare equal across files, so the file is part of the key.
 @lru_cache(maxsize=1024)
+def _site_at(code: CodeType, file: str, line: int, instruction: int) -> CallSite:
+    return CallSite(Location(file, line, code.co_name), _expression_at(code, file, instruction))
+
+
 def _expression_at(code: CodeType, file: str, instruction: int) -> Expression | None:
     first, last, start, end = next(islice(code.co_positions(), instruction // 2, None))
     if first is None or last is None or start is None or end is None:
