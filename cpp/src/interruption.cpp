@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "module.hpp"
+#include "threads.hpp"
 
 namespace py = pybind11;
 
@@ -20,7 +21,7 @@ struct Thread {
 
 // Changes what is known of a thread, and has the exception raised there if it is now due.
 void update(ThreadId id, const std::function<void(Thread&)>& change, bool is_raised = false) {
-  static std::mutex lock;
+  static Mutex lock;
   static auto& threads = *new std::map<ThreadId, Thread>;
   const std::scoped_lock held(lock);
   Thread& thread = threads[id];

@@ -6,25 +6,34 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <utility>
 
 #include "module.hpp"
+#include "threads.hpp"
 
 namespace py = pybind11;
 
 namespace {
 
-// Objects by identity, so that a lookup costs the same for any library.
+// Objects by identity, so that a lookup costs the same for any library. A lookup takes no lock.
 class IdentitySet {
  public:
   bool contains(PyObject* status) const { return slots_[find(status)] == status; }
 
   void add(PyObject* status) {
+    const std::scoped_lock held(writing_);
     // A sparse table keeps probes short. What does not fit is still checked, in Python.
     if (size_ < kSlots / 4 && !contains(status)) {
       slots_[find(status)] = Py_NewRef(status);
       ++size_;
     }
+  }
+
+  void clear() {
+    const std::scoped_lock held(writing_);
+    for (auto& slot : slots_) slot = nullptr;
+    size_ = 0;
   }
 
  private:
@@ -36,8 +45,9 @@ class IdentitySet {
     return slot;
   }
 
-  std::array<PyObject*, kSlots> slots_{};
+  std::array<Shared<PyObject*>, kSlots> slots_{};
   std::size_t size_ = 0;
+  Mutex writing_;
 };
 
 // These references are never released, so checks still work while the interpreter exits.
@@ -50,7 +60,7 @@ PyObject* settle_method = nullptr;
 PyObject* enter_method = nullptr;
 PyObject* adopt_method = nullptr;
 PyObject* zero = nullptr;
-bool intercepted = false;
+Shared<bool> intercepted = false;
 thread_local int errno_after_call = 0;
 
 PyObject* status_of(PyObject* result) {
@@ -110,7 +120,9 @@ __attribute__((noinline)) PyObject* settle_further(PyObject* result, PyObject* s
   // A named tuple is looked into as well, and comes back whole.
   const bool packed = PyTuple_Check(result) && PyTuple_GET_SIZE(result) > 0;
   PyObject* first = packed ? PyTuple_GET_ITEM(result, 0) : result;
-  if (successes.contains(first) || !may_be_status(first, plain_success)) return result;
+  // Any other result has been looked up already, and another thread may since have added it.
+  const bool is_named_success = packed && !PyTuple_CheckExact(result) && successes.contains(first);
+  if (is_named_success || !may_be_status(first, plain_success)) return result;
   errno_after_call = errno;
   PyObject* settled = PyObject_CallMethodOneArg(site, settle_method, result);
   Py_DECREF(result);
@@ -336,7 +348,7 @@ void bind_success_path(py::module_& module) {
   });
   module.def("make_attempt", make_attempt);
   module.def("remember_success", [](py::handle status) { successes.add(status.ptr()); });
-  module.def("forget_successes", [] { successes = {}; });
+  module.def("forget_successes", [] { successes.clear(); });
   module.def("remember_status_type", [](py::handle type) { other_status_types.add(type.ptr()); });
   module.def("set_intercepted", [](bool on) { intercepted = on; });
   module.def("count_loads", count_loads);

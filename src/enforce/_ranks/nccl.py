@@ -1,5 +1,6 @@
 """PyTorch's NCCL backend, which only queues its work, and counts only a part of it."""
 
+import ctypes
 import json
 import os
 import sys
@@ -8,8 +9,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from enforce import _native
 from enforce._base.log import best_effort
+from enforce._base.paths import beside_native_module
 from enforce._ranks.channels import Backend, side_by_side
 from enforce._ranks.graphs import graphs
 from enforce._ranks.verdict import Verdict
@@ -44,7 +45,7 @@ class Nccl(Backend):
     def __init__(self, backend: Any, group_name: str) -> None:
         super().__init__(getattr(backend, "wrapped_pg", backend))
         self._group_name = group_name
-        _native.delay_watchdogs_abort()
+        ctypes.CDLL(beside_native_module("lib/enforce_watchdog.so")).delay_watchdogs_abort()
         graphs.watch()
 
     def launched(self) -> int:
