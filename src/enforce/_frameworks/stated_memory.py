@@ -2,9 +2,10 @@
 
 import re
 
-from enforce._base.memory import Memory, Pool
+from enforce._base.memory import Memory, Pool, Process
 
 _SIZE = r"(\d[\d,]{0,24}(?:\.\d+)?) ?(?:([KMGT])i?B|bytes)\b"
+_FREE = rf"of which {_SIZE} is free"
 _ROUNDING = 1 << 24  # PyTorch gives hundredths of a GiB
 
 
@@ -27,9 +28,38 @@ def pool_in(text: str) -> Pool | None:
     return None if held is None else Pool("CuPy", held, 0)
 
 
+def memory_in(text: str) -> Memory | None:
+    """PyTorch's whole account of the card, for a reader that cannot ask the driver."""
+    total = _size_in(rf"total capac\w+ of {_SIZE}", text)
+    if not total:
+        return None
+    free, pool = _size_in(_FREE, text) or 0, pool_in(text)
+    own = _size_in(rf"this process has {_SIZE}", text)
+    listed = re.findall(rf"Process (\d{{1,10}}) has {_SIZE} memory in use", text)
+    others = [Process(int(pid), None, _bytes(*size)) for pid, *size in listed]
+    if others and own is None:
+        # In a container PyTorch takes itself for another, and the nearest in size is it.
+        pooled = pool.in_use + pool.cached if pool else 0
+        itself = min(others, key=lambda each: abs(each.size - pooled))
+        others.remove(itself)
+        own = itself.size
+    return Memory(total, free, own, tuple(others), pools=(pool,) if pool else ())
+
+
+def would_help(size: int, memory: Memory, request: int | None) -> bool:
+    """Whether so much is a real share of the card, and with it free the request would have fit."""
+    if request is None:
+        return size > max(memory.free, memory.total // 4)
+    return size > memory.total // 10 and size + memory.free >= request
+
+
+def is_mostly_own(memory: Memory) -> bool:
+    return max(memory.own or 0, sum(pool.in_use for pool in memory.pools)) > memory.total // 2
+
+
 def as_stated(memory: Memory, text: str) -> Memory:
     """By the time that an exception is adopted, the frames that it left may have freed much."""
-    free, stated = _size_in(rf"of which {_SIZE} is free", text), pool_in(text)
+    free, stated = _size_in(_FREE, text), pool_in(text)
     if free is not None and memory.free - free > _ROUNDING:
         own = None if memory.own is None else memory.own + memory.free - free
         memory = memory._replace(free=free, own=own)
@@ -44,6 +74,8 @@ def as_stated(memory: Memory, text: str) -> Memory:
 
 def _size_in(pattern: str, text: str) -> int | None:
     found = re.search(pattern, text)
-    if found is None:
-        return None
-    return int(float(found[1].replace(",", "")) * (1 << 10 * " KMGT".index(found[2] or " ")))
+    return found and _bytes(*found.groups())
+
+
+def _bytes(number: str, unit: str | None) -> int:
+    return int(float(number.replace(",", "")) * (1 << 10 * " KMGT".index(unit or " ")))
