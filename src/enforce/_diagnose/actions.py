@@ -1,13 +1,13 @@
 """What to do about a failure, and what to look at. Each action needs its own evidence."""
 
-import re
-
+from enforce._base.memory import Process
 from enforce._base.message import OTHERS_HINT
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._diagnose import SIGNS
 from enforce._diagnose.evidence import Evidence
 from enforce._diagnose.findings import Fate, identity_of
 from enforce._diagnose.sightings import Certainty, Sighting
+from enforce._frameworks.stated_memory import is_mostly_own, memory_in, request_in, would_help
 from enforce._logs.records import Form
 from enforce._match.causes import Action, Cause
 from enforce._match.precedence import Precedence
@@ -19,17 +19,12 @@ _ASSERTS = ("cudaErrorAssert", "CUDA_ERROR_ASSERT", "hipErrorAssert")
 # The machine may be at fault, or what a container has brought to it.
 _MAY_BE_THE_MACHINES = (802, 803, 999)
 
-_SIZE = r"([\d.]{1,12}) ([KMGT]i)?B(?:ytes)?"
-_TOTAL = re.compile(rf"total capac\w+ of {_SIZE}", re.IGNORECASE)
-_HELD = re.compile(rf"Process (\d+) has {_SIZE} memory in use")
-_OWN = re.compile(rf"{_SIZE} is (?:allocated|reserved) by PyTorch")
-_ASKED = re.compile(rf"Tried to allocate {_SIZE}", re.IGNORECASE)
-_UNUSED = re.compile(rf"{_SIZE} is reserved by PyTorch but unallocated")
-
 
 def action_for(failure: Sighting, job: Evidence) -> Action:
     meaning = failure.meaning
     cause, is_sure = meaning.cause, failure.certainty >= Certainty.stated
+    if job.shared_logs and failure.precedence < Precedence.CAUSE:
+        return Action.unknown  # its cause may be among the lines that were set aside
     if meaning.action is not None and (is_sure or meaning.action is not Action.replace_node):
         return meaning.action
     if cause is Cause.hardware:
@@ -98,22 +93,20 @@ def _after_a_gpu_error(failure: Sighting, job: Evidence) -> Action:
 
 def hint_for(failure: Sighting, job: Evidence) -> str | None:
     """Where the log holds more than the failure's usual hint knows of."""
-    text = failure.record.text
     if holders := _other_holders(failure, job):
-        named = ", ".join(f"process {pid} holds {size / 2**30:.1f} GiB" for pid, size in holders)
+        named = ", ".join(map(str, holders))
         return f"Another process has most of the card: {named}. End it, or use another GPU."
-    asked, unused, total = (_bytes_in(each, text) for each in (_ASKED, _UNUSED, _TOTAL))
-    if asked > total > 0:
-        return (
-            "This one request is larger than the whole card, so look at the size that it asks for."
-        )
-    if unused > max(asked, total / 4) and asked:
-        return (
-            "PyTorch holds enough unused memory, but in pieces: "
-            "set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
-        )
-    if total and _bytes_in(_OWN, text) > total / 2:
-        return "This process has most of the card itself, so use a smaller batch or model."
+    if memory := memory_in(failure.record.text):
+        request = request_in(failure.record.text)
+        if request and request > memory.total:
+            return "This one request is larger than the whole card, so look at its size."
+        if would_help(sum(pool.cached for pool in memory.pools), memory, request):
+            return (
+                "PyTorch holds enough unused memory, but in pieces: "
+                "set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
+            )
+        if is_mostly_own(memory):
+            return "This process has most of the card itself, so use a smaller batch or model."
     waits, meaning = job.waits, failure.meaning
     everyone = waits.known_ranks | (1 << waits.waiting.bit_length()) - 1
     is_at_the_start = (
@@ -132,24 +125,10 @@ def _says_others_hold_the_card(failure: Sighting, job: Evidence) -> bool:
     return len(job.pids) <= 1 and any(OTHERS_HINT in row for row in failure.rows or ())
 
 
-def _other_holders(failure: Sighting, job: Evidence) -> list[tuple[int, float]]:
+def _other_holders(failure: Sighting, job: Evidence) -> list[Process]:
     """The processes that hold most of the card, by PyTorch's account, if they are not the job's."""
-    text = failure.record.text
-    held = [(int(pid[:10]), _bytes(*size)) for pid, *size in _HELD.findall(text)]
-    if held and "this process has" not in text:
-        # In a container PyTorch takes itself for another, and the nearest in size is it.
-        own = sum(_bytes(*size) for size in _OWN.findall(text))
-        held.remove(min(held, key=lambda each: abs(each[1] - own)))
-    held = [each for each in held if each[0] not in job.pids]
-    total, others = _bytes_in(_TOTAL, text), sum(size for _, size in held)
-    return held if others > total / 2 and others > _bytes_in(_ASKED, text) > 0 else []
-
-
-def _bytes_in(pattern: re.Pattern[str], text: str) -> float:
-    found = pattern.search(text)
-    return _bytes(*found.groups()) if found else 0
-
-
-def _bytes(number: str, unit: str | None) -> float:
-    power = 1 + "KMGT".index(unit[0].upper()) if unit else 0
-    return float(number) * 1024**power if number.replace(".", "", 1).isdigit() else 0
+    if not (memory := memory_in(failure.record.text)):
+        return []
+    others = [each for each in memory.others if each.pid not in job.pids]
+    held, request = sum(each.size for each in others), request_in(failure.record.text)
+    return others if held > memory.total // 2 and would_help(held, memory, request) else []

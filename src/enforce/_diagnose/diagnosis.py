@@ -21,6 +21,7 @@ from enforce._match.causes import Action, Cause
 from enforce._match.precedence import Precedence
 
 _NO_ENDING = "the report has no ending, so enforce run was killed or is still running"
+_SHARED_LOG = "Its output may hold another job's lines, so none was used. Give it a log of its own."
 _OF_A_BAD_CARD = (Kind.busy, Kind.no_device, Kind.not_initialized, Kind.driver, Kind.internal)
 
 
@@ -68,6 +69,8 @@ def diagnose(
     diagnosis = Diagnosis(outcome, findings, *files, job.last_line, sorted(job.failed_hosts), sign)
     if diagnosis.root:
         diagnosis.reason = reason_for(live, has_outlived=bool(rest))
+        if job.shared_logs and live[0].first.precedence < Precedence.CAUSE:
+            diagnosis.reason = _SHARED_LOG
         _blame(diagnosis, findings[: len(live)], job)
     return diagnosis
 

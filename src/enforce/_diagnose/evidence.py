@@ -36,6 +36,7 @@ class Evidence:
     kernel: Kernel | None = None
     recorded: set[Outcome] = Factory(set)  # by each wrapper of `enforce run`
     report_files: set[str] = Factory(set)  # those that a wrapper wrote
+    shared_logs: dict[str, str] = Factory(dict)  # the sign that each has another job's lines
     outlived: set[object] = Factory(set)  # the identities of what a later program followed
     # The cause, kind and code of what ended the job before it was requeued.
     earlier_causes: set[tuple[object, ...]] = Factory(set)

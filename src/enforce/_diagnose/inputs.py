@@ -41,7 +41,7 @@ class Inputs:
             self._unpacker.open(each)
         if not self.read:
             self.unread |= self._no_logs
-        for each, why in other_jobs.among(self.read).items():
+        for each, why in (other_jobs.among(self.read) | other_jobs.mixed_with(self.read)).items():
             self.set_aside[each] = why
             del self.read[each]
         return self._of_the_last_attempts()

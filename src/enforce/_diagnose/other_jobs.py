@@ -45,6 +45,12 @@ def among(files: dict[Input, Evidence]) -> dict[Input, str]:
     return {each: why for each, why in others.items() if not each.is_named}
 
 
+def mixed_with(files: dict[Input, Evidence]) -> dict[Input, str]:
+    """A wrapper's copies of a log file to which others may have written. Each with why."""
+    signs = {path: sign for told in files.values() for path, sign in told.shared_logs.items()}
+    return {each: signs[each.path] for each in files if each.path in signs}
+
+
 def _tells_all(log: Evidence) -> bool:
     """A log of time-outs alone needs another to explain it, however old that one seems."""
     standing = [each.first for each in log.tally if each.fate is Fate.stands]

@@ -59,6 +59,8 @@ class _Run:
             evidence.kernel = evidence.kernel or Kernel(str(kernel["name"]))
         evidence.wrappers_hosts = {host if run.get("is_on_one_node") else None}
         evidence.recorded, evidence.last_time = {self._outcome()}, from_epoch(run.get("ended"))
+        if sign := _text(run.get("shared_output")):
+            evidence.shared_logs = {self._path.removesuffix("run.json") + "output.log": sign}
         if before := run.get("earlier_failure"):
             evidence.earlier_causes = {(before["cause"], before["kind"], before["code"])}
         return evidence

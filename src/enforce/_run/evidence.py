@@ -58,7 +58,7 @@ class Evidence:
         signalled = []
         for process in filter(is_wanted, find_processes(self._folder)):
             answer = process.record("answer")
-            if answer and answer["request"] == self._request:
+            if answer and answer["request"] == self._request and answer["stack"]:
                 self._taken[process.key] = _Taken(process, answer["stack"], reason, answer["time"])
             elif process.stacks_file and process.is_alive_here():  # it has none after an exec
                 signalled.append((process, process.dump()[0]))

@@ -82,6 +82,11 @@ class Folder:
         """The wrappers of this job's other nodes."""
         return [each for each in self.others() if self._is_peer(each)]
 
+    def peers_here(self) -> list[int] | None:
+        """The process numbers of those on this host. None if there are no peers anywhere."""
+        records = [each.record for each in self.peers()]
+        return [each["pid"] for each in records if each["host"] == HOST] if records else None
+
     def _is_peer(self, other: Attempt) -> bool:
         return are_one_job(self.groups, other.record.get("groups", {}))
 

@@ -32,6 +32,7 @@ class Job:
         self._witness: Witness | None = None
         self._held: list[int] = []
         self._stopped_by: int | None = None
+        self._others: set[int] = set()
         self.pid = 0
         self.status: int | None = None  # an exit code, or minus a signal
         self.start_error: str | None = None
@@ -80,12 +81,20 @@ class Job:
                 raise
             return spawn(["/bin/sh", script, *command[1:]])  # as shells and execvp do with no #!
 
+    def disown_present_children(self) -> None:
+        """In `(other & enforce run job)` the shell becomes us, and so leaves us its children."""
+        self._others = set(self.processes())
+
     def processes(self) -> dict[int, int]:
         """The parent of each of the job's live processes on this machine."""
-        from enforce._run.process_tree import descendants
+        from enforce._run.process_tree import descendants, is_below
 
         ours = (self._companion.pid, self._witness and self._witness.pid)
-        return {pid: parent for pid, parent in descendants().items() if pid not in ours}
+        return {
+            pid: parent
+            for pid, parent in descendants().items()
+            if pid not in ours and not any(is_below(pid, each) for each in self._others)
+        }
 
     def wait(self, is_given_up: Callable[[], bool]) -> None:
         while self.status is None and not is_given_up():

@@ -75,6 +75,7 @@ class Report:
         period: float | None,
         last_output: Callable[[], float],
         kernel_log: KernelLog,
+        is_output_shared: Callable[[], object],
     ) -> None:
         """A thread's life. `period` is set under --hang-after."""
         with best_effort("putting earlier attempts aside"):
@@ -90,7 +91,7 @@ class Report:
                 with best_effort("telling other nodes of our output"):
                     self._share_output(last_output())
             with best_effort("listening for PyTorch's watchdog"):
-                self._look_for_watchdog(stop, period)
+                self._look_for_watchdog(stop, period, is_output_shared)
             with best_effort("taking stacks after a time-out"):
                 self._look_for_timeout(stop, period)
             if now - housekept >= _HOUSEKEEPING_SECONDS:
@@ -117,12 +118,15 @@ class Report:
                 self._heard[name] = mark
         self._shared_output = last_output
 
-    def _look_for_watchdog(self, stop: threading.Event, period: float | None) -> None:
+    def _look_for_watchdog(
+        self, stop: threading.Event, period: float | None, is_output_shared: Callable[[], object]
+    ) -> None:
         """Its abort comes on a thread that has no Python stack, so the stacks are taken now."""
         now = time.time()
         if self._watchdog_lines.have_come() and now - self._watchdog_spoke > _WATCHDOG_SECONDS:
             self._watchdog_spoke = now
-            self.evidence.expect_flight_records(now)
+            if not is_output_shared():  # or both the line and the records may be another job's
+                self.evidence.expect_flight_records(now)
             self._take_evidence(now, stop, period)
 
     def _look_for_timeout(self, stop: threading.Event, period: float | None) -> None:

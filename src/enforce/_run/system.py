@@ -11,9 +11,11 @@ from typing import NamedTuple
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
+_IN_CLOSE_WRITE = 0x8
 _LONGEST_FIRST_LINE = 256  # that the kernel reads of a script
 
-_prctl = ctypes.CDLL(None).prctl
+_libc = ctypes.CDLL(None)
+_prctl = _libc.prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 HOST = os.uname().nodename
@@ -29,6 +31,15 @@ def adopt_orphans() -> None:
 
 def leave_no_core_file() -> None:
     _prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+
+
+def watch_for_closing_writers(file: int) -> int | None:
+    """A descriptor that is readable once anyone has closed the file after opening it to write."""
+    events: int = _libc.inotify_init1(os.O_CLOEXEC)
+    if events < 0:
+        return None
+    _libc.inotify_add_watch(events, b"/proc/self/fd/%d" % file, _IN_CLOSE_WRITE)
+    return events
 
 
 class Status(NamedTuple):

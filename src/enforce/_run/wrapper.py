@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from enforce._base.secrets import Masker
 from enforce._run import core_dumps, system, watching
@@ -21,7 +21,8 @@ from enforce._run.job import Job, in_background, wait_for
 from enforce._run.kernel_log import KernelLog
 from enforce._run.membership import is_on_one_node, launch_name
 from enforce._run.options import Options
-from enforce._run.output.channels import has_a_reader, open_channels
+from enforce._run.output.channels import has_a_reader, open_channels, open_outputs
+from enforce._run.output.other_writers import OtherWriters
 from enforce._run.report import Report
 from enforce._run.roles import Record
 from enforce._run.signals import Inheritance, signal_name
@@ -44,7 +45,10 @@ class Wrapper:
         self._options = options
         self._started = time.time()
         self._masker = Masker(options.command)
-        channels = open_channels(options.command, must_hear_all=bool(options.hang_after))
+        streams = open_outputs()
+        self._other_writers = OtherWriters(streams, options.command, options.job_id)
+        self._shared_output: str | None = None
+        channels = open_channels(streams, options.command, must_hear_all=bool(options.hang_after))
         self._had_no_reader = not all(map(has_a_reader, (1, 2)))
         self._companion = Companion(channels, self._masker)
         self._kernel_log = KernelLog()
@@ -90,9 +94,13 @@ class Wrapper:
         period = options.hang_after and period_for(options.hang_after)
         if options.hang_after:
             system.adopt_orphans()
+            self.job.disown_present_children()
         folder = report.folder if report else None
         if report:
             companion.ask("keep_log", str(report.output), report.first_heading)
+            self._other_writers.know_the_job_by(
+                str(report.folder.working), report.folder.peers_here
+            )
         environment = job_environment(options.command, folder, period, options.name_kernel)
         if folder and options.injections is not None:
             environment = watching.environment(folder, environment)
@@ -102,9 +110,12 @@ class Wrapper:
 
         def keep_the_report() -> None:
             if report:
-                report.keep_up(stop, period, companion.last_output, self._kernel_log)
+                is_shared = self._other_writers.evidence
+                report.keep_up(stop, period, companion.last_output, self._kernel_log, is_shared)
 
         keeper = in_background("keeping the report", keep_the_report)
+        if self._other_writers.are_possible:
+            in_background("watching the log file", lambda: self._other_writers.keep_watch(stop))
         self._wait_for_job()
         self._wait_for_output()
         stop.set()
@@ -180,6 +191,7 @@ class Wrapper:
             "received": list(self.job.received),
             "hang": self._hang,
             "kernels": [],
+            "shared_output": self._shared_output,
         }
 
     def _open_report(self, root: Path | None) -> Report | None:
@@ -216,6 +228,7 @@ class Wrapper:
         if report is None:
             return None
         processes: list[Record] = []
+        self._within(FOLDER_SECONDS, "looking for other jobs' lines", self._look_for_other_writers)
         self._within(
             _FINISH_SECONDS, "gathering the evidence", lambda: processes.extend(self._processes())
         )
@@ -228,6 +241,11 @@ class Wrapper:
         folder = report.folder
         self._within(_PEER_SECONDS, "waiting for other nodes", lambda: _wait_for_peers(folder))
         return folder
+
+    def _look_for_other_writers(self) -> None:
+        signalled = (cast("float", each["time"]) for each in self.job.received)
+        evidence = self._other_writers.evidence(min(signalled, default=inf))
+        self._shared_output = evidence and self._masker.in_text(evidence)
 
     def _read_watched(self) -> None:
         assert self._report
@@ -254,6 +272,7 @@ class Wrapper:
             try:
                 report.folder.look_for_groups()
                 output = self._companion.write_log(report.output, report.heading)
+                output = b"" if self._shared_output else output
                 kernels = core_dumps.ask_for_kernels(output, report.folder.own)
                 if self._watched:
                     watching.store(report.folder, self._watched)

@@ -11,7 +11,7 @@ import pytest
 
 from enforce._run import kernel_log
 from enforce._run.output import transcript
-from support.jobs import ENFORCE, python, shell, wait_until
+from support.jobs import ENFORCE, python, shell
 from support.processes import run
 
 pytestmark = pytest.mark.slow
@@ -242,17 +242,9 @@ def test_an_error_that_goes_to_a_file_reaches_the_verdict_and_older_text_does_no
     ("ours", "action"),
     [("KeyError('lr')", "fix"), ("OSError('CUDA error: out of memory')", "resize")],
 )
-def test_what_another_job_appends_to_the_log_gives_way_to_a_recorded_cause(
-    jobs, theirs, ours, action
-):
-    with (jobs.folder / "log").open("a") as log:
-        job = python(f"open('ready', 'w'); input(); raise {ours}")
-        wrapper = jobs.start(*job, stdout=log, stderr=log)
-    wait_until((jobs.folder / "ready").exists)
-    with (jobs.folder / "log").open("a") as log:
-        print(theirs, file=log)
-
-    wrapper.communicate(b"\n")
+def test_a_line_that_came_earlier_gives_way_to_a_recorded_cause(jobs, theirs, ours, action):
+    job = python(f"import sys; print({theirs!r}, file=sys.stderr); raise {ours}")
+    jobs.run(*job, returncode=1)
 
     assert theirs in jobs.stored
     assert jobs.root_cause("action", "certainty", "hosts") == (action, "recorded", [])

@@ -21,8 +21,8 @@ _SETS_JOB_CONTROL = re.compile(r"(?:^|;)\s*set (?:-[a-z]*m|.*-[a-z]*o monitor)",
 _SCRIPT_SIZE = 2**16
 
 
-def open_channels(command: Sequence[str], must_hear_all: bool) -> dict[int, Channel]:
-    """By stream. Streams that lead to one place share a channel, which keeps their order."""
+def open_outputs() -> list[int]:
+    """Those of stdout and stderr that are open. Call it before any file is opened."""
     streams = []
     for stream in (0, 1, 2):
         try:
@@ -31,8 +31,15 @@ def open_channels(command: Sequence[str], must_hear_all: bool) -> dict[int, Chan
         except OSError:
             # Keeps our own files off this number. The job finds it closed, as we did.
             os.open(os.devnull, os.O_RDWR)
+    return list(filter(None, streams))
+
+
+def open_channels(
+    streams: Sequence[int], command: Sequence[str], must_hear_all: bool
+) -> dict[int, Channel]:
+    """By stream. Streams that lead to one place share a channel, which keeps their order."""
     channels: dict[int, Channel] = {}
-    for stream in filter(None, streams):
+    for stream in streams:
         if 1 in channels and os.path.sameopenfile(1, stream):
             channels[stream] = channels[1]
         elif channel := _channel_for(stream, command, must_hear_all):

@@ -78,13 +78,21 @@ def answer_requests(recorder: Recorder) -> None:
         request = _read_request(recorder)
         if request != answered:
             answered = request
-            frames = _frames_from(sys._current_frames().get(recorder.main_thread))
-            if is_ray_worker():
-                frames = next(filter(_is_a_task, _threads_and_coroutines()), frames)
+            frames = _frames_at_work(recorder)
             try:
                 _write_flight_records(recorder)
             finally:
                 _write_record(recorder, ".answer", time.time(), _places(frames), request=request)
+
+
+def _frames_at_work(recorder: Recorder) -> "list[tuple[FrameType, int]]":
+    # With no GIL, a thread's frames are freed as we read them. The wrapper then sends a signal.
+    if not getattr(sys, "_is_gil_enabled", lambda: True)():
+        return []
+    frames = _frames_from(sys._current_frames().get(recorder.main_thread))
+    if is_ray_worker():
+        return next(filter(_is_a_task, _threads_and_coroutines()), frames)
+    return frames
 
 
 def _frames_from(frame: "FrameType | None") -> "list[tuple[FrameType, int]]":

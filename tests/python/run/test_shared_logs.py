@@ -1,0 +1,209 @@
+"""A log file that other jobs write to gives no verdict, and one that a job has to itself does."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from enforce._run.output import holders
+from support.jobs import ONCE_READY
+from support.logs import XID_79, slurm_cancelled
+from support.processes import run
+
+pytestmark = pytest.mark.slow
+
+OUT_OF_MEMORY = "CUDA error: out of memory"
+SCRIPTS = {
+    # Whatever else is to happen does so between `ready` and `go`.
+    "job": 'touch ready; until [ -e go ]; do sleep 0.01; done; eval "$END"',
+    "await": 'until [ -e "$1" ]; do sleep 0.01; done',
+    "other": './await ready; echo "$THEIRS"; touch go',
+    "lasting_other": "./other; exec cat gate",
+}
+
+
+@pytest.fixture
+def play(jobs):
+    """Runs a line of shell in which $RUN stands for the wrapper. Gives the log."""
+
+    def run_line(line, end, *, theirs=XID_79, options=(), patch=None, shell="sh", env=None):
+        for name, text in SCRIPTS.items():
+            jobs.script(name, f"#!/bin/sh\n{text}\n").chmod(0o755)
+        wrapper = shlex.join(jobs.command(options=options, patch=patch))
+        # A process that reads the gate lasts until the line is done.
+        script = f"mkfifo gate; {line.replace('$RUN', wrapper)}\n: <> gate; wait"
+        env = {"END": end, "THEIRS": theirs} | (env or {})
+        run(shell, "-c", script, env=env, cwd=jobs.folder, returncode=None, timeout=600)
+        return (jobs.folder / "all.log").read_text()
+
+    return run_line
+
+
+def assert_set_aside(jobs, log, sign):
+    (aside,) = jobs.verdict["set_aside"]
+    assert (aside["file"].rpartition("/")[2], sign in aside["reason"]) == ("output.log", True)
+    assert jobs.root_cause("action", "hosts") == ("unknown", [])
+    assert "hardware" not in [each["cause"] for each in jobs.verdict["findings"]]
+    assert "why:      Its output may hold another job's lines" in log
+    assert aside["reason"] in log
+
+
+@pytest.mark.parametrize(
+    ("line", "sign"),
+    [
+        ("./lasting_other >> all.log & $RUN ./job >> all.log 2>&1", "no part of this job"),
+        ("{ ./lasting_other & $RUN ./job; } > all.log 2>&1", "no part of this job"),
+        ("(./other & exec $RUN ./job) > all.log 2>&1", "no part of this job"),
+        (
+            "(./await ready; ./lasting_other >> all.log) & $RUN ./job >> all.log 2>&1",
+            "no part of this job",
+        ),
+        (
+            '(./await ready; echo "$THEIRS" >> all.log; touch go) & $RUN ./job >> all.log 2>&1',
+            "the same log file",
+        ),
+        (
+            '(./await ready; exec 5>> all.log; echo "$THEIRS" >&5; touch go; exec cat gate) &'
+            "$RUN ./job >> all.log 2>&1",
+            "another process opened",
+        ),
+        ("($RUN ./job & ./other; wait) > all.log 2>&1", "log file"),
+        (
+            '($RUN ./job & until [ -e ready ]; do sleep 0.01; done; echo "$THEIRS"; : > go; wait)'
+            "> all.log 2>&1",
+            "wrote while the job ran",
+        ),
+    ],
+    ids=[
+        "another job appends",
+        "one shell starts both",
+        "the shell becomes the wrapper",
+        "another job comes later",
+        "one line is appended",
+        "a logger has opened it",
+        "the shell goes on to another job",
+        "the shell prints",
+    ],
+)
+def test_lines_that_may_be_another_jobs_are_set_aside(jobs, play, line, sign):
+    log = play(line, "echo giving up; exit 3")
+
+    assert XID_79 in jobs.stored
+    assert_set_aside(jobs, log, sign)
+
+
+@pytest.mark.parametrize(
+    ("end", "theirs", "cause"),
+    [
+        ("ulimit -c 0; kill -ABRT $$", XID_79, "crash"),
+        ("kill -KILL $$", OUT_OF_MEMORY, "killed"),
+        ("/bin/kill -TERM $PPID; exec sleep 600", slurm_cancelled("DUE TO PREEMPTION "), "stopped"),
+        ("touch stuck; exec sleep 600", f"step 120 loss 2.3\n{XID_79}", "hang"),
+    ],
+    ids=["a signal", "a kill", "a stop", "a hang"],
+)
+def test_how_the_job_ended_is_still_told(jobs, play, command, end, theirs, cause):
+    hang = {"options": ["--hang-after", 0.1], "patch": ONCE_READY.replace("ready", "stuck")}
+    line = "(./lasting_other & echo $! > pid; exec $RUN ./job) >> all.log 2>&1; kill -0 $(cat pid)"
+    log = play(f"{line} && touch spared", end, theirs=theirs, **hang if cause == "hang" else {})
+
+    assert jobs.root_cause("cause") == (cause,)
+    assert_set_aside(jobs, log, "no part of this job")
+    assert (jobs.folder / "spared").exists()
+    assert command.json("triage", jobs.report, code=1) == jobs.verdict
+
+
+@pytest.mark.parametrize(
+    ("ours", "action"), [("KeyError('lr')", "fix"), (f"OSError({OUT_OF_MEMORY!r})", "resize")]
+)
+def test_a_recorded_exception_keeps_its_verdict(jobs, play, ours, action):
+    end = shlex.join(["exec", sys.executable, "-c", f"raise {ours}"])
+    play("{ ./lasting_other & $RUN ./job; } >> all.log 2>&1", end)
+
+    assert jobs.root_cause("action", "certainty", "hosts") == (action, "recorded", [])
+    assert len(jobs.verdict["set_aside"]) == 1
+
+
+def test_with_no_notice_from_the_kernel_the_offset_shows_a_writer_on_another_host(jobs, play):
+    patch = "from enforce._run import system; system.watch_for_closing_writers = lambda _: None"
+    line = '(./await ready; echo "$THEIRS" >> all.log; touch go) & $RUN ./job >> all.log 2>&1'
+
+    assert_set_aside(jobs, play(line, "exit 3", patch=patch), "the same log file")
+
+
+FAILS = f"echo {OUT_OF_MEMORY} >&2; exit 1"
+ALONE = {
+    "a new file": "$RUN ./job > all.log 2>&1",
+    "after an earlier job": 'echo "$THEIRS" > all.log; $RUN ./job >> all.log 2>&1',
+    "each stream opened apart": "$RUN sh -c 'echo step 1; ./job' >> all.log 2>> all.log",
+    "under nohup": "nohup sh -c 'echo start; \"$@\"; echo end' sh $RUN ./job >> all.log 2>&1",
+    "a reader": ": > all.log; cat gate 3< all.log & $RUN ./job >> all.log 2>&1",
+    "an idle neighbour": "{ cat gate & $RUN ./job; } >> all.log 2>&1",
+    "a pipeline": "{ $RUN sh -c 'echo step 1; ./job' | cat | tee copy; } >> all.log 2>&1",
+    "its stderr by name": "$RUN sh -c './job 2>> /dev/stderr' >> all.log 2>&1",
+    "its own ranks append": "$RUN sh -c './job 2>> all.log & ./job 2>> all.log; exit 1' >> all.log",
+    "a child that lost its parent": (
+        "$RUN sh -c '(sh -c \"echo saving; touch saved; exec cat gate\" &); ./await saved; ./job'"
+        ">> all.log 2>&1"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ALONE)
+def test_a_job_that_has_the_file_to_itself_keeps_its_verdict(jobs, play, name):
+    play(f"touch go; {ALONE[name]}", FAILS)
+
+    assert (jobs.root_cause("cause", "action"), jobs.verdict["set_aside"]) == (
+        ("gpu_error", "resize"),
+        [],
+    )
+
+
+def test_a_script_may_say_that_it_passes_a_signal_on(jobs, play):
+    line = """(
+        $RUN ./job &
+        until [ -e ready ]; do sleep 0.01; done
+        echo passing on; kill -USR1 $!; wait
+    ) >> all.log 2>&1"""
+    patch = "from enforce._run.output import other_writers; other_writers._TRAP_SECONDS = 600"
+    job = f"trap '{FAILS}' USR1; touch ready; while sleep 0.01; do :; done"
+    play(line.replace("./job", shlex.join(["sh", "-c", job])), "", patch=patch)
+
+    assert (jobs.root_cause("action"), jobs.verdict["set_aside"]) == (("resize",), [])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "is_one_job"),
+    [
+        ("RANK=1", "RANK=0", True),
+        ("SLURM_STEP_ID=0 SLURM_PROCID=1", "SLURM_STEP_ID=0 SLURM_PROCID=0", True),
+        ("RANK=0", "RANK=0", False),
+        ("SLURM_STEP_ID=1 SLURM_PROCID=1 MASTER_PORT=2", "SLURM_STEP_ID=0 SLURM_PROCID=0", False),
+    ],
+    ids=["one meeting place", "one srun", "each has a rank 0", "two steps"],
+)
+def test_ranks_of_one_job_are_no_strangers(jobs, play, theirs, ours, is_one_job):
+    line = f"{theirs} ./lasting_other >> all.log & {ours} $RUN ./job >> all.log 2>&1"
+    meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": 1}
+    play(line, "exit 1", theirs=OUT_OF_MEMORY, env=meeting)
+
+    assert jobs.root_cause("action") == ("resize" if is_one_job else "unknown",)
+
+
+def test_nor_are_wrappers_with_one_job_id(jobs, play):
+    line = "{ $RUN sh -c './other; exit 1' & $RUN ./job; wait; } >> all.log 2>&1"
+    play(line, "exit 1", theirs=OUT_OF_MEMORY, options=["--job-id", "pair"])
+
+    verdicts = [json.loads(path.read_text()) for path in jobs.report.glob("*/verdict.json")]
+    assert [(each["root_cause"]["action"], each["set_aside"]) for each in verdicts] == [
+        ("resize", [])
+    ] * 2
+
+
+def test_only_descriptors_that_can_write_are_holds(tmp_path):
+    log = tmp_path / "log"
+    with log.open("a") as writer, log.open():
+        writer.write("step 1\n")
+        writer.flush()
+        assert [each[1:] for each in holders.holds_on([str(log)])] == [(writer.fileno(), 7)]
