@@ -161,6 +161,12 @@ int pins_a_typed_pointer() {
   return cudaMallocHost(&data, 64);
 }
 
+int says_that_pinning_failed() {
+  void* data = nullptr;
+  std::fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(cudaMallocHost(&data, kTooMuch)));
+  return 1;
+}
+
 int waits_for_memory_for_ever() {
   if (allocate(64) == nullptr && std::fopen("stuck", "w") != nullptr) pause();
   return 0;
@@ -207,5 +213,6 @@ int main(int /*count*/, char** arguments) {
   CHOOSE(allocates_only_once);
   CHOOSE(resets_the_device);
   CHOOSE(pins_a_typed_pointer);
+  CHOOSE(says_that_pinning_failed);
   return 2;
 }

@@ -7,6 +7,9 @@ import stat
 
 import pytest
 
+from enforce._base.message import PINNED_HINT
+from enforce._verdict.call_hints import hint_for_call
+from enforce._watch.functions import LIST, call_name
 from enforce._watch.plan import read_injections
 from enforce._watch.stored import MOST_ENTRIES
 from support.command import Command
@@ -118,6 +121,41 @@ def test_a_stale_error_that_was_cleared_is_not_blamed_for_a_real_one(cases, tmp_
 
     assert len(job.details["stale_errors"]) == 1
     assert job.jobs.root_cause("status_name", "action") == (NO_MEMORY, "resize")
+    assert "Another process may hold the card" in job.said
+
+
+@pytest.mark.parametrize(
+    ("inject", "hint"),
+    [([], PINNED_HINT), (["cudaMallocHost=oom"], "--inject made cudaMallocHost fail")],
+    ids=["host memory", "injected"],
+)
+def test_no_other_process_is_blamed_for_what_the_card_had_no_part_in(inject, hint, cases, tmp_path):
+    job = Watched(tmp_path, cases, "says_that_pinning_failed", inject=inject, returncode=1)
+
+    assert job.failures == [("cudaMallocHost", NO_MEMORY, 1)]
+    assert job.jobs.root_cause("hint")[0].startswith(hint)
+    assert job.said.count(hint) == (1 if inject else 2)
+    assert "nother process" not in job.said + json.dumps(job.verdict)
+
+
+def test_each_call_that_pins_the_hosts_memory_is_known_for_one():
+    calls = {
+        (library, call_name(symbol))
+        for library, _, *symbols in map(str.split, LIST.read_text().splitlines()[1:])
+        if library in ("cuda", "cuda_driver", "hip")
+        for symbol in symbols
+    }
+    pinning = {
+        call
+        for library, call in calls
+        if hint_for_call({"call": call, "library": library, "code": 2, "injected": False})
+        == PINNED_HINT
+    }
+    assert pinning == {
+        *("cudaHostAlloc", "cudaHostRegister", "cudaMallocHost"),
+        *("cuMemAllocHost", "cuMemHostAlloc", "cuMemHostRegister"),
+        *("hipHostAlloc", "hipHostMalloc", "hipHostRegister", "hipMallocHost", "hipMemAllocHost"),
+    }
 
 
 def test_the_report_is_bounded_and_says_what_it_dropped(cases, tmp_path):

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from enforce._diagnose.diagnosis import Diagnosis
 from enforce._logs.paths import UnreadableError
+from enforce._verdict.call_hints import correct_the_hint
 from enforce._verdict.data import as_data
 from enforce._verdict.stale_errors import blame_a_dropped_call
 from enforce._watch.stored import Entry, merged, read_watch_record
@@ -24,6 +25,7 @@ class Verdict:
 def verdict_on(diagnosis: Diagnosis) -> Verdict:
     watched = _watched(diagnosis)
     if watched and diagnosis.root:
+        correct_the_hint(diagnosis.root, watched)
         diagnosis.reason = blame_a_dropped_call(diagnosis.root, watched) or diagnosis.reason
     return Verdict(diagnosis, watched)
 

@@ -8,6 +8,7 @@ from typing import Any
 from enforce._base.printable import counted, show_size
 from enforce._base.text import shorten
 from enforce._catalog.lookup import error_for_code
+from enforce._verdict.call_hints import hint_for_call
 from enforce._watch.stored import Entry, own_frames
 
 Rows = list[tuple[str, object]]
@@ -58,7 +59,7 @@ def _failures(failures: list[Entry], stale_errors: list[Entry]) -> Iterator[Bloc
         if reader := readers.get(_same_place(first)):
             said = f"Nothing cleared it, so {reader['call']} gave it later, for other work:"
             rows.append(("stale", "\n".join([said, *reader["stack"]])))
-        rows.append(("hint", None if first["injected"] or reader else error.hint))
+        rows.append(("hint", None if reader else hint_for_call(first)))
         failed = "was made to fail" if first["injected"] else "failed"
         yield f"{first['call']} {failed}: {str(error).splitlines()[0]}", rows
     if len(places) > _MOST_SHOWN:
