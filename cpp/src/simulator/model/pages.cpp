@@ -1,6 +1,8 @@
 #include "pages.hpp"
 
+#include <linux/memfd.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,7 +29,7 @@ char* map(char* at, std::size_t bytes, int file = -1) {
 // Maps one filled file again and again. Gives how many bytes that has filled.
 std::size_t repeat_pattern(char* to, unsigned char value, std::size_t bytes) {
   if (bytes < 2 * kPattern) return 0;
-  const int file = memfd_create("enforce-simulator", MFD_CLOEXEC);
+  const int file = open_file_in_memory("enforce-simulator");
   if (file < 0) return 0;
   std::size_t filled = 0;
   void* pattern = ftruncate(file, kPattern) == 0
@@ -52,6 +54,10 @@ bool is_all(const char* start, char value, std::size_t bytes) {
 
 char* map_pages(std::size_t bytes) { return map(nullptr, bytes); }
 void unmap_pages(char* start, std::size_t bytes) { munmap(start, bytes); }
+
+int open_file_in_memory(const char* name) {
+  return static_cast<int>(syscall(SYS_memfd_create, name, MFD_CLOEXEC));
+}
 
 void fill_pages(char* to, unsigned char value, std::size_t bytes) {
   const std::size_t head = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % kPiece);

@@ -10,6 +10,8 @@
 namespace simulator::cuda_driver {
 namespace {
 
+constexpr int kCudaMachine = 190;  // EM_CUDA, which an old <elf.h> lacks
+
 template <class Field>
 Field field_at(const char* address) {
   Field field;
@@ -43,7 +45,7 @@ Image read_fat_binary(const char* start) {
 Image read_cubin(const char* start) {
   constexpr unsigned char kFirstWithArchInSecondByte = 8;
   const auto header = field_at<Elf64_Ehdr>(start);
-  if (header.e_machine != EM_CUDA) return {};
+  if (header.e_machine != kCudaMachine) return {};
   const unsigned shift = header.e_ident[EI_ABIVERSION] >= kFirstWithArchInSecondByte ? 8 : 0;
   const auto end = std::max(header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize,
                             header.e_phoff + std::size_t{header.e_phnum} * header.e_phentsize);

@@ -1,7 +1,6 @@
-#include <sys/mman.h>
-
 #include "hip.hpp"
 #include "model/last_error.hpp"
+#include "model/pages.hpp"
 
 namespace simulator::hip_runtime {
 namespace {
@@ -11,7 +10,7 @@ thread_local Status last_result = Status::ok;
 // Every function needs a device, and a fault of any one device fails them all.
 void check_runtime() {
   // The real runtime opens /dev/kfd as it starts. That file tells enforce that it has started.
-  [[maybe_unused]] static const int driver = memfd_create("simulated-kfd", MFD_CLOEXEC);
+  [[maybe_unused]] static const int driver = open_file_in_memory("simulated-kfd");
   for (const auto& device : devices()) require(!device.is_fault_known, device.fault);
 }
 

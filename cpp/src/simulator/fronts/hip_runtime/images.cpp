@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view kBundle = "__CLANG_OFFLOAD_BUNDLE__";
 constexpr std::string_view kTriple = "amd-amdhsa-";
+constexpr int kAmdMachine = 224;  // EM_AMDGPU, which an old <elf.h> lacks
 
 template <class Value>
 Value take(const char*& at) {
@@ -51,7 +52,7 @@ Image read_bundle(const char* start) {
 Image read_code_object(const char* start) {
   const char* at = start;
   const auto header = take<Elf64_Ehdr>(at);
-  if (header.e_machine != EM_AMDGPU) return {};
+  if (header.e_machine != kAmdMachine) return {};
   Image image{{start, header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize}, {}};
   const auto id = image.bytes.find("amdgcn-amd-amdhsa-");
   if (id != std::string_view::npos) {
