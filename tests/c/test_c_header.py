@@ -11,7 +11,16 @@ from enforce._base.taxonomy import FATAL, Kind
 from enforce._catalog.lookup import error_for_code
 from enforce._catalog.registry import LIBRARIES, table
 from enforce._errors import Location, amend
-from support.compilers import C_TESTS, INCLUDE, NVIDIA_HEADERS, cc, hipcc, link_nvidia, nvcc
+from support.compilers import (
+    C_TESTS,
+    INCLUDE,
+    NVIDIA_HEADERS,
+    cc,
+    hipcc,
+    in_full,
+    link_nvidia,
+    nvcc,
+)
 from support.gpu import simulated
 from support.processes import run
 from support.simulator import ENFORCE
@@ -42,13 +51,13 @@ def program(tmp_path):
     "compiler",
     [
         "gcc -std=c99 -Wdeclaration-after-statement -Wc++-compat -Wstrict-prototypes",
-        "gcc -std=c2x -O2 -D_FORTIFY_SOURCE=2",
-        "clang -std=c99 -O2",
+        in_full("gcc -std=c2x -O2 -D_FORTIFY_SOURCE=2"),
+        in_full("clang -std=c99 -O2"),
         "g++ -xc++ -std=c++11 -Wold-style-cast -Wzero-as-null-pointer-constant",
-        "clang++ -xc++ -std=c++11",
+        in_full("clang++ -xc++ -std=c++11"),
         # From C++17, HIP's status is [[nodiscard]].
-        "g++ -xc++ -std=c++17 -D__HIP_PLATFORM_AMD__ -include enforce/enforce.hpp",
-        "clang++ -xc++ -std=c++20 -D__HIP_PLATFORM_AMD__",
+        in_full("g++ -xc++ -std=c++17 -D__HIP_PLATFORM_AMD__ -include enforce/enforce.hpp"),
+        in_full("clang++ -xc++ -std=c++20 -D__HIP_PLATFORM_AMD__"),
     ],
 )
 def test_every_macro_compiles_without_a_warning(compiler, tmp_path):
@@ -57,6 +66,7 @@ def test_every_macro_compiles_without_a_warning(compiler, tmp_path):
     cc(*headers, "-c", C_TESTS / "every_macro.c", "-o", tmp_path / "out.o", compiler=compiler)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("compiler", [nvcc, hipcc])
 def test_every_macro_compiles_in_kernels_and_beside_them(compiler, tmp_path):
     language = ["-x", "cu" if compiler is nvcc else "hip"]
@@ -208,7 +218,7 @@ def test_a_porting_layer_gets_amds_names(program):
     ]
 
 
-@pytest.mark.parametrize("compiler", [C, f"{C} -O2", "clang -std=c99", CPP])
+@pytest.mark.parametrize("compiler", [C, f"{C} -O2", in_full("clang -std=c99"), CPP])
 def test_a_file_holds_only_the_libraries_that_it_names(compiler, program, tmp_path):
     program("ENFORCE_OR_LOG(cublas, getchar());", compiler=compiler, input="")
     held = (tmp_path / "main").read_bytes()
@@ -239,7 +249,7 @@ def test_triage_reads_the_message(program, tmp_path):
     assert json.loads(verdict)["root_cause"]["kind"] == "kernel_fault"
 
 
-@pytest.mark.parametrize("compiler", [C, "clang -std=c99 -O2", f"{CPP} -O2"])
+@pytest.mark.parametrize("compiler", [C, in_full("clang -std=c99 -O2"), f"{CPP} -O2"])
 def test_it_takes_no_name_of_the_c_library(compiler, program):
     before = "static int remove(int EOF) { return EOF; }\nstatic int errno, dprintf;"
     body = "ENFORCE_OR_LOG(cuda, remove(2 + errno++ + dprintf++));"

@@ -2,12 +2,23 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <ctime>
 #include <enforce/enforce.hpp>
 #include <thread>
 
 #include "harness.hpp"
 
 #define DETAIL(...) ENFORCE_GPU_ERROR(__VA_ARGS__).value().detail()
+
+namespace {
+
+std::time_t seconds_skipped = 0;
+
+}  // namespace
+
+// The linker sends our readings of the clock here, and not the driver's.
+extern "C" std::time_t __real_time(std::time_t*);
+extern "C" std::time_t __wrap_time(std::time_t*) { return __real_time(nullptr) + seconds_skipped; }
 
 CASE(the_driver_says_why_it_refused) {
   EXPECT_TEXT(DETAIL(cuInit(5), "at start-up"),
@@ -38,7 +49,7 @@ CASE(lines_are_shown_once_and_only_while_they_are_recent) {
   EXPECT_IN("flags", DETAIL(cuInit(5)));
   EXPECT_TEXT(DETAIL(CUDA_ERROR_INVALID_VALUE), "");
   cuInit(5);
-  sleep(4);
+  seconds_skipped = 4;
   EXPECT_TEXT(DETAIL(CUDA_ERROR_INVALID_VALUE), "");
 }
 

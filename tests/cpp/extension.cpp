@@ -1,4 +1,4 @@
-// A pybind11 extension for the tests of the bridge. It is built twice, under two names.
+// The pybind11 modules for the tests of the bridge.
 #include <cuda_runtime_api.h>
 
 #include <chrono>
@@ -35,7 +35,7 @@ struct enforce::StatusTraits<Pool> {
   }
 };
 
-PYBIND11_MODULE(NAME, module) {
+static void define(py::module_& module) {
   enforce::register_exceptions();
   enforce::set_failure_handler([](const enforce::Error& error) { last_message() = error.what(); });
   module.def("last_message", last_message);
@@ -73,3 +73,7 @@ PYBIND11_MODULE(NAME, module) {
     ENFORCE_GPU_RETRY(status(code), policy);
   });
 }
+
+PYBIND11_MODULE(first, module) { define(module); }
+PYBIND11_MODULE(second, module) { define(module); }
+PYBIND11_MODULE(no_bridge, module) { module.def("fail_softly", soft_failure::record_and_wait); }

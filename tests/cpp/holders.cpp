@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include <enforce/enforce.hpp>
+#include <enforce/retry.hpp>
 #include <string>
 
 #include "harness.hpp"

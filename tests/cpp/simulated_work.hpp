@@ -6,10 +6,23 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <enforce/handlers.hpp>
+#include <vector>
 
 #include "harness.hpp"
 
 namespace simulated {
+
+inline cudaError_t allocate(std::size_t size) {
+  void* data = nullptr;
+  return cudaMalloc(&data, size);
+}
+
+inline std::vector<enforce::Error>& collect_warnings() {
+  static std::vector<enforce::Error> warnings;
+  enforce::set_warning_handler([](const enforce::Error& error) { warnings.push_back(error); });
+  return warnings;
+}
 
 // It does not take turns with the default stream.
 inline cudaStream_t a_stream() {

@@ -19,18 +19,9 @@
 
 namespace {
 
-cudaError_t allocate(std::size_t size) {
-  void* data = nullptr;
-  return cudaMalloc(&data, size);
-}
-
-std::vector<enforce::Error>& collect_warnings() {
-  static std::vector<enforce::Error> warnings;
-  enforce::set_warning_handler([](const enforce::Error& error) { warnings.push_back(error); });
-  return warnings;
-}
-
 using simulated::a_stream;
+using simulated::allocate;
+using simulated::collect_warnings;
 
 }  // namespace
 

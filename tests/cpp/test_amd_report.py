@@ -5,6 +5,8 @@ import ctypes.util
 import re
 import signal
 
+import pytest
+
 import enforce
 from support.compilers import CPP_TESTS, INCLUDE, cxx, hipcc
 from support.processes import run
@@ -21,6 +23,7 @@ def printing_calls(source):
     return set(re.findall(r"call .*@(__ockl_\w*printf\w*_begin)\(", code))
 
 
+@pytest.mark.full
 def test_hipcc_sends_the_line_where_hips_own_assert_goes(tmp_path):
     (tmp_path / "ours.hip").write_text(f"#include <enforce/device.hpp>\n{KERNEL}")
     (tmp_path / "hips.hip").write_text(

@@ -1,5 +1,6 @@
 import os
 import pickle
+import shutil
 import signal
 import sys
 import time
@@ -12,9 +13,10 @@ import enforce
 from enforce import _bridge
 from enforce._catalog.registry import table
 from enforce._raising import first_fatal
-from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, python_headers
+from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, including, python_headers
+from support.extension_samples import sample
 from support.late_failures import expect_no_kind_to_be_swallowed
-from support.processes import own_process
+from support.processes import own_process, run_python
 from support.simulator import on_simulator
 from support.statuses import error_of
 from support.vendors import nvidia_header
@@ -22,11 +24,14 @@ from support.vendors import nvidia_header
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """One library defines every module. Each is loaded from a copy, so they share no state."""
     nvidia_header("cuda_runtime_api.h")
     path = tmp_path_factory.mktemp("extensions")
-    for name in ("first", "second"):
-        flags = [*SHARED, *NVIDIA_HEADERS, *python_headers(), f"-DNAME={name}", "-Wno-pedantic"]
-        cxx(*flags, CPP_TESTS / "extension.cpp", "-o", path / f"{name}.so")
+    unit = sample("cpp", "PYBIND11_MODULE") + including(CPP_TESTS / "extension.cpp")
+    flags = [*SHARED, *NVIDIA_HEADERS, *python_headers(), "-Wno-pedantic"]
+    cxx(*flags, "-xc++", "-", "-o", path / "kernels.so", input=unit)
+    for name in ("first", "second", "no_bridge"):
+        shutil.copy(path / "kernels.so", path / f"{name}.so")
     return path
 
 
@@ -89,6 +94,18 @@ def test_both_languages_say_the_same_of_who_holds_the_memory(folder):
 @own_process
 def test_a_late_failure_ends_no_loop(folder):
     expect_no_kind_to_be_swallowed(load(folder)[0].fail_softly)
+
+
+@own_process
+def test_a_late_failure_ends_no_loop_with_no_bridge(folder):
+    sys.path.insert(0, folder)
+    expect_no_kind_to_be_swallowed(__import__("no_bridge").fail_softly)
+    assert not first_fatal._extensions
+
+
+def test_the_manuals_sample(folder):
+    done = run_python(sample("python", "import kernels"), cwd=folder)
+    assert done.stdout == sample("text", "invalid_argument")
 
 
 @own_process

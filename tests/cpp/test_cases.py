@@ -1,5 +1,7 @@
 """Builds the C++ cases, and runs each in a process of its own."""
 
+import functools
+
 import pytest
 
 from support.compilers import (
@@ -8,8 +10,11 @@ from support.compilers import (
     NVIDIA_HEADERS,
     SEPARATE,
     SHARED,
+    built_once,
     cases_in,
     cxx,
+    in_full,
+    including,
     link_flags,
     link_nvidia,
 )
@@ -17,39 +22,68 @@ from support.gpu import simulated, simulated_driver
 from support.processes import run
 from support.vendors import amd_header, driver_library, nvidia_header, real_driver
 
+# The first tests the order of its includes, and the last defines ENFORCE_TESTING.
 UNITS = [
     CPP_TESTS / f"{name}.cpp"
     for name in (
-        "preconditions",
         "status_checks",
+        "preconditions",
         "retry",
         "soft_record",
         "ways_of_failing",
         "own_statuses",
-        "injection",
         "labels",
+        "injection",
     )
 ]
 BUILDS = {
+    "gcc": ("g++", 17, None),
+    "gcc-separate": ("g++", 17, None),
     "gcc-address": ("g++", 17, "address,undefined"),
     "gcc-thread-separate": ("g++", 20, "thread"),
     "clang-address-separate": ("clang++", 20, "address,undefined"),
     "clang-thread-separate": ("clang++", 17, "thread"),
 }
+QUICKEST = "gcc-separate"
 SMALL_CARD = 1024  # bytes: the cases run out of memory by asking for 4096
-GCC_BUILDS = ["gcc-address", "gcc-thread-separate"]
+GCC_SANITIZERS = ["gcc-address", "gcc-thread-separate"]
+CLANG_SANITIZERS = ["clang-address-separate", "clang-thread-separate"]
 
 
-def build(factory, name, *arguments):
-    compiler, standard, sanitizers = BUILDS[name]
-    program = factory.mktemp("cases") / "program"
-    flags = [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-DNDEBUG", "-o", program]
-    trial = cxx(*flags, "-xc++", "-", compiler=compiler, input="int main() {}", returncode=None)
-    if trial.returncode:
+def builds(quick, *others):
+    return [quick, *map(in_full, others)]
+
+
+without_sanitizers = pytest.mark.parametrize("name", builds(QUICKEST, "gcc"))
+
+
+@functools.cache
+def sanitizer_flags(compiler, sanitizers):
+    if not sanitizers:
+        return ()
+    flags = (f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-DNDEBUG")
+    arguments = [*flags, "-xc++", "-", "-o/dev/null"]
+    if cxx(*arguments, compiler=compiler, input="int main() {}", returncode=None).returncode:
         pytest.skip(f"{compiler} has no runtime for -fsanitize={sanitizers}")
-    flags += [SEPARATE, IMPLEMENTATION] * name.endswith("separate")
-    cxx(*flags, CPP_TESTS / "main.cpp", *arguments, compiler=compiler, standard=standard)
-    return program
+    return flags
+
+
+def build(folder, name, sources, *arguments, optimised=False):
+    """`sources` become one unit. Any among `arguments` are units of their own."""
+    nvidia_header("cuda_runtime_api.h")
+    compiler, standard, sanitizers = BUILDS[name]
+    level = "-O2" if optimised and name != QUICKEST else "-O0"
+    flags = [level, *sanitizer_flags(compiler, sanitizers)]
+    compile_ = functools.partial(cxx, *flags, compiler=compiler, standard=standard)
+    if name.endswith("separate"):
+        implementation = built_once(
+            folder / f"implementation-{name}{level}.o",
+            lambda output: compile_("-c", IMPLEMENTATION, "-o", output),
+        )
+        arguments = [SEPARATE, implementation, *arguments]
+    (folder / "unit.cpp").write_text(including(*sources, CPP_TESTS / "main.cpp"))
+    compile_(*NVIDIA_HEADERS, folder / "unit.cpp", *arguments, "-o", folder / "program")
+    return folder / "program"
 
 
 def run_case(program, case, **env):
@@ -62,26 +96,26 @@ def run_case(program, case, **env):
     assert run("setarch", "-R", program, case, env=env).stdout.endswith("passed\n")
 
 
-@pytest.fixture(scope="module", params=list(BUILDS))
-def sanitized(request, tmp_path_factory):
-    flags = [*NVIDIA_HEADERS, "-rdynamic", "-Wl,--wrap=nanosleep"]
-    return build(tmp_path_factory, request.param, *flags, *UNITS, *link_nvidia("cudart"))
+@pytest.fixture(scope="module", params=builds(QUICKEST, *GCC_SANITIZERS, *CLANG_SANITIZERS))
+def cases(request, tmp_path_factory):
+    *joined, apart = UNITS
+    flags = ["-rdynamic", "-Wl,--wrap=nanosleep", *link_nvidia("cudart")]
+    return build(tmp_path_factory.mktemp("cases"), request.param, joined, apart, *flags)
 
 
 @pytest.mark.parametrize("case", cases_in(*UNITS))
-def test_under_sanitizers(sanitized, case, tmp_path):
-    run_case(sanitized, case, **simulated(tmp_path, memory=SMALL_CARD))
+def test_on_the_simulator(cases, case, tmp_path):
+    run_case(cases, case, **simulated(tmp_path, memory=SMALL_CARD))
 
 
-@pytest.mark.parametrize("name", ["integer_comparisons", "no_memory"])
-def test_alone(name, tmp_path_factory):
-    nvidia_header("cuda_runtime_api.h")
-    source = CPP_TESTS / f"{name}.cpp"
+@pytest.mark.parametrize("stem", [in_full("integer_comparisons"), "no_memory"])
+def test_alone(stem, tmp_path):
+    source = CPP_TESTS / f"{stem}.cpp"
     (case,) = cases_in(source)
-    run_case(build(tmp_path_factory, "gcc-address", *NVIDIA_HEADERS, source), case)
+    run_case(build(tmp_path, "gcc-address", [source]), case)
 
 
-@pytest.fixture(scope="module", params=GCC_BUILDS)
+@pytest.fixture(scope="module", params=builds(QUICKEST, *GCC_SANITIZERS))
 def on_nvidia(request, tmp_path_factory):
     stems = [
         "cudart",
@@ -97,7 +131,8 @@ def on_nvidia(request, tmp_path_factory):
     source = CPP_TESTS / "nvidia_libraries.cpp"
     # A sanitizer's dlopen loses the RUNPATH by which cuDNN and NVRTC find their parts; RPATH holds.
     linking = [*link_nvidia(*stems), "-ldl", "-Wl,--disable-new-dtags"]
-    return build(tmp_path_factory, request.param, "-O2", *NVIDIA_HEADERS, source, *linking)
+    folder = tmp_path_factory.mktemp("nvidia")
+    return build(folder, request.param, [source], *linking, optimised=True)
 
 
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "nvidia_libraries.cpp"))
@@ -106,12 +141,13 @@ def test_on_nvidias_libraries(on_nvidia, case):
     run_case(on_nvidia, case, STUB=driver_library(stubs[case]) if case in stubs else "")
 
 
-@pytest.fixture(scope="module", params=GCC_BUILDS)
+@pytest.fixture(scope="module", params=builds(QUICKEST, *GCC_SANITIZERS))
 def on_amd(request, tmp_path_factory):
     headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hiprand').parent}"]
     source = CPP_TESTS / "amd_libraries.cpp"
     linking = ["-lamdhip64", "-lhiprand", "-lhsa-runtime64"]
-    return build(tmp_path_factory, request.param, "-O2", *headers, source, *linking)
+    folder = tmp_path_factory.mktemp("amd")
+    return build(folder, request.param, [source], *headers, *linking, optimised=True)
 
 
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "amd_libraries.cpp"))
@@ -119,47 +155,44 @@ def test_on_amds_libraries(on_amd, case):
     run_case(on_amd, case)
 
 
-def run_each_case(source, folder, *flags, **env):
-    """With no sanitizer."""
-    cxx(*NVIDIA_HEADERS, CPP_TESTS / "main.cpp", source, *flags, "-o", folder / "program")
+def run_each_case(folder, name, stem, *flags, **env):
+    source = CPP_TESTS / f"{stem}.cpp"
+    program = build(folder, name, [source], *flags)
     for case in cases_in(source):
-        assert run(folder / "program", case, env=env, cwd=folder).stdout.endswith("passed\n")
+        assert run(program, case, env=env, cwd=folder).stdout.endswith("passed\n")
 
 
-def test_on_more_of_nvidias_libraries(tmp_path):
+@without_sanitizers
+def test_on_more_of_nvidias_libraries(name, tmp_path):
     nvidia_header("cutlass/cutlass.h")
     libraries = link_nvidia(
         "cutensor", "cudss", "nvJitLink", "nvjpeg", "cufile", "cublasLt", "cublas"
     )
-    cccl = nvidia_header("cccl")
-    run_each_case(
-        CPP_TESTS / "more_libraries.cpp",
-        tmp_path,
-        f"-isystem{cccl}",
-        *libraries,
-        "-Wl,--disable-new-dtags",
-    )
+    flags = [f"-isystem{nvidia_header('cccl')}", *libraries, "-Wl,--disable-new-dtags"]
+    run_each_case(tmp_path, name, "more_libraries", *flags)
 
 
-def test_a_fork_leaves_no_lock_held(tmp_path):
-    nvidia_header("cuda_runtime_api.h")
-    run_each_case(CPP_TESTS / "forks.cpp", tmp_path)
+@without_sanitizers
+def test_a_fork_leaves_no_lock_held(name, tmp_path):
+    run_each_case(tmp_path, name, "forks")
 
 
-def test_the_real_drivers_log(tmp_path):
+@without_sanitizers
+def test_the_real_drivers_log(name, tmp_path):
     driver = link_flags(real_driver() / "libcuda.so.1")
-    run_each_case(CPP_TESTS / "driver_log.cpp", tmp_path, *driver, TZ="NPT-5:45")
+    run_each_case(tmp_path, name, "driver_log", *driver, "-Wl,--wrap=time", TZ="NPT-5:45")
 
 
-def test_what_a_live_runtime_is_asked(tmp_path):
-    headers = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
-    source = CPP_TESTS / "live_runtime.cpp"
-    run_each_case(source, tmp_path, *headers, **simulated_driver(tmp_path, devices=2))
+@without_sanitizers
+def test_what_a_live_runtime_is_asked(name, tmp_path):
+    flags = ["-D__HIP_PLATFORM_AMD__", f"-I{amd_header('hip').parent}", "-ldl"]
+    run_each_case(tmp_path, name, "live_runtime", *flags, **simulated_driver(tmp_path, devices=2))
 
 
-def test_an_error_names_who_holds_the_memory(tmp_path):
+@without_sanitizers
+def test_an_error_names_who_holds_the_memory(name, tmp_path):
     env = simulated(tmp_path) | {"ENFORCE_SIMULATOR_OCCUPIED": 12 << 30}
-    run_each_case(CPP_TESTS / "holders.cpp", tmp_path, *link_nvidia("cudart"), **env)
+    run_each_case(tmp_path, name, "holders", *link_nvidia("cudart"), **env)
 
 
 def test_a_guard_labels_the_errors_of_a_library_that_the_program_links(tmp_path):
@@ -181,11 +214,11 @@ def test_a_guard_labels_the_errors_of_a_library_that_the_program_links(tmp_path)
     assert "during:   starting" in run(program).stdout
 
 
-@pytest.fixture(scope="module")
-def launch_blame(standin_driver, tmp_path_factory):
+@pytest.fixture(scope="module", params=builds(QUICKEST, "gcc-address"))
+def launch_blame(request, standin_driver, tmp_path_factory):
     libraries = [*link_nvidia("cudart"), standin_driver, "-Wl,--wrap=cudaGetLastError"]
     source = CPP_TESTS / "launch_blame.cpp"
-    return build(tmp_path_factory, "gcc-address", *NVIDIA_HEADERS, source, *libraries)
+    return build(tmp_path_factory.mktemp("blame"), request.param, [source], *libraries)
 
 
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "launch_blame.cpp"))

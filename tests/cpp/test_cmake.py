@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.compilers import find_tool
+from support.compilers import find_tool, in_full
 from support.processes import ROOT, run
 from support.vendors import WHEELS
 
@@ -62,8 +62,8 @@ def build(folder, languages, commands, *options, source="main.cpp"):
     run(folder / "build/user", returncode=42)
 
 
-@pytest.mark.parametrize("target", ["enforce", "compiled"])
-@pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
+@pytest.mark.parametrize("target", ["enforce", in_full("compiled")])
+@pytest.mark.parametrize("way", ["find_package", in_full("add_subdirectory")])
 def test_a_strict_project_links_a_target_and_exports_its_own(way, target, prefix, tmp_path):
     commands = f"""{taking(way, prefix)}
         add_library(own INTERFACE)
@@ -78,6 +78,7 @@ def test_a_strict_project_links_a_target_and_exports_its_own(way, target, prefix
     assert f'"enforce::{target}"' in installed.read_text()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("language", "source"), [("C", "main.c"), ("CXX", "main.cpp")])
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
 def test_the_c_target_leaves_the_projects_standard(way, language, source, prefix, tmp_path):
@@ -102,6 +103,7 @@ def test_the_c_target_leaves_the_projects_standard(way, language, source, prefix
     run(tmp_path / "build/user", returncode=42)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
 def test_an_older_cuda_standard_is_raised(way, prefix, tmp_path):
     commands = f"{taking(way, prefix)}\ntarget_link_libraries(user enforce::enforce)"

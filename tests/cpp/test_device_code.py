@@ -16,6 +16,7 @@ from support.compilers import (
     cases_in,
     cxx,
     hipcc,
+    in_full,
     nvcc,
 )
 from support.processes import ROOT, run
@@ -26,7 +27,7 @@ HOST, KERNELS = CPP_TESTS / "on_threads/host.cpp", CPP_TESTS / "on_threads/kerne
 RUN_TIME_KERNEL = (ROOT / "tests/gpu/run_time_kernel.cu").read_text()
 
 
-@pytest.fixture(scope="module", params=["address,undefined", "thread"])
+@pytest.fixture(scope="module", params=["thread", in_full("address,undefined")])
 def on_threads(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("threads")
     flags = [f"-fsanitize={request.param}", "-fno-sanitize-recover=all", SEPARATE, f"-I{SOURCES}"]
@@ -92,6 +93,7 @@ def test_a_hard_check_needs_no_more_registers_or_stack_than_assert(tmp_path):
     assert set(re.findall(r"(\d+) bytes stack frame", log)) == {"0"}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("flags", [[], ["-DENFORCE_NO_DEVICE_PRINTF"]])
 def test_on_amd_a_kernel_needs_a_hostcall_buffer_unless_printing_is_off(flags, tmp_path):
     source = "__global__ void kernel(int n) { ENFORCE_GT(n, 0, n); ENFORCE_SOFT(n < 9); }"
@@ -118,14 +120,14 @@ def reached_from_a_kernel(statements):
     "statement",
     [
         "ENFORCE_GPU_SUCCESS(cudaSuccess)",
-        'ENFORCE_GPU_WARN(cudaSuccess, "part")',
-        "ENFORCE_GPU_RETRY(cudaSuccess)",
-        'ENFORCE_LAUNCH_SUCCESS("kernel")',
-        "ENFORCE_STREAM_SUCCESS(nullptr)",
-        "enforce::check(cudaSuccess)",
-        "ENFORCE_WARN_NOT_NULL(in)",
-        "return ENFORCE_DEREF(maybe)",
-        "return ENFORCE_GET(float, held)",
+        in_full('ENFORCE_GPU_WARN(cudaSuccess, "part")'),
+        in_full("ENFORCE_GPU_RETRY(cudaSuccess)"),
+        in_full('ENFORCE_LAUNCH_SUCCESS("kernel")'),
+        in_full("ENFORCE_STREAM_SUCCESS(nullptr)"),
+        in_full("enforce::check(cudaSuccess)"),
+        in_full("ENFORCE_WARN_NOT_NULL(in)"),
+        in_full("return ENFORCE_DEREF(maybe)"),
+        in_full("return ENFORCE_GET(float, held)"),
     ],
 )
 def test_a_kernel_that_reaches_a_macro_of_the_hosts_does_not_compile(statement, tmp_path):

@@ -1,4 +1,4 @@
-"""Real torch.ops and nanobind modules, and every sample of docs/extensions.md."""
+"""Real torch.ops and nanobind modules. test_bridge.py has pybind11's."""
 
 import re
 import signal
@@ -9,18 +9,13 @@ from pathlib import Path
 import pytest
 
 import enforce
-from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, nvcc, python_headers
+from support.compilers import CPP_TESTS, NVIDIA_HEADERS, SHARED, cxx, nvcc
+from support.extension_samples import BLOCKS, sample
 from support.late_failures import expect_no_kind_to_be_swallowed
-from support.processes import ROOT, own_process, run_python
+from support.processes import own_process, run_python
 from support.vendors import nvidia_header
 
-PAGE = (ROOT / "docs/extensions.md").read_text()
-BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```\n", PAGE, re.MULTILINE | re.DOTALL)
-
-
-def sample(language, word):
-    (code,) = (code for each, code in BLOCKS if each == language and word in code)
-    return code
+pytestmark = pytest.mark.full
 
 
 def build(folder, name, sources, *flags, **options):
@@ -188,15 +183,6 @@ def test_a_late_failure_ends_no_loop_under_nanobind(nanobind_folder):
 
 
 @own_process
-def test_a_late_failure_ends_no_loop_with_no_bridge(tmp_path):
-    source = """#include <pybind11/pybind11.h>
-        #include "soft_failure.hpp"
-        PYBIND11_MODULE(bound, module) { module.def("fail", soft_failure::record_and_wait); }"""
-    build(Path(tmp_path), "bound", [source], *python_headers())
-    expect_no_kind_to_be_swallowed(load(tmp_path).fail)
-
-
-@own_process
 def test_nanobind_shares_warnings_and_the_first_fatal_error(nanobind_folder):
     bound = load(nanobind_folder)
     with pytest.warns(enforce.GpuWarning, match="cudaErrorInvalidValue"):
@@ -224,11 +210,5 @@ def test_the_nanobind_sample(nanobind_folder):
     assert done.stdout == sample("text", "invalid_argument")
 
 
-def test_the_pybind11_sample(tmp_path):
-    build(tmp_path, "kernels", [sample("cpp", "PYBIND11_MODULE")], *python_headers())
-    done = run_python(sample("python", "import kernels"), cwd=tmp_path)
-    assert done.stdout == sample("text", "invalid_argument")
-
-
-def test_the_page_has_no_sample_but_those():
+def test_the_page_has_no_sample_but_those_that_are_run():
     assert sorted(each for each, _ in BLOCKS) == ["cpp"] * 3 + ["python"] * 2 + ["text"] * 2

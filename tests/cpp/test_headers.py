@@ -15,12 +15,13 @@ from support.compilers import (
     cxx,
     find_tool,
     hipcc,
+    in_full,
     nvcc,
+    on_both_compilers,
     python_headers,
 )
 from support.processes import run
 
-HEADERS = sorted(INCLUDE.rglob("*.hpp"))
 RUNTIME = "#include <cuda_runtime_api.h>\n"
 TRAITS = """enum class Own { ok };
 template <> struct enforce::StatusTraits<Own> {
@@ -32,6 +33,16 @@ enum Unknown { unknown_ok };
 """
 
 
+@pytest.fixture(scope="module")
+def precompiled(tmp_path_factory):
+    """Flags that save g++ from reading enforce.hpp again, where no flag changes how it compiles."""
+    header = tmp_path_factory.mktemp("precompiled") / "all.hpp"
+    header.write_text("#include <enforce/enforce.hpp>\n")
+    cxx("-xc++-header", header)
+    return ["-Winvalid-pch", "-include", header]
+
+
+@pytest.mark.full
 def test_each_header_compiles_alone():
     # The tables are all alike, and the bridges and Windows have tests of their own.
     skipped = {
@@ -39,7 +50,7 @@ def test_each_header_compiles_alone():
         *INCLUDE.glob("enforce/detail/device/report.hpp"),
         *INCLUDE.glob("enforce/detail/platform/windows/*"),
     }
-    for header in HEADERS:
+    for header in sorted(INCLUDE.rglob("*.hpp")):
         text = header.read_text()
         if (header in skipped and header.stem != "hip") or re.search("<(c10|nanobind)/", text):
             continue
@@ -58,6 +69,7 @@ def test_c_and_older_cpp_get_one_clear_line(language):
             assert "enforce needs C++17" in error
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("compiler", [nvcc, hipcc])
 def test_host_checks_compile_without_warnings_in_device_compilers(compiler, tmp_path):
     language = ["-x", "cu" if compiler is nvcc else "hip"]
@@ -80,15 +92,17 @@ def test_host_checks_compile_without_warnings_in_device_compilers(compiler, tmp_
         ("ENFORCE_LAUNCH_SUCCESS(0)", "the kernel's name first"),
     ],
 )
-def test_misuse_fails_to_compile_with_one_clear_error(statement, words):
+def test_misuse_fails_to_compile_with_one_clear_error(statement, words, precompiled):
     source = f"{RUNTIME}{TRAITS}void f() {{ {statement}; }}"
-    flags = ["-fsyntax-only", *NVIDIA_HEADERS]
+    flags = ["-fsyntax-only", *precompiled, *NVIDIA_HEADERS]
     (error,) = re.findall(r"error: .*", compile_source(source, *flags, returncode=1).stderr)
     assert words in error
 
 
-@pytest.mark.parametrize("place", ["same file", "program", "shared library"])
-def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place, tmp_path):
+@pytest.mark.parametrize("place", [in_full("same file"), "program", "shared library"])
+def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(
+    place, precompiled, tmp_path
+):
     """hipew, cuew and Orochi define such pointers."""
     names = ("hipGetLastError", "hipPeekAtLastError", "hipGetDevice")
     pointers = tmp_path / "pointers.cpp"
@@ -98,9 +112,10 @@ def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place,
     if place == "same file":
         source, more = pointers.read_text() + source, ["-O2"]
     elif place == "program":
-        more = [pointers, "-no-pie"]
+        more = [*precompiled, "-no-pie", tmp_path / "pointers.o"]
+        cxx("-c", pointers, "-o", more[-1])
     else:
-        more = ["-Wl,--no-as-needed", tmp_path / "loader.so"]
+        more = [*precompiled, "-Wl,--no-as-needed", tmp_path / "loader.so"]
         cxx("-shared", "-fPIC", pointers, "-o", more[-1])
     # GCC refuses to compile a check in the very file that defines them.
     compiler = "clang++" if place == "same file" else "g++"
@@ -108,17 +123,19 @@ def test_a_loaders_pointer_named_like_the_runtimes_function_is_not_called(place,
     run(tmp_path / "program", returncode=41)
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
-@pytest.mark.parametrize("flags", [[], [f"-isystem{INCLUDE}"], [f"-isystem{INCLUDE}", "-O2"]])
+@on_both_compilers
+@pytest.mark.parametrize(
+    "flags", [in_full([]), [f"-isystem{INCLUDE}"], in_full([f"-isystem{INCLUDE}", "-O2"])]
+)
 def test_an_enum_as_a_condition_draws_a_warning(compiler, flags):
     source = "enum Unknown { ok }; Unknown call(); void f() { ENFORCE(call()); }"
     done = compile_source(source, "-Wno-error", *flags, "-S", "-o-", compiler=compiler)
     assert "an enum is false when it is 0" in done.stderr
 
 
-def test_a_template_kernels_bare_name_is_to_be_quoted():
+def test_a_template_kernels_bare_name_is_to_be_quoted(precompiled):
     source = f"{RUNTIME}template <class> void k();\nvoid f() {{ ENFORCE_LAUNCH_SUCCESS(k); }}"
-    done = compile_source(source, "-fsyntax-only", *NVIDIA_HEADERS, returncode=1)
+    done = compile_source(source, "-fsyntax-only", *precompiled, *NVIDIA_HEADERS, returncode=1)
     assert "put_the_name_of_a_template_or_overloaded_kernel_in_quotes" in done.stderr
 
 
@@ -140,24 +157,24 @@ def test_the_users_global_operators_are_not_hidden_by_ours(tmp_path):
     assert "not to be null: own" in run(tmp_path / "program").stderr
 
 
-@pytest.mark.parametrize("success", ["cudaSuccess", "rocblas_status_success"])
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("success", ["cudaSuccess", in_full("rocblas_status_success")])
+@on_both_compilers
 def test_success_is_a_test_and_a_branch(compiler, success):
-    def success_path(sites):
+    source = f"enum Status : int {{ {success} }}; Status call(); int after();"
+    for sites in (5, 10):
         checks = "ENFORCE_GPU_SUCCESS(call());\n" * sites
-        source = f"""enum Status : int {{ {success} }};
-            Status call();
-            int after();
-            int f() {{ {checks} return after() + 1; }}"""
-        assembly = compile_source(source, "-O2", "-S", "-o-", compiler=compiler).stdout
-        body = re.split(r"\tretq?\b", assembly.partition("_Z1fv:")[2])[0]
+        source += f'extern "C" int with_{sites}() {{ {checks} return after() + 1; }}'
+    assembly = compile_source(source, "-O2", "-S", "-o-", compiler=compiler).stdout
+
+    def success_path(sites):
+        body = re.split(r"\tretq?\b", assembly.partition(f"with_{sites}:")[2])[0]
         return re.findall(r"^\t([a-z]\S*)", body, re.MULTILINE)
 
     # Each further site is the user's own call, a test and a branch.
     assert len(success_path(10)) - len(success_path(5)) == 5 * 3
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@on_both_compilers
 def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_path):
     library, program = tmp_path / "libthrower.so", tmp_path / "catcher"
     thrower = """__attribute__((visibility("default")))
@@ -171,7 +188,7 @@ def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_pa
     run(program, returncode=2)
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@on_both_compilers
 def test_a_wait_finds_the_soft_failure_of_a_linked_library(compiler, tmp_path):
     library, program = tmp_path / "libkernels.so", tmp_path / "waiter"
     kernels = """#include "soft_failure.hpp"
@@ -196,37 +213,36 @@ def enumerators(library):
 
 def test_cpp_and_python_agree_on_every_status(tmp_path):
     """The enums are declared here, since several of AMD's libraries cannot be installed."""
-    source, wanted = [], []
+    source, calls, wanted = [], [], []
     # RCCL has NCCL's type, and is known by a macro, so it comes last.
     for library in sorted(LIBRARIES.values(), key=lambda each: each.name == "rccl"):
-        codes = [*table(library.name).by_code, 31337, -31337]
+        codes = [*library.successes.values(), *table(library.name).by_code, 31337, -31337]
         source.append(
             f"""{"#define RCCL_BFLOAT16 1" if library.name == "rccl" else ""}
             namespace {library.name} {{
             enum Status : int {{ {enumerators(library)} }};
-            void check(Status status) {{
+            void check(int code) {{
+              const auto status = Status(code);
             #line 7 "place.cpp"
               ENFORCE_GPU_SUCCESS(status);
             }}
             }}"""
         )
-        wanted += [(library.name, code) for code in [*library.successes.values(), *codes]]
-    calls = "\n".join(
-        f"show([] {{ {name}::check({name}::Status({code})); }});" for name, code in wanted
-    )
+        calls.append(f"for (int code : {{{str(codes)[1:-1]}}}) show({library.name}::check, code);")
+        wanted += [(library.name, code) for code in codes]
     source.append(
         f"""#include <sys/wait.h>
         #include <cstdio>
-        void show(void (*check)()) {{
+        void show(void (*check)(int), int code) {{
           // A process for each, so that none follows a fatal one.
           if (fork() != 0) return static_cast<void>(wait(nullptr));
-          try {{ check(); }} catch (const enforce::GpuError& error) {{
+          try {{ check(code); }} catch (const enforce::GpuError& error) {{
             std::printf("%s %s %s", name(error.kind()), name(error.recovery()), error.what());
           }}
           std::printf("\\f");
           std::exit(0);
         }}
-        int main() {{ {calls} }}"""
+        int main() {{ {"".join(calls)} }}"""
     )
     compile_source("\n".join(source), "-o", tmp_path / "all")
     shown = run(tmp_path / "all", env={"ENFORCE_SYNC": 1}).stdout.split("\f")[:-1]

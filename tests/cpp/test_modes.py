@@ -1,7 +1,7 @@
 """-fno-exceptions and separate compilation, on each compiler and in one program."""
 
 import signal
-from itertools import product
+from itertools import product, starmap
 
 import pytest
 
@@ -16,11 +16,13 @@ from support.compilers import (
     compile_source,
     cxx,
     hipcc,
+    in_full,
     link_nvidia,
     nvcc,
 )
 from support.processes import run
 
+COMPILERS = ["g++", "clang++", "nvcc", "hipcc"]
 NO_EXCEPTIONS = "-fno-exceptions"
 MODES = {
     "no-exceptions": [NO_EXCEPTIONS],
@@ -41,7 +43,7 @@ def build(compiler, flags, *arguments):
 
 @pytest.mark.parametrize(
     ("compiler", "mode"),
-    [*product(["g++", "clang++", "nvcc", "hipcc"], ["no-exceptions", "separate"]), ("g++", "both")],
+    [("g++", "both"), *starmap(in_full, product(COMPILERS, ["no-exceptions", "separate"]))],
 )
 def test_every_macro_works(compiler, mode, tmp_path):
     flags, program = MODES[mode], tmp_path / "program"
@@ -85,7 +87,9 @@ MIXED_MAIN = """
     }"""
 
 
-@pytest.mark.parametrize(("compiler", "flags"), [("g++", []), ("clang++", []), ("g++", [SEPARATE])])
+@pytest.mark.parametrize(
+    ("compiler", "flags"), [("g++", []), in_full("clang++", []), in_full("g++", [SEPARATE])]
+)
 def test_each_file_of_a_mixed_program_keeps_its_way_of_failing(compiler, flags, tmp_path):
     bare = [NO_EXCEPTIONS, "-fno-asynchronous-unwind-tables", "-fno-unwind-tables"]
     objects = [tmp_path / "with.o", tmp_path / "without.o"]

@@ -19,10 +19,8 @@ struct Own {
   enforce::Kind kind;
 };
 
-cudaError_t allocate(std::size_t size) {
-  void* data = nullptr;
-  return cudaMalloc(&data, size);
-}
+using simulated::allocate;
+using simulated::collect_warnings;
 
 cudaError_t pass_status_on(std::size_t size) {
   ENFORCE_GPU_RETURN_IF_ERROR(allocate(size));
@@ -41,12 +39,6 @@ void give_nothing(std::size_t size, bool& went_on) {
 
 void helper(std::size_t size, enforce::Location caller = {}) {
   enforce::check(allocate(size), caller);
-}
-
-std::vector<enforce::Error>& collect_warnings() {
-  static std::vector<enforce::Error> warnings;
-  enforce::set_warning_handler([](const enforce::Error& error) { warnings.push_back(error); });
-  return warnings;
 }
 
 // Each way to check a call, with whatever it throws caught.

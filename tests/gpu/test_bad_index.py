@@ -24,6 +24,7 @@ def folder(tmp_path_factory):
     return build(tmp_path_factory.mktemp("bad_index"), nvcc_for_gpu)
 
 
+@pytest.mark.full
 def test_the_example_builds_and_with_no_gpu_raises_a_typed_error(tmp_path):
     env = {"PYTHONPATH": build(tmp_path, nvcc), "CUDA_VISIBLE_DEVICES": ""}
     done = run(sys.executable, EXAMPLE / "main.py", env=env, returncode=1)
@@ -40,7 +41,12 @@ def test_the_example_shows_the_index_and_goes_on(folder):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize(
-    "beside", ["math", pytest.param("torch", marks=with_pytorch), "cuda.bindings.runtime"]
+    "beside",
+    [
+        "math",
+        pytest.param("torch", marks=[with_pytorch, pytest.mark.full]),
+        "cuda.bindings.runtime",
+    ],
 )
 @own_process
 def test_python_finds_a_soft_failure_that_the_extension_has_not_waited_for(folder, beside):

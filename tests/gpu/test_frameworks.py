@@ -89,7 +89,8 @@ def test_an_illegal_address_is_fatal_and_not_retried():
 
 
 @pytest.mark.parametrize(
-    "fault", [*WRITERS, pytest.param("trip_torch_assert", marks=with_torch_assert)]
+    "fault",
+    [*WRITERS, pytest.param("trip_torch_assert", marks=[with_torch_assert, pytest.mark.full])],
 )
 @own_process
 def test_a_fault_is_pinned_on_its_own_block(fault):
@@ -137,15 +138,6 @@ def test_a_guard_leaves_a_cuda_python_capture_whole(flags):
         cuda.cudaMemsetAsync(data, 0, 4, stream)
     enforce.synchronize(stream)
     assert cuda.cudaGraphGetNodes(cuda.cudaStreamEndCapture(stream))[1] == 1
-
-
-@with_pytorch
-@own_process
-def test_a_guard_leaves_a_pytorch_capture_whole():
-    from cuda.bindings import runtime  # noqa: F401
-
-    with pytorch_capture(), enforce.guard("captured", sync=True):
-        enforce.synchronize()
 
 
 @with_cupy
@@ -267,7 +259,7 @@ def test_a_health_check_finds_a_fault_that_only_cupy_saw():
 
 @with_pytorch
 @own_process
-def test_a_health_check_makes_no_context_and_spoils_no_capture():
+def test_a_health_check_makes_no_context_and_neither_it_nor_a_guard_spoils_a_pytorch_capture():
     import torch  # noqa: F401
     from cuda.bindings import driver
 
@@ -277,6 +269,11 @@ def test_a_health_check_makes_no_context_and_spoils_no_capture():
     with pytorch_capture(), ThreadPoolExecutor(1) as pool:
         enforce.check_health()
         pool.submit(enforce.check_health).result()
+
+    from cuda.bindings import runtime  # noqa: F401
+
+    with pytorch_capture(), enforce.guard("captured", sync=True):
+        enforce.synchronize()
 
 
 @own_process

@@ -13,9 +13,10 @@ SOURCES = [HERE / "device_checks.cu", HERE / "second_unit.cu", CPP_TESTS / "main
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory):
+def program(pytestconfig, tmp_path_factory):
     path = tmp_path_factory.mktemp("kernels") / "device_checks"
-    nvcc_for_gpu("-O2", "-DNDEBUG", *SOURCES, "-o", path)
+    host_level = "-O2" if pytestconfig.getoption("--all") else "-O0"  # kernels are always optimised
+    nvcc_for_gpu(host_level, "-DNDEBUG", *SOURCES, "-o", path)
     return path
 
 
@@ -66,6 +67,7 @@ def test_a_million_failing_threads_print_a_few_lines(program):
     assert len((done.stdout + done.stderr).splitlines()) <= 3
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("compiler", [nvcc, hipcc])
 def test_device_tests_link_and_only_units_with_a_soft_check_register(compiler, tmp_path):
     hard_only = tmp_path / "hard_only.cu"
@@ -79,6 +81,7 @@ def test_device_tests_link_and_only_units_with_a_soft_check_register(compiler, t
     assert len(re.findall(r" \w enforce::.*::Registration<.*>::unit$", symbols, re.M)) == 2
 
 
+@pytest.mark.full
 def test_a_library_with_a_soft_check_exports_no_registration(tmp_path):
     nvcc("-shared", "-Xcompiler=-fPIC", HERE / "second_unit.cu", "-o", tmp_path / "library.so")
     exported = run("nm", "--demangle", "--dynamic", tmp_path / "library.so").stdout

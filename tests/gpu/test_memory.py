@@ -198,6 +198,7 @@ def a_retry_points_at_a_reference_cycle():
 def test_the_hint_follows_the_evidence_under_pytorch():
     import torch
 
+    gc.freeze()  # or each collection would go through all of PyTorch
     for case in (
         names_a_leftover_process,
         says_that_a_request_could_never_fit,

@@ -26,6 +26,7 @@ def program(tmp_path_factory):
     return build(tmp_path_factory.mktemp("fault"), "native")
 
 
+@pytest.mark.full
 def test_the_program_builds_and_with_no_gpu_names_no_kernel(tmp_path):
     jobs = Jobs(tmp_path)
     env = {"CUDA_VISIBLE_DEVICES": ""}

@@ -1,7 +1,9 @@
+__global__ void gather() {}
+
+// It is built for three cards, and each of those passes would read the headers again.
+#ifndef __CUDA_ARCH__
 #include <cstdio>
 #include <enforce/enforce.hpp>
-
-__global__ void gather() {}
 
 int main(int count, char**) {
   try {
@@ -13,3 +15,4 @@ int main(int count, char**) {
     std::puts(error.what());
   }
 }
+#endif

@@ -29,6 +29,7 @@ def test_elsewhere_it_skips_and_says_how_to_run():
     assert "enforce simulate -- pytest" in printed
 
 
+@pytest.mark.full
 def test_the_manuals_sample_passes(tmp_path):
     page = (ROOT / "docs/simulator.md").read_text()
     (tmp_path / "test_sample.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from support.compilers import CPP_TESTS, cases_in, cxx, hipcc
+from support.compilers import WITH_MAIN, cases_in, cxx, hipcc
+from support.gpu import simulated
 from support.processes import ROOT, run
 from support.simulator import ENFORCE, simulate, simulate_pytest, simulate_python
 from support.vendors import amd_library
@@ -21,16 +22,16 @@ MI200 = "--arch=gfx90a"
 def hip_cases(tmp_path_factory):
     """It has code for gfx90a, and for gfx908 with XNACK on."""
     path = tmp_path_factory.mktemp("hip") / "hip_cases"
-    flags = ["--offload-arch=gfx908:xnack+", "-O0", f"-include{CPP_TESTS / 'main.cpp'}"]
+    flags = ["--offload-arch=gfx908:xnack+", "-O0", WITH_MAIN]
     hipcc(*flags, HERE / "hip_cases.hip", "-o", path)
     return path
 
 
 @pytest.mark.parametrize("case", cases_in(HERE / "hip_cases.hip"))
-def test_a_hipcc_program(hip_cases, case):
-    options = [MI200, "--devices=2", "--fault=broken=hipErrorIllegalAddress"]
-    env = {"HIP_LAUNCH_BLOCKING": int(case.startswith("blocking"))}
-    assert simulate(hip_cases, case, options=options, env=env).stdout == "passed\n"
+def test_a_hipcc_program(hip_cases, case, tmp_path):
+    env = simulated(tmp_path, arch="gfx90a", devices=2, faults={"broken": "hipErrorIllegalAddress"})
+    env["HIP_LAUNCH_BLOCKING"] = int(case.startswith("blocking"))
+    assert run(hip_cases, case, env=env, timeout=300).stdout == "passed\n"
 
 
 def test_a_hipcc_program_on_an_nvidia_card_is_told_which_option_to_give(hip_cases):
@@ -81,6 +82,7 @@ def test_generic_code_fits_a_whole_family(arch, fitting):
     assert simulate_python(source, *targets, options=[f"--arch={arch}"]).stdout.split() == fitting
 
 
+@pytest.mark.full
 def test_hip_python_runs_our_python_checks(tmp_path):
     pytest.importorskip("hip")
     (tmp_path / "kernels.hip").write_text(
@@ -138,6 +140,7 @@ def test_the_doctor_lists_the_devices_without_hip_python(tmp_path):
     assert any("simulated" in finding for finding in report["findings"])
 
 
+@pytest.mark.full
 def test_the_doctor_names_a_variable_that_hides_the_devices():
     env = {"HIP_VISIBLE_DEVICES": "3"}
     done = simulate(ENFORCE, "doctor", options=[MI200], env=env, returncode=None)

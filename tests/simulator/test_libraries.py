@@ -21,6 +21,7 @@ def exports(*libraries):
     return {name: kind for kind, name in re.findall(r" ([^A\W]) (\w+)", listing)}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("front", front_names())
 def test_what_is_generated_agrees_with_the_installed_headers(front):
     wheels_of_cuda_12()

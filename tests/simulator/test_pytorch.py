@@ -5,6 +5,9 @@ import pytest
 
 from support.simulator import python_with_cuda_torch, simulate, simulate_pytest, simulate_python
 
+# Among the quick tests, the GPU suite runs PyTorch on the simulator.
+pytestmark = pytest.mark.full
+
 CASES = Path(__file__).with_name("pytorch_cases.py")
 
 

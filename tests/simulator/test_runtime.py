@@ -7,16 +7,19 @@ import pytest
 from support.compilers import (
     CPP_TESTS,
     NVIDIA_HEADERS,
+    WITH_MAIN,
     cases_in,
     cxx,
+    in_full,
     link_flags,
     link_nvidia,
     nvcc,
 )
+from support.gpu import simulated
+from support.processes import run
 from support.simulator import SIMULATOR, nvcc_with_shared_runtime, simulate, wheels_of_cuda_12
 
 HERE = Path(__file__).parent
-MAIN = CPP_TESTS / "main.cpp"
 FAULTS = [
     "--fault=broken=cudaErrorIllegalAddress",
     "--fault=scale<float>=CUDA_ERROR_ASSERT",
@@ -24,7 +27,7 @@ FAULTS = [
 ]
 
 
-@pytest.fixture(scope="module", params=[12, 13])
+@pytest.fixture(scope="module", params=[in_full(12), 13])
 def host_cases(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("simulator") / "host_cases"
     if request.param == 12:
@@ -33,7 +36,7 @@ def host_cases(request, tmp_path_factory):
         flags += link_flags(wheels / "cuda_runtime/lib/libcudart.so.12")
     else:
         flags = [*NVIDIA_HEADERS, *link_nvidia("cudart")]
-    cxx(HERE / "host_cases.cpp", MAIN, *flags, "-o", path)
+    cxx(HERE / "host_cases.cpp", WITH_MAIN, *flags, "-o", path)
     return path
 
 
@@ -41,7 +44,7 @@ def host_cases(request, tmp_path_factory):
 def kernel_cases(tmp_path_factory):
     path = tmp_path_factory.mktemp("simulator") / "kernel_cases"
     flags = ["--default-stream=per-thread", f"-I{SIMULATOR}", "-ldl"]
-    nvcc_with_shared_runtime(HERE / "kernel_cases.cu", MAIN, *flags, "-o", path)
+    nvcc_with_shared_runtime(HERE / "kernel_cases.cu", CPP_TESTS / "main.cpp", *flags, "-o", path)
     return path
 
 
@@ -56,8 +59,9 @@ def checked_launch(tmp_path_factory):
 
 
 @pytest.mark.parametrize("case", cases_in(HERE / "host_cases.cpp"))
-def test_host_code(host_cases, case):
-    assert simulate(host_cases, case, options=["--devices=2"]).stdout == "passed\n"
+def test_host_code(host_cases, case, tmp_path):
+    env = simulated(tmp_path, devices=2)
+    assert run(host_cases, case, env=env, timeout=300).stdout == "passed\n"
 
 
 @pytest.mark.parametrize("case", cases_in(HERE / "kernel_cases.cu"))

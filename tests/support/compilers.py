@@ -1,5 +1,7 @@
 """Building C++, CUDA and HIP against the checkout's headers."""
 
+import fcntl
+import os
 import re
 import shutil
 import sysconfig
@@ -17,7 +19,38 @@ NVIDIA_HEADERS = [f"-isystem{folder}" for folder in NVIDIA_INCLUDES]
 SHARED = ["-shared", "-fPIC", "-fvisibility=hidden"]
 SEPARATE = "-DENFORCE_SEPARATE_COMPILATION"
 IMPLEMENTATION = ROOT / "cpp/cmake/implementation.cpp"
+WITH_MAIN = f"-include{CPP_TESTS}/main.cpp"  # for one file of cases, and cheaper than a second unit
 STATUS = "enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation = 2 };\ncudaError_t call();\n"
+
+
+def in_full(*values):
+    """Parameters that only `--all` runs."""
+    return pytest.param(*values, marks=pytest.mark.full)
+
+
+on_both_compilers = pytest.mark.parametrize("compiler", ["g++", in_full("clang++")])
+
+
+def built_once(output, build):
+    """What `build(output)` makes, or the file of that name that this run has already made.
+
+    `output` is directly in a folder from `tmp_path_factory`. The workers of a run share the file.
+    """
+    folder = output.parents[1]
+    if folder.name == f"popen-{os.environ.get('PYTEST_XDIST_WORKER')}":
+        folder = folder.parent
+    shared = folder / output.name
+    with (folder / f"{output.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not shared.exists():
+            build(output)
+            shared.hardlink_to(output)
+    return shared
+
+
+def including(*files):
+    """Source that joins these files. One unit compiles faster than many with the same headers."""
+    return "".join(f"#include <{each}>\n" for each in files)
 
 
 def find_tool(name):

@@ -9,7 +9,7 @@ import pytest
 from enforce._probe.architectures import parse_arch
 from enforce._simulator.environment import Simulation, environment_for
 from enforce._simulator.values import read_fault
-from support.compilers import SHARED, cxx, nvcc
+from support.compilers import SHARED, built_once, cxx, including, nvcc
 from support.processes import ROOT
 from support.simulator import SIMULATOR, python_with_cuda_torch
 
@@ -51,11 +51,13 @@ def simulated_driver(folder, **options):
 
 
 def build_executor(folder):
-    """The library that runs kernels' PTX on the simulator. One unit compiles faster than many."""
-    unit = "".join(f'#include "{path}"\n' for path in sorted(ROOT.glob("tests/ptx/*.cpp")))
-    library = folder / "libptx_executor.so"
-    cxx("-O2", *SHARED, f"-I{SIMULATOR}", "-xc++", "-", "-o", library, input=unit)
-    return library
+    """The library that runs kernels' PTX on the simulator."""
+
+    def build(library):
+        unit = including(*sorted(ROOT.glob("tests/ptx/*.cpp")))
+        cxx("-O1", *SHARED, f"-I{SIMULATOR}", "-xc++", "-", "-o", library, input=unit)
+
+    return built_once(folder / "libptx_executor.so", build)
 
 
 def nvcc_for_simulator(*arguments, **options):

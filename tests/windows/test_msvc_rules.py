@@ -1,10 +1,11 @@
 """MSVC cannot be run here, so what it would be given is held to its documented rules."""
 
+import functools
 import re
 
 import pytest
 
-from support.compilers import C_TESTS, CPP_TESTS, INCLUDE, find_tool
+from support.compilers import C_TESTS, CPP_TESTS, INCLUDE, find_tool, in_full
 from support.processes import run
 
 # Those that MSVC has had since Visual Studio 2019.
@@ -22,20 +23,21 @@ SOURCES = {
 }
 
 
-@pytest.fixture(params=list(SOURCES))
-def preprocess(request, tmp_path):
+@pytest.fixture(scope="module", params=["c", "c++", in_full("testing")])
+def preprocess(request, tmp_path_factory):
     """With MSVC's macros predefined, and every header but ours empty."""
+    empty = tmp_path_factory.mktemp("headers")
     flags, source = SOURCES[request.param]
     flags = [*flags, "--target=x86_64-pc-windows-msvc", "-U__clang__", "-U__SIZEOF_INT128__"]
-    command = [find_tool("clang"), *flags, "-nostdinc", f"-I{INCLUDE}", f"-I{tmp_path}", source]
+    command = [find_tool("clang"), *flags, "-nostdinc", f"-I{INCLUDE}", f"-I{empty}", source]
     # Each one that is missing is listed by its bare name.
     missing = [x for x in run(*command, "-M", "-MG").stdout.split()[1:] if x[0] not in "/\\"]
     assert {
         x for x in missing if x.endswith(".h") and not x.startswith(("cuda", "driver"))
     } <= WINDOWS_HEADERS
     for name in missing:
-        (tmp_path / name).touch()
-    return lambda *more: run(*command, "-E", "-P", *more).stdout
+        (empty / name).touch()
+    return functools.cache(lambda *more: run(*command, "-E", "-P", *more).stdout)
 
 
 def test_it_is_given_nothing_of_gnus(preprocess):

@@ -19,9 +19,12 @@ from support.compilers import (
     cases_in,
     cc,
     find_tool,
+    including,
 )
 from support.processes import run
 from support.vendors import nvidia_header
+
+pytestmark = pytest.mark.full
 
 HERE = Path(__file__).parent
 MINGW = "x86_64-w64-mingw32"
@@ -69,10 +72,6 @@ def link(output, *arguments):
     return output
 
 
-def including(*files):
-    return "".join(f"#include <{each}>\n" for each in files)
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Where programs are run from. It has the DLLs that they need, and the static runtime."""
@@ -88,7 +87,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["gnu", "standard"])
 def cases(request, folder):
-    """One unit compiles faster than many. <windows.h> and all its macros come first."""
+    """<windows.h> and all its macros come first."""
     source = including("windows.h", *UNITS, CPP_TESTS / "main.cpp")
     unit = compile_unit(source, folder / "cases.o", "-DENFORCE_TESTING", dialect=request.param)
     return link(folder / f"{request.param}.exe", unit, folder / "runtime.o")
