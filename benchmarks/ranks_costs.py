@@ -15,6 +15,7 @@ from typing import Any
 from figures import Figure
 
 import enforce
+from enforce._ranks import gate
 from enforce._ranks.exchange import Exchange
 from enforce._ranks.member import Member
 from enforce._ranks.verdict import HEALTHY
@@ -23,16 +24,20 @@ STEPS = 200
 SIMULATED_STEPS = {4: 400, 64: 30, 1024: 3}
 REPEATS = 5
 PATIENCE = 120.0
+MOST_RATIO = {1024: 1.5}
 
 
 def measure() -> Iterator[Figure]:
     ours, barrier = _figures_of("real")[0]
     yield Figure("distributed.guard, 4 ranks", ours, "ms", "gloo's barrier", barrier)
     for ranks, figures in zip(SIMULATED_STEPS, _figures_of("simulated"), strict=True):
-        ours, our_load, barrier, its_load = figures
+        ours, our_load, _, long_load, barrier, its_load = figures
         what, peer = f"distributed.guard, {ranks:,} simulated ranks", "the store's barrier"
         yield Figure(what, ours, "ms", peer, barrier)
-        yield Figure(f"{what}: the store's CPU", our_load, "ms", peer, its_load)
+        what += ": the store's CPU"
+        yield Figure(what, our_load, "ms", peer, its_load, MOST_RATIO.get(ranks))
+        if ranks in MOST_RATIO:
+            yield Figure(f"{what}, after a long step", long_load, "ms", peer, its_load)
 
 
 def _figures_of(sort: str) -> list[list[float]]:
@@ -87,7 +92,9 @@ def _simulate(port: int, _: int, ranks: int) -> None:
 
     stores = [dist.TCPStore("127.0.0.1", port) for _ in range(ranks)]
     everyone, steps = list(range(ranks)), SIMULATED_STEPS[ranks]
-    members = [Member(Exchange(stores[rank], rank, everyone), dict) for rank in everyone]
+    # The guard gets a store as a process group has it. The peer gets the bare, quicker one.
+    of_group = [dist.PrefixStore("0/", dist.PrefixStore("default_pg", each)) for each in stores]
+    members = [Member(Exchange(of_group[rank], rank, everyone), dict) for rank in everyone]
     barriers = [count() for _ in everyone]
 
     def guarded(rank: int) -> None:
@@ -95,22 +102,27 @@ def _simulate(port: int, _: int, ranks: int) -> None:
         assert members[rank].share(None, PATIENCE) == HEALTHY
         members[rank].exit()
 
+    def guarded_after_a_long_step(rank: int) -> None:
+        members[rank].exchange._passage.arrived -= gate.HOLD
+        guarded(rank)
+
     def barrier(rank: int) -> None:
         stores[rank].barrier(f"barrier/{next(barriers[rank])}", ranks)
 
-    order = [guarded, barrier] * REPEATS
+    sorts = [guarded, guarded_after_a_long_step, barrier]
+    order = sorts * REPEATS
     marks: list[tuple[float, float]] = []
-    gate = threading.Barrier(ranks, lambda: marks.append((time.perf_counter(), _hosts_cpu())))
+    line = threading.Barrier(ranks, lambda: marks.append((time.perf_counter(), _hosts_cpu())))
 
     def be_a_rank(rank: int) -> None:
         try:
             for step in order:
-                gate.wait()
+                line.wait()
                 for _ in range(steps):
                     step(rank)
-            gate.wait()
+            line.wait()
         except BaseException:
-            gate.abort()
+            line.abort()
             raise
 
     threads = [threading.Thread(target=be_a_rank, args=[rank]) for rank in everyone]
@@ -118,11 +130,13 @@ def _simulate(port: int, _: int, ranks: int) -> None:
         thread.start()
     for thread in threads:
         thread.join()
-    for first in (0, 1):
+    for sort in sorts:
+        turns = [at for at, step in enumerate(order) if step is sort]
         for clock in (0, 1):
-            spans = (marks[at + 1][clock] - marks[at][clock] for at in range(first, len(order), 2))
+            spans = (marks[at + 1][clock] - marks[at][clock] for at in turns)
             print(min(spans) / steps * 1000, end=" ")
     print()
+    gate.LONGEST_FAREWELL = 0.0  # no rank is left to ask
 
 
 def _hosts_cpu() -> float:

@@ -1,16 +1,19 @@
-"""Rounds of reports over a torch.distributed store. A finished round leaves no key behind."""
+"""Rounds of reports over a torch.distributed store, which does not grow with their number."""
 
 import json
 import os
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
+from enforce._ranks import gate
+from enforce._ranks.gate import Gate, Passage, duration
 from enforce._ranks.verdict import HEALTHY, Counts, Failure, Report, Verdict, judge, least
 
-# How long the store's host stays for the others to read, should one die just after reporting.
-_LONGEST_FAREWELL = 2.0
+# How long the ranks at a gate have to report once it is open, should one have died there.
+_LONGEST_ROLL_CALL = 5.0
+_PAUSE = 0.1
 # Every watcher reads the list of stops, so it is kept short.
 _MOST_STOPS = 256
 
@@ -25,8 +28,21 @@ _HEALTHY_TEXT = json.dumps(HEALTHY).encode()
 class Round:
     """One rank's part in one round. A store's failure comes out as a RuntimeError."""
 
-    def __init__(self, store: Any, key: str, rank: int, ranks: list[int]) -> None:
+    def __init__(
+        self, store: Any, key: str, rank: int, ranks: list[int], its_gate: Gate | None = None
+    ) -> None:
         self._store, self._key, self._rank, self._ranks = store, key, rank, ranks
+        self._gate = its_gate
+        self._began = time.monotonic()
+
+    def pass_gate(self, timeout: float) -> bool:
+        """For a healthy rank. Gives whether all were, in which case the round is over."""
+        if self._gate is None or not self._gate.arrive(timeout):
+            return False
+        if self._rank == self._ranks[-1]:
+            with suppress(RuntimeError):
+                self._gate.remove_the_one_before()
+        return True
 
     def post(self, failure: Failure, stopped_at: Counts | None = None) -> None:
         """Offer a root cause. The store keeps only the heaviest, and the first of equals."""
@@ -57,6 +73,8 @@ class Round:
 
     def report(self, report: Report) -> Verdict | None:
         """Gives the verdict, if this was the last report."""
+        if self._gate is not None:
+            self._gate.open()
         self._store.append(f"{self._key}/reports", json.dumps(report) + "\n")
         tally = self._add(_REPORTED)
         if _count(tally, _REPORTED) < len(self._ranks):
@@ -64,14 +82,18 @@ class Round:
         return self.decide(self._judge(0.0) if _count(tally, _FAILED) else HEALTHY)
 
     def wait(self, timeout: float) -> Verdict:
+        spent = 0.0 if self._gate is None else time.monotonic() - self._began
         try:
-            self._store.wait([f"{self._key}/verdict"], _duration(timeout))
+            self._store.wait([f"{self._key}/verdict"], duration(timeout - spent))
         except RuntimeError:  # a time-out; if the store is lost, the next request says so
+            self._call_the_roll()
             return self.decide(self._judge(timeout))
         return _read_verdict(self._peek("verdict"))
 
     def decide(self, verdict: Verdict) -> Verdict:
         """Gives the verdict that stands. It is written once, so no two ranks can disagree."""
+        if self._gate is not None and not self._gate.open():
+            return HEALTHY
         ours = _HEALTHY_TEXT if verdict is HEALTHY else json.dumps(verdict)
         text = self._store.compare_set(f"{self._key}/verdict", "", ours)
         # The store of USE_LIBUV=0 wakes nobody for a compare_set.
@@ -85,7 +107,7 @@ class Round:
         tally = self._add(_LEFT + stays * _HOST_WAITS)
         expected = len(self._ranks) - absent
         if stays and _count(tally, _LEFT) < len(self._ranks):
-            tally = self._stay(tally, expected, min(patience, _LONGEST_FAREWELL))
+            tally = self._stay(tally, expected, min(patience, gate.LONGEST_FAREWELL))
         elif not stays and _count(tally, _HOST_WAITS):
             if _count(tally, _LEFT) == expected:
                 self._store.set(f"{self._key}/read", "1")
@@ -94,13 +116,26 @@ class Round:
             of_failures = ("root", "stops", "creating") if _count(tally, _FAILED) else ()
             for name in ("reports", "verdict", "tally", *of_failures):
                 self._store.delete_key(f"{self._key}/{name}")
+            if self._gate is not None:
+                self._gate.remove_the_one_before()
+
+    def _call_the_roll(self) -> None:
+        """A gate counts ranks without their names, so those that came in time must say who."""
+        if self._gate is None:
+            return
+        arrivals, deadline = self._gate.arrivals(), time.monotonic() + _LONGEST_ROLL_CALL
+        while time.monotonic() < deadline:
+            tally = self._add(0)
+            if _count(tally, _REPORTED) >= arrivals + _count(tally, _FAILED):
+                return
+            time.sleep(_PAUSE)
 
     def _stay(self, tally: int, expected: int, patience: float) -> int:
         """Wait for `expected` ranks to leave. Gives the tally."""
         left = _count(tally, _LEFT)
         if left < expected:
             with suppress(RuntimeError):
-                self._store.wait([f"{self._key}/read"], _duration(patience))
+                self._store.wait([f"{self._key}/read"], duration(patience))
                 self._store.delete_key(f"{self._key}/read")
                 if expected == len(self._ranks):
                     return tally + (expected - left) * _LEFT
@@ -127,6 +162,17 @@ class Exchange:
         self.store, self.rank, self._ranks = store, rank, ranks
         self._prefix: str | None = None
         self._second_connection: Any = None
+        is_large = len(ranks) >= gate.FEWEST_RANKS
+        self._gates_store = gate.store_with_barrier(store) if is_large else None
+        self._gates_prefix = ""
+        self._passage = Passage()
+        if self._gates_store is not None and rank == ranks[0]:
+            gate.keep_for_questions(store, self._passage, self)
+
+    @property
+    def hold(self) -> float:
+        """For how long after a round a failure may be kept from the ranks that wait."""
+        return 0.0 if self._gates_store is None else gate.HOLD
 
     def join(self) -> None:
         """Learn the group's keys, which the watcher needs before the first round."""
@@ -134,11 +180,16 @@ class Exchange:
         if self._prefix is None:
             attempt = f"enforce/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}"
             earlier_groups = (self.store.add(f"{attempt}/joined", 1) - 1) // len(self._ranks)
-            self._prefix = f"{attempt}/{earlier_groups}"
+            prefix = f"{attempt}/{earlier_groups}"
+            if self._gates_store is not None:
+                # Gates are outside the group's own prefix, which PyTorch does not tell.
+                name = self.store.compare_set(f"{prefix}/name", "", os.urandom(8).hex())
+                self._gates_prefix = f"enforce/{name.decode()}"
+            self._prefix = prefix
 
     def round(self, number: int) -> Round:
         self.join()
-        return Round(self.store, f"{self._prefix}/{number}", self.rank, self._ranks)
+        return self._round(number, self.store, self._gates_store)
 
     def second_round(self, number: int) -> Round:
         return Round(self.store, f"{self._prefix}/{number}/second", self.rank, self._ranks)
@@ -148,7 +199,16 @@ class Exchange:
         if self._second_connection is None:
             can_clone = hasattr(self.store, "clone")
             self._second_connection = self.store.clone() if can_clone else self.store
-        return Round(self._second_connection, f"{self._prefix}/{number}", self.rank, self._ranks)
+        store = self._second_connection
+        gates_store = None if self._gates_store is None else gate.store_with_barrier(store)
+        return self._round(number, store, gates_store)
+
+    def _round(self, number: int, store: Any, gates_store: Any) -> Round:
+        its_gate = None
+        if gates_store is not None:
+            size = len(self._ranks)
+            its_gate = Gate(gates_store, self._gates_prefix, number, size, self._passage)
+        return Round(store, f"{self._prefix}/{number}", self.rank, self._ranks, its_gate)
 
 
 def _count(tally: int, unit: int) -> int:
@@ -161,8 +221,3 @@ def _read_verdict(text: bytes) -> Verdict:
     root, is_in_step, stuck, silent, *rest, creating = json.loads(text)
     verdict = Verdict(root and Failure(*root), is_in_step, stuck, tuple(silent), *rest)
     return verdict._replace(creating=tuple(creating))
-
-
-def _duration(seconds: float) -> timedelta:
-    # A store counts in milliseconds, and takes 0 to mean for ever.
-    return timedelta(seconds=max(seconds, 0.001))

@@ -14,7 +14,7 @@ from enforce._raising.first_fatal import first_real
 from enforce._ranks.channels import Channel, abort_all
 from enforce._ranks.exchange import Exchange, Round
 from enforce._ranks.nccl import Nccl, does_device_drain, join_creations
-from enforce._ranks.verdict import Counts, Failure, Report, Verdict
+from enforce._ranks.verdict import HEALTHY, Counts, Failure, Report, Verdict
 
 # After a collective has failed nothing can be retried, and waiting only finds the rank to name.
 _LONGEST_INQUEST = 20.0
@@ -43,6 +43,7 @@ class Block:
 
     def __init__(self, number: int, base: Counts) -> None:
         self.number, self.base = number, base
+        self.began = time.monotonic()
         self.clogged: Set[str] = set()  # channels, if the GPU did not finish what it had queued
         # The watcher's notes.
         self.posted_root: Failure | None = None
@@ -132,6 +133,9 @@ class Member:
             round = self.exchange.round(block.number)
             if failure is not None:
                 round.post(failure, report.stopped_at)
+            elif round.pass_gate(timeout):
+                self.is_out_of_step = False
+                return HEALTHY
             verdict = round.report(report) or round.wait(timeout)
             if verdict.root is not None and verdict.is_in_step and not verdict.root.is_fatal:
                 round.leave()

@@ -2,6 +2,7 @@
 
 import atexit
 import threading
+import time
 import weakref
 
 from enforce._base.log import best_effort
@@ -59,6 +60,9 @@ class _Vigil:
         self._looks_ahead = 0
 
     def look(self, member: Member) -> None:
+        # A failure is held back for this long in any case, so a short step is spared the request.
+        if time.monotonic() < self.block.began + member.exchange.hold:
+            return
         unfinished = member.unfinished(self.block)
         # NCCL does not count its sends and receives, so a rank may always be waiting in one.
         if (unfinished or member.uses_nccl) and self._has_store and not self._is_abandoned:
