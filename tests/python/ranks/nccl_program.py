@@ -6,10 +6,10 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import torch
 import torch.distributed as dist
+from modes import job, log_of, main, meet, seconds
 
 import enforce
 from enforce._ranks import channels, member, nccl
@@ -18,7 +18,6 @@ from enforce._ranks.groups import member_of
 from enforce._ranks.member import Block
 from enforce._ranks.verdict import Verdict
 from enforce.distributed import guard
-from support.ranks import job, main
 
 
 def on_gpu(value):
@@ -56,7 +55,7 @@ def staying():
         yield
     finally:
         torch.cuda.synchronize()
-        dist.distributed_c10d._get_default_store().barrier("ended", dist.get_world_size())
+        meet("ended")
 
 
 def save():
@@ -74,18 +73,18 @@ def reduce_and_save(rank, failing=1, group=None):
 # A failed rank, and a peer that waits for it.
 
 
-@job(2)
+@job(2, is_watched=True, exits=True)
 def peer_in_an_all_reduce(rank):
     reduce_and_save(rank)
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_on_a_thread(rank):
     with ThreadPoolExecutor(initializer=torch.cuda.set_device, initargs=[rank]) as pool:
         pool.submit(reduce_and_save, rank).result()
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_whose_wait_ends_the_block(rank):
     total = on_gpu(0)
     with staying(), guard("step", timeout=600):
@@ -95,7 +94,7 @@ def peer_whose_wait_ends_the_block(rank):
             save()
 
 
-@job(3)
+@job(3, is_watched=True)
 def peer_in_an_inner_guard(rank):
     pair = dist.new_group([0, 2])
     with staying(), guard("world", timeout=600):
@@ -116,18 +115,20 @@ def peer_that_only_queued(rank):
         sizes_tried(block)
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_in_a_first_collective(rank):
     reduce_and_save(rank, group=dist.new_group())
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_in_a_first_collective_that_does_not_block(rank):
     os.environ["TORCH_NCCL_USE_COMM_NONBLOCKING"] = "1"
+    if rank == 0:  # it gets no answer until the other helps
+        nccl._LONGEST_ANSWER = seconds(nccl._LONGEST_ANSWER)
     reduce_and_save(rank, group=dist.new_group())
 
 
-@job(3)
+@job(3, is_watched=True)
 def peers_in_first_collectives_of_two_groups(rank):
     # Rank 0 waits for the id that rank 1 would have sent, and rank 2 waits for rank 0.
     first = dist.new_group([1, 0], sort_ranks=False)
@@ -135,7 +136,7 @@ def peers_in_first_collectives_of_two_groups(rank):
     reduce_and_save(rank, group=second if rank == 2 else first)
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_in_a_receive(rank):
     message = on_gpu(0)
     (dist.send if rank else dist.recv)(message, 1 - rank)
@@ -146,16 +147,14 @@ def peer_in_a_receive(rank):
         save()
 
 
-@job(2)
+@job(2, is_watched=True)
 def kernel_fault(rank):
     total = on_gpu(1.0)
     with guard("step", timeout=600):
         if rank == 1:
             total.sigmoid_()
         dist.all_reduce(total)
-        while (
-            rank == 1 and "watchdog thread terminated" not in Path("kernel_fault.1.log").read_text()
-        ):
+        while rank == 1 and "watchdog thread terminated" not in log_of(1):
             time.sleep(0.05)
         time.sleep(1)  # a rank that was aborted would be gone by now
         total.item()
@@ -169,14 +168,14 @@ def slow_down_aborts():
     def slow_abort(*arguments):
         has_begun.set()
         abort(*arguments)
-        time.sleep(1)
+        time.sleep(4 * seconds(0.25))
         has_ended.set()
 
     nccl.Nccl.abort, channels._LONGEST_ABORT = slow_abort, 600
     return has_begun, has_ended
 
 
-@job(2)
+@job(2, is_watched=True)
 def slow_abort_of_a_stuck_rank(rank):
     _, has_ended = slow_down_aborts()
     with suppress(enforce.OutOfMemoryError), guard("step", timeout=600):
@@ -287,7 +286,7 @@ def replay_left_queued(rank):
 
 @job(2)
 def unseen_replay_left_queued(rank):
-    nccl._LONGEST_DRAIN = 600 if rank else 1
+    nccl._LONGEST_DRAIN = 600 if rank else seconds(1)
     return with_a_replay(rank, fails_first=True, seen=False)
 
 
@@ -303,7 +302,7 @@ def replayed_broadcast_that_finishes_alone(rank):
     return with_a_replay(rank, fails_first=True, operation=broadcast)
 
 
-@job(2)
+@job(2, is_watched=True)
 def peer_that_waits_for_a_replay(rank):
     total = on_gpu(1)
     graph = captured(lambda: dist.all_reduce(total))
@@ -418,9 +417,9 @@ def replay_after_the_recorder_has_overflowed(rank):
 
 
 def flight_record():
-    dist.distributed_c10d._get_default_store().barrier("queued", dist.get_world_size())
+    meet("queued")
     record = torch._C._distributed_c10d._dump_nccl_trace(True, False, False)
-    dist.distributed_c10d._get_default_store().barrier("dumped", dist.get_world_size())
+    meet("dumped")
     dist.distributed_c10d._abort_process_group()
     return record.hex()
 

@@ -8,20 +8,29 @@ import time
 import weakref
 from contextlib import nullcontext, suppress
 from datetime import timedelta
-from pathlib import Path
 
 import torch
 import torch._dynamo  # which DDP would otherwise import on every rank
 import torch.distributed as dist
+from modes import (
+    job,
+    log_of,
+    main,
+    meet,
+    outlast_the_watcher,
+    seconds,
+    time_out_only_after,
+    use_gates,
+)
 from torch.nn.parallel import DistributedDataParallel
 
 import enforce
+from enforce._ranks import gate, member
+from enforce._ranks.groups import member_of
 from enforce.distributed import guard
-from support.ranks import job, main
 
-# Longer than a watcher takes to be sure that a rank is stuck.
-SLOW = 6
 REPEATS = 20
+PAUSE = 0.01
 
 
 def fail_if(condition, code=2):
@@ -33,9 +42,20 @@ def run_out_of_memory_if(condition, words="Tried to allocate 1.00 GiB"):
         raise torch.OutOfMemoryError(f"CUDA out of memory. {words}")
 
 
-def wait_until_logged(scenario, rank):
-    while "failed, and waits" not in Path(f"{scenario}.{rank}.log").read_text():
-        time.sleep(0.05)
+def wait_until_logged(rank):
+    while "failed, and waits" not in log_of(rank):
+        time.sleep(PAUSE)
+
+
+def wait_until_posted():
+    ours = member_of(None)
+    while not ours.exchange.round(ours.block.number).posted_root():
+        time.sleep(PAUSE)
+
+
+def wait_until_the_store_goes():
+    with suppress(RuntimeError):
+        dist.distributed_c10d._get_default_store().wait(["never"])
 
 
 def count_keys():
@@ -71,7 +91,7 @@ def ranks_blamed(block):
 # A failed rank and a peer in a collective.
 
 
-@job(2)
+@job(2, is_watched=True, exits=True)
 def ddp_peer_in_the_all_reduce(rank):
     model = DistributedDataParallel(torch.nn.Linear(4, 1))
     model.module.register_forward_hook(lambda *_: run_out_of_memory_if(rank == 1))
@@ -79,10 +99,10 @@ def ddp_peer_in_the_all_reduce(rank):
         sizes_tried(lambda size: model(torch.ones(size, 4)).sum().backward())
     finally:
         # The peer is freed by enforce, and not by this process's exit.
-        dist.distributed_c10d._get_default_store().barrier("ended", 2)
+        meet("ended")
 
 
-@job(2)
+@job(2, is_watched=True)
 def ddp_peer_that_is_only_slow(rank):
     model = DistributedDataParallel(torch.nn.Linear(4, 1))
 
@@ -91,22 +111,24 @@ def ddp_peer_that_is_only_slow(rank):
         model(torch.ones(size, 4)).sum().backward()
         run_out_of_memory_if(rank == 1 and size == 8)
         if size == 8:
-            wait_until_logged("ddp_peer_that_is_only_slow", 1)
-            time.sleep(SLOW)
+            wait_until_posted()
+            outlast_the_watcher()
 
     return sizes_tried(block)
 
 
-@job(3)
+@job(3, is_watched=True, exits=True)
 def the_stores_host_fails_and_exits(rank):
+    gate.LONGEST_FAREWELL = seconds(gate.LONGEST_FAREWELL)
     with guard("step", timeout=600):
         if rank == 0:
             raise KeyError("no such sample")
-        time.sleep(SLOW * (rank == 2))
+        if rank == 2:
+            wait_until_the_store_goes()
         dist.all_reduce(torch.ones(1))
 
 
-@job(3)
+@job(3, is_watched=True)
 def peer_waits_for_a_peer_that_waits(rank):
     first, second = dist.new_group([0, 1]), dist.new_group([0, 2])
     try:
@@ -114,7 +136,7 @@ def peer_waits_for_a_peer_that_waits(rank):
             fail_if(rank == 1)
             dist.all_reduce(torch.ones(1), group=first if rank == 0 else second)
     finally:
-        dist.distributed_c10d._get_default_store().barrier("ended", 3)
+        meet("ended")
 
 
 @job(2)
@@ -126,8 +148,9 @@ def collective_that_is_only_queued(rank):
     sizes_tried(block)
 
 
-@job(3)
+@job(3, is_watched=True)
 def peer_in_another_groups_guard(rank):
+    gate.LONGEST_FAREWELL = seconds(gate.LONGEST_FAREWELL)
     pair = dist.new_group([0, 1])
     with guard("world", timeout=600):
         fail_if(rank == 1)
@@ -135,7 +158,7 @@ def peer_in_another_groups_guard(rank):
             pass
 
 
-@job(3)
+@job(3, is_watched=True)
 def slow_peer_that_sent_more(rank):
     def block(size):
         for peer in (1, 2) if rank == 0 else ():
@@ -143,7 +166,9 @@ def slow_peer_that_sent_more(rank):
         if rank:
             dist.recv(torch.ones(1), 0)
         fail_if(rank == 1 and size == 8)
-        time.sleep(SLOW * (rank == 0 and size == 8))
+        if rank == 0 and size == 8:
+            wait_until_posted()
+            outlast_the_watcher()
 
     return sizes_tried(block)
 
@@ -175,8 +200,10 @@ def message_before_the_block(rank):
     return sizes_tried(block)
 
 
-@job(3)
+@job(3, is_watched=True)
 def rank_killed_in_a_collective(rank):
+    member._LONGEST_INQUEST = seconds(member._LONGEST_INQUEST)
+    time_out_only_after(reports=2)
     with guard("step", timeout=600):
         if rank == 2:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -192,7 +219,7 @@ def collective_timed_out(rank):
     def step():
         with guard("step"):
             if rank == 1:
-                wait_until_logged("collective_timed_out", 0)
+                wait_until_logged(0)
                 fail_if(True)
             dist.all_reduce(torch.ones(1), group=group)
 
@@ -211,11 +238,20 @@ def shrinking(rank):
 
 
 @job(3)
+def large_group(rank):
+    use_gates()
+    sizes = [
+        sizes_tried(lambda size, step=step: run_out_of_memory_if(rank == step == 1 and size == 8))
+        for step in range(3)
+    ]
+    return {"sizes": sizes, "has_gates": member_of(None).exchange.hold > 0}
+
+
+@job(3)
 def foreign_out_of_memory(rank):
     with guard("forward"):
         if rank == 1:
-            wait_until_logged("foreign_out_of_memory", 2)
-            time.sleep(2)
+            wait_until_posted()
         run_out_of_memory_if(rank > 0, f"Rank {rank} wanted 1.00 GiB")
 
 
@@ -269,14 +305,15 @@ def groups_of_exceptions(rank):
 
 @job(3)
 def killed(rank):
-    with guard("step", timeout=timedelta(seconds=3)):
+    time_out_only_after(reports=2)
+    with guard("step", timeout=timedelta(seconds=seconds(3))):
         if rank == 2:
             os.kill(os.getpid(), signal.SIGKILL)
 
 
 @job(2)
 def host_killed(rank):
-    with guard("step", timeout=3):
+    with guard("step", timeout=seconds(3)):
         if rank == 0:
             os.kill(os.getpid(), signal.SIGKILL)
 
@@ -371,8 +408,9 @@ def older_store(rank):
     return keys_left(rank)
 
 
-@job(2)
+@job(2, is_watched=True)
 def destroyed_group(rank):
+    gate.LONGEST_FAREWELL = seconds(gate.LONGEST_FAREWELL)
     group = dist.new_group()
     with guard(group=group):
         pass

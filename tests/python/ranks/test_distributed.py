@@ -13,9 +13,20 @@ ABANDONED = ("out_of_memory", 1, "new_communicator", None)
 PROMISED_SECONDS = 30
 
 
+@pytest.fixture(
+    scope="module",
+    params=["quick", *(pytest.param(mode, marks=pytest.mark.full) for mode in ("gates", "real"))],
+)
+def mode(request):
+    """See modes.py."""
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def job():
-    return play(Path(__file__).with_name("ranks_program.py"))
+def job(mode):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RANKS_MODE", mode)
+        return play(Path(__file__).with_name("ranks_program.py"))
 
 
 def verdicts(endings):
@@ -69,10 +80,11 @@ def test_a_freed_peer_has_the_cause_though_the_stores_host_exits(job):
     assert late["recovery"] == "new_communicator"
 
 
-def test_a_rank_that_dies_in_a_collective_is_named_long_before_the_time_out(job):
+def test_a_rank_that_dies_in_a_collective_is_named_long_before_the_time_out(job, mode):
     survivors = job["rank_killed_in_a_collective"][:2]
     assert verdicts(survivors) == [("communication", 2, "new_communicator", None)] * 2
-    assert all("No word from rank 2 within 20 s" in each["text"] for each in survivors)
+    inquest = 20 if mode == "real" else 0.05
+    assert all(f"No word from rank 2 within {inquest} s" in each["text"] for each in survivors)
 
 
 def test_the_real_cause_outranks_an_earlier_time_out_and_nothing_retries(job):
@@ -81,6 +93,11 @@ def test_the_real_cause_outranks_an_earlier_time_out_and_nothing_retries(job):
 
 def test_one_rank_is_out_of_memory_and_all_shrink(job):
     assert fields(job["shrinking"], "result") == [({"sizes": [16, 8, 4], "total": 3},)] * 3
+
+
+def test_a_large_group_shrinks_together_between_good_steps_and_ends_well(job):
+    wanted = {"sizes": [[8], [8, 4], [8]], "has_gates": True}
+    assert fields(job["large_group"], "result", "exit") == [(wanted, 0)] * 3
 
 
 def test_every_rank_names_the_first_to_fail_and_shows_its_message(job):

@@ -9,10 +9,16 @@ from support.ranks import fields, play_on_nccl
 ABANDONED = ("out_of_memory", 1, "new_communicator", None)
 
 
-@pytest.fixture(scope="module")
-def job():
+@pytest.fixture(
+    scope="module",
+    params=["quick", *(pytest.param(mode, marks=pytest.mark.full) for mode in ("gates", "real"))],
+)
+def job(request):
+    """In each of the modes of modes.py."""
     program = Path(__file__).with_name("nccl_program.py")
-    return play_on_nccl(program, "--devices=3", "--fault=sigmoid=cudaErrorIllegalAddress")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RANKS_MODE", request.param)
+        return play_on_nccl(program, "--devices=3", "--fault=sigmoid=cudaErrorIllegalAddress")
 
 
 def assert_abandoned(endings, why):
