@@ -22,20 +22,12 @@ from support.gpu import simulated, simulated_driver
 from support.processes import run
 from support.vendors import amd_header, driver_library, nvidia_header, real_driver
 
-# The first tests the order of its includes, and the last defines ENFORCE_TESTING.
-UNITS = [
-    CPP_TESTS / f"{name}.cpp"
-    for name in (
-        "status_checks",
-        "preconditions",
-        "retry",
-        "soft_record",
-        "ways_of_failing",
-        "own_statuses",
-        "labels",
-        "injection",
-    )
+WITH_NO_VENDOR = [
+    CPP_TESTS / f"{name}.cpp" for name in ("preconditions", "soft_record", "own_statuses", "labels")
 ]
+# The first must stay so, since it tests the order of its includes.
+WITH_CUDA = [CPP_TESTS / f"{name}.cpp" for name in ("status_checks", "retry", "ways_of_failing")]
+WITH_INJECTION = CPP_TESTS / "injection.cpp"
 BUILDS = {
     "gcc": ("g++", 17, None),
     "gcc-separate": ("g++", 17, None),
@@ -98,12 +90,14 @@ def run_case(program, case, **env):
 
 @pytest.fixture(scope="module", params=builds(QUICKEST, *GCC_SANITIZERS, *CLANG_SANITIZERS))
 def cases(request, tmp_path_factory):
-    *joined, apart = UNITS
+    folder = tmp_path_factory.mktemp("cases")
+    (folder / "with_cuda.cpp").write_text(including(*WITH_CUDA))
+    units = [folder / "with_cuda.cpp", WITH_INJECTION]
     flags = ["-rdynamic", "-Wl,--wrap=nanosleep", *link_nvidia("cudart")]
-    return build(tmp_path_factory.mktemp("cases"), request.param, joined, apart, *flags)
+    return build(folder, request.param, WITH_NO_VENDOR, *units, *flags)
 
 
-@pytest.mark.parametrize("case", cases_in(*UNITS))
+@pytest.mark.parametrize("case", cases_in(*WITH_NO_VENDOR, *WITH_CUDA, WITH_INJECTION))
 def test_on_the_simulator(cases, case, tmp_path):
     run_case(cases, case, **simulated(tmp_path, memory=SMALL_CARD))
 
