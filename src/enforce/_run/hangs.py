@@ -13,6 +13,7 @@ from enforce._run.job import Job, in_background, wait_for
 COMMAND_GRACE_SECONDS = 10.0
 OTHERS_GRACE_SECONDS = 5.0
 
+_ANSWER_SECONDS = 0.5
 _STACKS_SECONDS = 60.0
 _POLL_SECONDS = 0.05
 
@@ -51,7 +52,7 @@ class HangWatch:
             if self._evidence:
                 in_background("requesting stacks", self._evidence.request_answers)
             # For the ranks to answer, and the other nodes' too, before any of them loses a peer.
-            time.sleep(4 * period + 0.5)
+            time.sleep(4 * period + _ANSWER_SECONDS)
             if self._is_silent():
                 self.hang = {"time": time.time(), "silent_for": round(self._silence(), 1)}
                 try:

@@ -12,6 +12,7 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _IN_CLOSE_WRITE = 0x8
+_FIRST_WATCH = 1
 _LONGEST_FIRST_LINE = 256  # that the kernel reads of a script
 
 _libc = ctypes.CDLL(None)
@@ -40,6 +41,11 @@ def watch_for_closing_writers(file: int) -> int | None:
         return None
     _libc.inotify_add_watch(events, b"/proc/self/fd/%d" % file, _IN_CLOSE_WRITE)
     return events
+
+
+def stop_watching(events: int) -> None:
+    """The kernel takes some milliseconds over this, and would otherwise make our exit wait."""
+    _libc.inotify_rm_watch(events, _FIRST_WATCH)
 
 
 class Status(NamedTuple):

@@ -130,6 +130,7 @@ class Wrapper:
 
     def close(self) -> None:
         """After the verdict, until which no other wrapper may take our folder for an old one."""
+        self._other_writers.stop_watching()
         for folder in (each.folder for each in self._reports):
             work = folder.close if self.leaves_a_report or self._has_a_bad_card else folder.remove
             self._within(FOLDER_SECONDS, "tidying the report", work)

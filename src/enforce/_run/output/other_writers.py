@@ -51,6 +51,11 @@ class _File:
             poll.register(self._closings, select.POLLIN)
         return bool(poll.poll(0))
 
+    def stop_watching(self) -> None:
+        events, self._closings = self._closings, None
+        if events is not None:
+            system.stop_watching(events)
+
 
 class OtherWriters:
     """Make it before the files' sizes are taken, and before the wrapper has any child."""
@@ -91,6 +96,10 @@ class OtherWriters:
                     self._search(self._strangers)
                     pause = (time.thread_time() - started) * _PAUSE_FOR_EACH_SECOND_OF_WORK
                     next_search = time.monotonic() + max(pause, _LEAST_PAUSE_SECONDS)
+
+    def stop_watching(self) -> None:
+        for each in self._files:
+            each.stop_watching()
 
     def _look(self, strangers: Strangers) -> None:
         self._was_opened_again |= any(each.shows_another_opening() for each in self._files)

@@ -72,7 +72,8 @@ class Strangers:
 
     def note(self, pid: int) -> None:
         """One that is not the job's. Whatever a newcomer has written, it wrote since we began."""
-        if pid not in self._ancestors:
+        # One that is ending has lost its arguments, and with them all that shows whose it was.
+        if pid not in self._ancestors and any(holders.arguments_of(pid)):
             self._note(pid, holders.lineage_of(pid), 0)
 
     def _note(self, pid: int, lineage: list[int], written_before: int | None) -> None:
