@@ -2,6 +2,12 @@ import pytest
 
 from support.compilers import NVIDIA_HEADERS, cxx, link_nvidia
 from support.processes import ROOT
+from support.warm_wrappers import enforce_command, real_command, warm_server  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def _warm_wrappers(enforce_command):  # noqa: F811
+    """Every test here that runs a wrapper is about the watcher."""
 
 
 @pytest.fixture(scope="session")

@@ -42,6 +42,7 @@ def library(path, source, *flags):
     return path
 
 
+@pytest.mark.full
 def test_the_list_of_functions_agrees_with_the_installed_headers():
     wheels_of_cuda_12()
     assert LIST.read_text() == function_list(), "run tools/generate_watcher.py"
@@ -124,6 +125,7 @@ def test_a_job_with_no_call_is_not_said_to_have_had_no_failure(tmp_path):
     assert "No GPU call failed" not in job.said
 
 
+@pytest.mark.usefixtures("real_command")
 def test_where_there_is_no_watcher_the_job_runs_and_is_told_so(tmp_path):
     patch = """
         from pathlib import Path
@@ -299,6 +301,7 @@ class TestOnTheSimulator:
         assert [each["count"] for each in inner.verdict["failed_calls"]] == [1]
 
     @pytest.mark.parametrize("sanitizer", ["address", "thread"])
+    @pytest.mark.full
     def test_it_is_clean_under_a_sanitizer(self, sanitizer, build_cases, tmp_path):
         flag = f"-fsanitize={sanitizer}"
         # In one unit, which builds faster.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support.compilers import find_tool
+from support.compilers import find_tool, in_full
 from support.jobs import Jobs
 from support.processes import ROOT, run
 from support.vendors import nvidia_library
@@ -44,7 +44,7 @@ int main(void) {
 """
 
 
-@pytest.fixture(params=["ours", "3.7", "3.14"])
+@pytest.fixture(params=["ours", in_full("3.7"), in_full("3.14")])
 def interpreter(request):
     if request.param == "ours":
         return sys.executable

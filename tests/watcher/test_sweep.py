@@ -17,17 +17,22 @@ SOURCE = ROOT / "tests/watcher/cases.cpp"
 PATIENT = "--timeout=300"
 
 
-def sweep(*arguments, **options):
-    return run(*ENFORCE, "sweep", *arguments, **options)
+@pytest.fixture
+def sweep(enforce_command):
+    return lambda *arguments, **options: run(*enforce_command, "sweep", *arguments, **options)
 
 
-def sites_of(*command, options=(), **more):
-    printed = json.loads(sweep("--json", PATIENT, *options, "--", *command, **more).stdout)
-    assert printed["format"] == 1
-    return printed["sites"]
+@pytest.fixture
+def sites_of(sweep):
+    def of_command(*command, options=(), **more):
+        printed = json.loads(sweep("--json", PATIENT, *options, "--", *command, **more).stdout)
+        assert printed["format"] == 1
+        return printed["sites"]
+
+    return of_command
 
 
-def test_each_allocation_is_failed_in_turn(cases, tmp_path):
+def test_each_allocation_is_failed_in_turn(sites_of, cases, tmp_path):
     sites = sites_of(cases, "handles_failure_in_every_way", cwd=tmp_path, returncode=1)
 
     assert [(lines_in(e)[1], e["outcome"], e["ending"], e["leaked_bytes"]) for e in sites] == [
@@ -39,7 +44,8 @@ def test_each_allocation_is_failed_in_turn(cases, tmp_path):
     ]
 
 
-def test_it_shows_progress_and_a_table_and_sees_a_crash_behind_a_shell(cases, tmp_path):
+@pytest.mark.usefixtures("real_command")
+def test_it_shows_progress_and_a_table_and_sees_a_crash_behind_a_shell(sweep, cases, tmp_path):
     job = shell(f"{cases} handles_failure_in_every_way || exit $?")
     done = sweep(PATIENT, "--", *job, cwd=tmp_path, returncode=1)
 
@@ -49,40 +55,40 @@ def test_it_shows_progress_and_a_table_and_sees_a_crash_behind_a_shell(cases, tm
 
 
 @pytest.mark.parametrize("code", [0, 1])
-def test_a_crash_is_found_though_a_launcher_hides_it(code, cases, tmp_path):
+def test_a_crash_is_found_though_a_launcher_hides_it(sites_of, code, cases, tmp_path):
     job = shell(f"{cases} handles_failure_in_every_way 2>/dev/null || exit {code}")
     sites = sites_of(*job, cwd=tmp_path, returncode=1)
     assert [each["ending"] for each in sites if each["outcome"] == "crashed"] == ["SIGABRT"]
 
 
-def test_cuda_malloc_host_covers_what_the_header_turns_it_into(cases):
+def test_cuda_malloc_host_covers_what_the_header_turns_it_into(sites_of, cases):
     (site,) = sites_of(cases, "pins_a_typed_pointer", options=["--call=cudaMallocHost"])
     assert (site["call"], site["outcome"]) == ("cudaHostAlloc", "reported")
 
 
-def test_a_reset_frees_everything_so_nothing_is_found(cases):
+def test_a_reset_frees_everything_so_nothing_is_found(sites_of, cases):
     sites = sites_of(cases, "resets_the_device")
     assert [(each["outcome"], each["leaked_bytes"]) for each in sites] == [("went_on", 0)] * 2
 
 
-def test_other_calls_are_failed_with_another_status(cases):
+def test_other_calls_are_failed_with_another_status(sites_of, cases):
     options = ["--call=cudafree", "--status=KernelFaultError"]
     (site,) = sites_of(cases, "does_nothing_wrong", options=options)
     assert (site["call"], site["status_name"]) == ("cudaFree", "cudaErrorIllegalAddress")
     assert (site["outcome"], site["ending"]) == ("reported", f"exit {700 % 256}")
 
 
-def test_an_allocators_next_tries_fail_too(cases):
+def test_an_allocators_next_tries_fail_too(sites_of, cases):
     sites = sites_of(cases, "gives_up_after_three_tries")
     assert [each["outcome"] for each in sites] == ["reported"]
 
 
-def test_a_place_that_a_run_does_not_reach_is_not_said_to_be_sound(cases, tmp_path):
+def test_a_place_that_a_run_does_not_reach_is_not_said_to_be_sound(sites_of, cases, tmp_path):
     (site,) = sites_of(cases, "allocates_only_once", cwd=tmp_path)
     assert site["outcome"] == "not_reached"
 
 
-def test_a_command_that_fails_by_itself_is_swept_but_does_not_pass(cases):
+def test_a_command_that_fails_by_itself_is_swept_but_does_not_pass(sites_of, cases):
     job = shell(f"{cases} takes_two_of_a_size; echo wrong result; exit 1")
     assert [each["outcome"] for each in sites_of(*job, returncode=2)] == ["went_on"] * 2
 
@@ -153,5 +159,5 @@ def test_bad_usage(arguments, words, capsys):
         (shell("echo no data; kill $$"), "fails by itself (SIGTERM). It last printed: no data"),
     ],
 )
-def test_a_command_that_cannot_be_swept_is_no_success(command, words):
+def test_a_command_that_cannot_be_swept_is_no_success(sweep, command, words):
     assert words in sweep("--", *command, returncode=2).stderr

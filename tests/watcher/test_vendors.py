@@ -14,6 +14,7 @@ def no_gpu():
     return {"LD_LIBRARY_PATH": real_driver(), "CUDA_VISIBLE_DEVICES": ""}
 
 
+@pytest.mark.full
 def test_behind_a_static_runtime_the_driver_is_seen_and_the_rest_is_owned_up_to(no_gpu, tmp_path):
     nvcc("-g", CASES, "-o", tmp_path / "static")
     job = Watched(tmp_path, tmp_path / "static", "drops_a_failure", env=no_gpu)
@@ -66,6 +67,7 @@ def hip_program(tmp_path_factory):
     return path
 
 
+@pytest.mark.full
 def test_a_hip_programs_launches_are_listed_after_a_fault(hip_program, simulate_children, tmp_path):
     simulate_children(arch="gfx90a", faults={"write_through_null": "hipErrorIllegalAddress"})
     job = Watched(tmp_path, hip_program, "faults", returncode=1)
@@ -76,6 +78,7 @@ def test_a_hip_programs_launches_are_listed_after_a_fault(hip_program, simulate_
     assert job.failures == [("hipStreamSynchronize", "hipErrorIllegalAddress", 1)]
 
 
+@pytest.mark.full
 def test_before_rocm_7_a_success_erases_an_injected_error(hip_program, simulate_children, tmp_path):
     simulate_children(arch="gfx90a")
     job = Watched(tmp_path, hip_program, "prints_statuses", inject=["hipMalloc:2=2"])

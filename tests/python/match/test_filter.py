@@ -12,6 +12,7 @@ from enforce._match.matcher import Matcher
 from enforce._match.rule_files import our_rules
 from enforce._match.tables import data
 from enforce._native import LineFilter, count_newlines, plain_text, shape_of
+from support.compilers import in_full
 
 RULES = [*our_rules(), *our_rules("/jobs")]
 READER = Matcher(RULES)
@@ -58,14 +59,26 @@ PATTERNS = st.recursive(
 TEXTS = st.lists(st.sampled_from([*"abc -07.]", "ab", "abc", "CAB"]), max_size=12).map("".join)
 
 
+def sampled(most, *strategies):
+    """As `given`, with an eighth as many examples in the quick tests."""
+
+    def decorate(test):
+        @pytest.mark.parametrize("count", [most // 8, in_full(most)])
+        def try_examples(count):
+            settings(max_examples=count)(given(*strategies)(test))()
+
+        return try_examples
+
+    return decorate
+
+
 def passes(pattern, line):
     terms = terms_of(pattern)
     return not all(terms) or LineFilter([(0, True, each) for each in terms]).select(line.encode())
 
 
 @pytest.mark.slow
-@settings(max_examples=300)
-@given(PATTERNS, st.lists(TEXTS, min_size=8, max_size=8))
+@sampled(300, PATTERNS, st.lists(TEXTS, min_size=8, max_size=8))
 def test_the_filter_passes_every_line_that_any_pattern_matches(pattern, lines):
     assume(not re.search(r"\\b[?*+{]", pattern))
     matched = [line for line in lines if re.search(pattern, line, re.IGNORECASE | re.ASCII)]
@@ -113,15 +126,15 @@ SENTENCES = st.lists(st.tuples(st.sampled_from(WORDS), GAPS).map("".join), max_s
 
 
 @pytest.mark.slow
-@settings(max_examples=500)
-@given(SENTENCES | st.sampled_from(EXAMPLES + NUMBERED))
+@sampled(500, SENTENCES | st.sampled_from(EXAMPLES + NUMBERED))
 def test_a_line_reads_the_same_with_no_filter(line):
     assert READER.match(record_of(line)) == unaided(line)
 
 
 @pytest.mark.slow
-@settings(max_examples=300)
-@given(st.sampled_from(NUMBERED) | st.sampled_from(EXAMPLES), st.randoms(use_true_random=False))
+@sampled(
+    300, st.sampled_from(NUMBERED) | st.sampled_from(EXAMPLES), st.randoms(use_true_random=False)
+)
 def test_a_line_reads_the_same_after_one_that_differs_in_its_numbers(line, random):
     def other(number):
         near = [number[0], "0", "2", "9", "13", "45", "79", "700"]

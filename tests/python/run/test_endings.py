@@ -46,6 +46,7 @@ def cause_and_action(verdict):
         ("uvicorn", "served_job.py", "hang", "requeue"),
     ],
 )
+@pytest.mark.full
 def test_an_exception_that_was_logged_and_outlived_is_not_the_cause(
     jobs, triage, package, program, cause, action
 ):
@@ -70,6 +71,7 @@ def test_an_exception_that_was_logged_and_outlived_is_not_the_cause(
     ]
 
 
+@pytest.mark.full
 def test_a_lightning_rank_that_is_killed_is_no_fault_of_the_network(jobs, triage):
     skip_without("lightning")
     job = (sys.executable, HERE / "lightning_job.py", "notices")
@@ -80,6 +82,7 @@ def test_a_lightning_rank_that_is_killed_is_no_fault_of_the_network(jobs, triage
     assert triage(done.stdout + done.stderr)["root_cause"]["action"] == "unknown"
 
 
+@pytest.mark.full
 def test_a_killed_rank_that_lightning_reports_is_found_in_the_plain_log_too(jobs, triage):
     skip_without("lightning")
     job = (sys.executable, HERE / "lightning_job.py", "waits")

@@ -2,19 +2,39 @@
 
 import os
 import sys
-import time
 
 import pytest
 
 from enforce._run.stacks import last_stack_in
-from support.jobs import ONCE_READY, is_alive, python, shell, wait_until
+from support.compilers import in_full
+from support.jobs import ONCE_READY, PATIENCE, is_alive, python, shell, wait_until
 
 pytestmark = pytest.mark.slow
 
 QUICK_GRACE = """
     from enforce._run import hangs
-    hangs.COMMAND_GRACE_SECONDS = hangs.OTHERS_GRACE_SECONDS = 1
+    hangs.OTHERS_GRACE_SECONDS = 0.2
 """
+PRINTS_UNTIL_HEARD = shell("until [ -e heard ]; do echo; sleep 0.02; done; touch ready; sleep 600")
+
+
+def hearing(after="."):
+    """As ONCE_READY. It also makes the file `heard` once the silence has been broken thrice."""
+    return f"""{ONCE_READY}
+    import time, types
+    from enforce._run import hangs
+    once_ready, silences = HangWatch._is_silent, set()
+
+    def listen(self):
+        hangs.time = types.SimpleNamespace(monotonic=lambda: 0)  # so that only a sound changes it
+        silences.update([self._silence()] * os.path.exists({after!r}))
+        hangs.time = time
+        if len(silences) > 3:
+            open("heard", "w").close()
+        return once_ready(self)
+
+    HangWatch._is_silent = listen
+    """
 
 
 def test_a_silent_job_is_ended_and_its_odd_rank_is_named(jobs):
@@ -32,7 +52,7 @@ def test_a_silent_job_is_ended_and_its_odd_rank_is_named(jobs):
         until [ -e at-0 -a -e at-1 -a -e at-2 ]; do sleep 0.1; done; touch ready; wait
     """
     done = jobs.run(
-        *shell(launcher), options=["--hang-after", 0.5], patch=ONCE_READY, returncode=124
+        *shell(launcher), options=["--hang-after", 0.1], patch=ONCE_READY, returncode=124
     )
 
     assert jobs.root_cause("cause", "action", "rank", "suspects") == ("hang", "unknown", 1, [1])
@@ -55,7 +75,7 @@ def test_a_job_is_asked_to_end_before_it_is_killed_and_nothing_of_it_is_left(job
         trap 'echo "CUDA error: out of memory"; exit 0' TERM
         sleep 600 & wait
     """
-    options = ["--hang-after", 0.5, "--exit", "requeue=75"]
+    options = ["--hang-after", 0.1, "--exit", "requeue=75"]
     done = jobs.run(*shell(script), options=options, patch=QUICK_GRACE + ONCE_READY, returncode=75)
 
     assert done.stdout == "CUDA error: out of memory\n"
@@ -72,42 +92,32 @@ def test_lines_that_python_would_keep_in_its_buffer_count_as_output(jobs):
 
 
 def test_a_job_that_waits_for_a_slow_reader_is_not_silent(jobs):
-    job = shell("head -c 100000 /dev/zero; touch ready; exec head -c 900000 /dev/zero")
-    wrapper = jobs.start(*job, options=["--hang-after", 0.3], patch=ONCE_READY)
-    wait_until((jobs.folder / "ready").exists)
-    time.sleep(2)
+    job = shell("head -c 100000 /dev/zero; touch blocked; exec head -c 900000 /dev/zero")
+    wrapper = jobs.start(*job, options=["--hang-after", 0.1], patch=hearing(after="blocked"))
+    wait_until((jobs.folder / "heard").exists)
 
     assert wrapper.communicate()[0] == bytes(1000000)
     assert wrapper.returncode == 0
 
 
 def test_a_quiet_node_lives_while_another_prints_and_both_end_when_none_does(jobs):
-    options = ["--hang-after", 2, "--job-id", "train-7"]
-    loud = jobs.start(
-        *shell("for i in $(seq 40); do echo $i; touch ready; sleep 0.1; done; sleep 600"),
-        options=options,
-        patch=ONCE_READY,
-    )
-    quiet = jobs.start("sleep", 600, options=options, patch=ONCE_READY)
+    options = ["--hang-after", 0.1, "--job-id", "train-7"]
+    loud = jobs.start(*PRINTS_UNTIL_HEARD, options=options, patch=ONCE_READY)
+    quiet = jobs.start("sleep", 600, options=options, patch=hearing())
 
-    while loud.stdout.readline() != b"40\n":
-        assert quiet.poll() is None
-
-    assert (quiet.wait(), loud.wait()) == (124, 124)
-    first, second = (record["hang"]["time"] for record in jobs.records)
-    assert abs(first - second) < 2
+    assert (quiet.wait(PATIENCE), loud.wait(PATIENCE)) == (124, 124)
+    fell_silent = (jobs.folder / "ready").stat().st_mtime
+    assert [record["hang"]["time"] > fell_silent for record in jobs.records] == [True] * 2
 
 
-@pytest.mark.parametrize("place", ["log", os.devnull])
+@pytest.mark.parametrize("place", ["log", in_full(os.devnull)])
 def test_output_that_goes_to_a_file_or_to_nowhere_is_heard(jobs, place):
-    job = shell(
-        "for i in $(seq 40); do echo $i; touch ready; sleep 0.1; done; touch done; sleep 600"
-    )
     with (jobs.folder / place).open("w") as file:
-        wrapper = jobs.start(*job, options=["--hang-after", 2], patch=ONCE_READY, stdout=file)
+        options = ["--hang-after", 0.1]
+        wrapper = jobs.start(*PRINTS_UNTIL_HEARD, options=options, patch=hearing(), stdout=file)
 
-    assert wrapper.wait() == 124
-    assert (jobs.folder / "done").exists()
+    assert wrapper.wait(PATIENCE) == 124
+    assert (jobs.folder / "heard").exists()
 
 
 def test_of_a_processs_stacks_the_last_is_read():

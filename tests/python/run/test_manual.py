@@ -13,7 +13,7 @@ from support.processes import ROOT, run
 
 BLOCK = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 SAMPLES = [
-    pytest.param(*sample, id=f"{page}-{number}")
+    pytest.param(*sample, id=f"{page}-{number}", marks=[pytest.mark.full] * ("--hang" in sample[0]))
     for page in ("run", "schedulers")
     for number, sample in enumerate(BLOCK.findall((ROOT / f"docs/{page}.md").read_text()))
 ]

@@ -5,13 +5,14 @@ import sys
 
 import pytest
 
+from support.compilers import in_full
 from support.jobs import shell
 from support.processes import ROOT, run
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(params=["3.7", "3.14"])
+@pytest.fixture(params=["3.7", in_full("3.14")])
 def other_python(request):
     python = ROOT / f".venv/python-{request.param}/bin/python"
     if not python.exists():
@@ -60,6 +61,7 @@ def test_behind_a_shell_it_records_if_asked_and_its_output_gives_the_verdict_if_
     assert len(jobs.processes) == records
 
 
+@pytest.mark.usefixtures("real_command")
 def test_the_wrapper_needs_no_call_that_conda_forges_python_lacks(jobs):
     patch = "import os; vars(os).pop('memfd_create', None)"
     job = (sys.executable, "-c", "1 / 0")

@@ -30,6 +30,7 @@ def test_the_tree_has_grandchildren_and_no_process_that_has_ended(tmp_path):
 
 
 @pytest.mark.parametrize(("options", "is_loaded"), [([], False), (["--hang-after", 600], True)])
+@pytest.mark.usefixtures("real_command")
 def test_the_wrapper_loads_psutil_only_if_it_may_need_it(jobs, options, is_loaded):
     wrapper = jobs.start("cat", options=options)
     wrapper.stdin.write(b"\n")

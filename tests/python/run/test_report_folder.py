@@ -9,7 +9,8 @@ import subprocess
 import pytest
 
 from enforce._run import folder
-from support.jobs import ENFORCE, PATIENCE, children_of, is_alive, python, shell, wait_until
+from support.compilers import in_full
+from support.jobs import PATIENCE, children_of, is_alive, python, shell, wait_until
 from support.processes import run
 
 pytestmark = pytest.mark.slow
@@ -35,7 +36,7 @@ def test_only_its_owner_can_read_a_report_while_the_job_runs_or_afterwards(jobs)
     assert open_to_others() == []
 
 
-def test_an_earlier_attempt_and_the_users_own_files_play_no_part(jobs):
+def test_an_earlier_attempt_and_the_users_own_files_play_no_part(jobs, command):
     jobs.run(*python("import absent"), returncode=1)
     mine = jobs.script("report/old.log", XID)
 
@@ -46,7 +47,7 @@ def test_an_earlier_attempt_and_the_users_own_files_play_no_part(jobs):
     assert {path.name for path in jobs.report.iterdir()} == {".earlier", mine.name}
     assert len(list(jobs.report.glob(".earlier/*/run.json"))) == 2
     mine.write_text("all is well\n")
-    run(*ENFORCE, "triage", jobs.report, returncode=0)
+    command("triage", jobs.report, code=0)
 
 
 def test_the_users_files_stay_though_they_have_our_names(jobs):
@@ -77,13 +78,14 @@ def test_only_the_last_few_attempts_are_kept_and_a_note_left_in_one_stays(jobs):
     assert [path.read_text() for path in jobs.report.glob(".earlier/*/notes.txt")] == ["mine"]
 
 
-def test_only_the_last_few_temporary_reports_are_kept(tmp_path):
+def test_only_the_last_few_temporary_reports_are_kept(tmp_path, enforce_command):
     mine = tmp_path / "enforce-run-my_notes/verdict.json"
     mine.parent.mkdir()
     mine.write_text("mine")
 
     for code in range(1, folder.MOST_TEMPORARY + 3):
-        run(*ENFORCE, "run", *shell(f"exit {code}"), env={"TMPDIR": tmp_path}, returncode=code)
+        job = shell(f"exit {code}")
+        run(*enforce_command, "run", *job, env={"TMPDIR": tmp_path}, returncode=code)
 
     kept = {json.loads(path.read_text())["exit_code"] for path in tmp_path.glob("*/*/run.json")}
     assert kept == set(range(3, folder.MOST_TEMPORARY + 3))
@@ -91,8 +93,8 @@ def test_only_the_last_few_temporary_reports_are_kept(tmp_path):
     assert mine.read_text() == "mine"
 
 
-def test_jobs_that_ran_together_all_keep_their_temporary_reports(tmp_path):
-    command = [*ENFORCE, "run", *shell("echo; read line; exit 1")]
+def test_jobs_that_ran_together_all_keep_their_temporary_reports(tmp_path, enforce_command):
+    command = [*enforce_command, "run", *shell("echo; read line; exit 1")]
     options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     options["env"] = os.environ | {"TMPDIR": str(tmp_path)}
     wrappers = [subprocess.Popen(command, **options) for _ in range(folder.MOST_TEMPORARY + 2)]
@@ -155,7 +157,9 @@ def test_nodes_that_share_a_job_id_reach_one_verdict(jobs):
     ],
     ids=["requeued", "one job id", "the next step", "another job", "nothing in common"],
 )
-def test_a_failure_that_a_requeue_did_not_cure_is_to_be_fixed(jobs, first, second, options, action):
+def test_a_failure_that_a_requeue_did_not_cure_is_to_be_fixed(
+    jobs, command, first, second, options, action
+):
     job = python("print('step 120 loss 2.3', flush=True); raise TimeoutError('no batch came')")
     jobs.run(*job, env=first, options=options, returncode=1)
     assert jobs.root_cause("cause", "action") == ("hang", "requeue")
@@ -163,8 +167,7 @@ def test_a_failure_that_a_requeue_did_not_cure_is_to_be_fixed(jobs, first, secon
     jobs.run(*job, env=second, options=options, returncode=1)
 
     assert jobs.root_cause("cause", "action") == ("hang", action)
-    again = run(*ENFORCE, "triage", "--json", jobs.report, returncode=1)
-    assert json.loads(again.stdout)["root_cause"] == jobs.verdict["root_cause"]
+    assert command.json("triage", jobs.report, code=1)["root_cause"] == jobs.verdict["root_cause"]
 
 
 def test_a_node_that_starts_late_keeps_the_failure_of_its_own_step(jobs):
@@ -176,8 +179,11 @@ def test_a_node_that_starts_late_keeps_the_failure_of_its_own_step(jobs):
     assert jobs.root_cause("cause") == ("unknown",)
 
 
-@pytest.mark.parametrize("all_are_killed", [False, True])
-def test_a_wrapper_that_is_killed_leaves_what_was_printed_and_is_cut_off(jobs, all_are_killed):
+@pytest.mark.parametrize("all_are_killed", [in_full(False), True])
+@pytest.mark.usefixtures("real_command")
+def test_a_wrapper_that_is_killed_leaves_what_was_printed_and_is_cut_off(
+    jobs, command, all_are_killed
+):
     wrapper = jobs.start(*shell("echo 'cannot reach the data server'; exec sleep 600"))
     wrapper.stdout.readline()
     children = children_of(wrapper.pid)
@@ -193,6 +199,6 @@ def test_a_wrapper_that_is_killed_leaves_what_was_printed_and_is_cut_off(jobs, a
 
     (log,) = jobs.report.glob("*/output.log")
     assert log.read_text().endswith("cannot reach the data server\n")
-    verdict = json.loads(run(*ENFORCE, "triage", "--json", jobs.report, returncode=3).stdout)
+    verdict = command.json("triage", jobs.report, code=3)
     assert verdict["outcome"] == "cut_off"
-    assert "No failure" not in run(*ENFORCE, "triage", jobs.report, returncode=3).stdout
+    assert "No failure" not in command("triage", jobs.report, code=3)

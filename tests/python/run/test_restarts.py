@@ -52,6 +52,7 @@ def restarted(tmp_path_factory):
         ("hang", "hang", "hang", "fix"),
     ],
 )
+@pytest.mark.full
 def test_the_earlier_attempt_decides_the_action(
     restarted, command, first, second, cause, action, has_log_dir, name
 ):
@@ -66,6 +67,7 @@ def test_the_earlier_attempt_decides_the_action(
 
 
 @READINGS
+@pytest.mark.full
 def test_a_card_that_failed_is_named_though_the_restart_succeeds(
     restarted, command, has_log_dir, name
 ):
@@ -78,6 +80,7 @@ def test_a_card_that_failed_is_named_though_the_restart_succeeds(
     assert "This card failed" in command("triage", jobs.folder / name, code=0)
 
 
+@pytest.mark.full
 def test_the_wrapper_tells_of_that_card(restarted):
     jobs, printed = restarted("ecc", "well", True)
 

@@ -1,12 +1,14 @@
 """The recipes in examples/schedulers: on a real Slurm, and by the rules of the Kubernetes Job."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from support.compilers import in_full
 from support.jobs import ONCE_READY, Jobs, python, shell, wait_until
 from support.processes import ROOT
 from support.slurm import NODE, one_node_slurm
@@ -46,6 +48,7 @@ def settled(slurm, number, **wanted):
     return wait_until(look)
 
 
+@pytest.mark.full
 def test_slurm_stops_a_job_that_has_a_bug(slurm, tmp_path):
     job = settled(slurm, submit(slurm, tmp_path, *BUG))
 
@@ -53,12 +56,14 @@ def test_slurm_stops_a_job_that_has_a_bug(slurm, tmp_path):
     assert "Root cause: KeyError" in Path(job["StdOut"]).read_text()
 
 
+@pytest.mark.full
 def test_slurm_stops_a_job_that_got_sigterm_for_no_known_reason(slurm, tmp_path):
     job = settled(slurm, submit(slurm, tmp_path, *STOPPED), JobState="PENDING", Restarts="1")
 
     assert (job["JobState"], job["Restarts"]) == ("FAILED", "0")
 
 
+@pytest.mark.full
 def test_slurm_stops_a_job_that_fails_in_the_same_way_after_a_requeue(slurm, tmp_path):
     number = submit(slurm, tmp_path, *shell(TIMES_OUT))
     settled(slurm, number, JobState="PENDING", Restarts="1")
@@ -70,6 +75,7 @@ def test_slurm_stops_a_job_that_fails_in_the_same_way_after_a_requeue(slurm, tmp
     assert "What to do: Fix this first" in Path(job["StdOut"]).read_text()
 
 
+@pytest.mark.full
 def test_slurm_requeues_a_job_that_timed_out_and_judges_its_next_attempt_alone(slurm, tmp_path):
     script = f'[ "$SLURM_RESTART_COUNT" ] || {{ {TIMES_OUT}; }}; exit 9'
     number = submit(slurm, tmp_path, *shell(script))
@@ -81,6 +87,7 @@ def test_slurm_requeues_a_job_that_timed_out_and_judges_its_next_attempt_alone(s
     assert (job["JobState"], job["Restarts"], job["ExitCode"]) == ("FAILED", "1", "9:0")
 
 
+@pytest.mark.full
 def test_slurm_keeps_a_job_off_a_bad_node(slurm, tmp_path):
     number = submit(slurm, tmp_path, *BAD_CARD)
 
@@ -91,6 +98,7 @@ def test_slurm_keeps_a_job_off_a_bad_node(slurm, tmp_path):
 
 
 @pytest.mark.parametrize("job", [shell(TIMES_OUT), BAD_CARD], ids=["requeue", "replace_node"])
+@pytest.mark.full
 def test_slurm_requeues_one_task_of_an_array_and_not_the_others(slurm, tmp_path, job):
     # The last task takes the array's own number, and fails once the first has finished.
     script = """
@@ -111,6 +119,7 @@ def test_slurm_requeues_one_task_of_an_array_and_not_the_others(slurm, tmp_path,
     slurm("scancel", array)
 
 
+@pytest.mark.full
 def test_slurms_usr1_reaches_the_job_once(slurm, tmp_path):
     source = """
         import signal
@@ -128,6 +137,7 @@ def test_slurms_usr1_reaches_the_job_once(slurm, tmp_path):
     assert (job["JobState"], Path(job["StdOut"]).read_text()) == ("COMPLETED", "saved None\n")
 
 
+@pytest.mark.full
 def test_around_srun_the_ranks_are_found_though_they_are_not_our_children(slurm, tmp_path):
     source = """
         import os, time
@@ -144,6 +154,31 @@ def test_around_srun_the_ranks_are_found_though_they_are_not_our_children(slurm,
     assert jobs.root_cause("cause", "rank", "host") == ("hang", 2, NODE)
 
 
+@pytest.mark.full
+def test_a_batch_jobs_file_is_its_own_with_slurms_words_in_it(slurm, tmp_path):
+    jobs = Jobs(tmp_path)
+    job = shlex.join(jobs.command(*shell("echo step 120 loss 2.3; touch ready; exec sleep 600")))
+    # Slurm signals every process, and the script must outlast the wrapper.
+    number = slurm("sbatch", "--parsable", f"--wrap=trap : TERM; {job}", cwd=tmp_path)
+    wait_until((tmp_path / "ready").exists)
+
+    slurm("scancel", number)
+
+    wait_until((jobs.report / "verdict.json").exists)
+    assert jobs.verdict["set_aside"] == []
+    assert "CANCELLED" in jobs.root_cause("text")[0]
+
+
+@pytest.mark.full
+def test_the_tasks_of_one_step_may_share_a_file(slurm, tmp_path):
+    jobs = Jobs(tmp_path)
+    job = jobs.command(*shell("echo CUDA error: out of memory; exit 1"))
+    slurm("srun", "-n2", "--output=all.log", "--open-mode=append", *job, cwd=tmp_path, returncode=1)
+
+    assert (jobs.root_cause("action"), jobs.verdict["set_aside"]) == (("resize",), [])
+
+
+@pytest.mark.full
 def test_slurm_requeues_a_job_whose_node_is_lost(tmp_path):
     with one_node_slurm(tmp_path) as slurm:  # its own, since the node stays down
         number = submit(slurm, tmp_path, *shell("touch ready; exec sleep 600"))
@@ -182,9 +217,9 @@ class Pod:
     ("job", "is_tried_again", "asked"),
     [
         (BUG, False, ""),
-        (STOPPED, False, ""),
-        (shell(TIMES_OUT), True, ""),
-        (ON_ANOTHER_NODE, True, ""),
+        in_full(STOPPED, False, ""),
+        in_full(shell(TIMES_OUT), True, ""),
+        in_full(ON_ANOTHER_NODE, True, ""),
         (BAD_CARD, True, "label node gpu-7 gpu-fault=true --overwrite\n"),
     ],
     ids=["fix", "unknown", "requeue", "another node", "replace_node"],

@@ -1,12 +1,10 @@
 """A report is safe to keep and to paste."""
 
-import json
 import signal
 
 import pytest
 
-from support.jobs import ENFORCE, children_of, is_alive, python, shell, wait_until
-from support.processes import run
+from support.jobs import children_of, is_alive, python, shell, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -44,13 +42,13 @@ def test_a_secret_that_the_job_prints_reaches_its_output_and_nothing_of_ours(
 
 
 @pytest.mark.parametrize("options", [[], ["--json"]])
-def test_triage_masks_what_it_quotes(tmp_path, options):
+def test_triage_masks_what_it_quotes(command, tmp_path, options):
     log = tmp_path / "job.log"
     log.write_text(
         'Traceback (most recent call last):\n  File "train.py", line 1, in <module>\n'
         f"ValueError: cannot reach https://ada:{SECRET}@example.invalid/data\n"
     )
-    printed = run(*ENFORCE, "triage", *options, log, returncode=1).stdout
+    printed = command("triage", *options, log, code=1)
 
     assert "https://ada:***@example.invalid/data" in printed
     assert SECRET not in printed
@@ -63,7 +61,9 @@ KEEPING_IT_BACK = {
 
 
 @pytest.mark.parametrize("way", KEEPING_IT_BACK)
-def test_a_message_that_the_job_kept_back_gives_only_its_class_status_and_frames(jobs, way):
+def test_a_message_that_the_job_kept_back_gives_only_its_class_status_and_frames(
+    jobs, command, way
+):
     source = f"""
         import os, sys
         {KEEPING_IT_BACK[way]}
@@ -76,10 +76,10 @@ def test_a_message_that_the_job_kept_back_gives_only_its_class_status_and_frames
     assert jobs.root_cause("status_name", "action") == ("cudaErrorMemoryAllocation", "resize")
     assert "RuntimeError" in our_words(done)
     assert "in step" in our_words(done)
-    again = run(*ENFORCE, "triage", "--json", jobs.report, returncode=1)
-    assert json.loads(again.stdout) == jobs.verdict
+    assert command.json("triage", jobs.report, code=1) == jobs.verdict
 
 
+@pytest.mark.usefixtures("real_command")
 def test_the_working_files_of_a_killed_wrapper_hold_no_message(jobs):
     failing = python("raise ValueError('patient 4711'.upper())")
     wrapper = jobs.start(*shell('"$@" 2>/dev/null; echo; exec sleep 600'), "sh", *failing)

@@ -7,11 +7,12 @@ import sys
 import pytest
 
 from enforce._run.output import holders
+from support.compilers import in_full
 from support.jobs import ONCE_READY
 from support.logs import XID_79, slurm_cancelled
 from support.processes import run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_command")]
 
 OUT_OF_MEMORY = "CUDA error: out of memory"
 SCRIPTS = {
@@ -27,14 +28,14 @@ SCRIPTS = {
 def play(jobs):
     """Runs a line of shell in which $RUN stands for the wrapper. Gives the log."""
 
-    def run_line(line, end, *, theirs=XID_79, options=(), patch=None, shell="sh", env=None):
+    def run_line(line, end, *, theirs=XID_79, options=(), patch=None, env=None):
         for name, text in SCRIPTS.items():
             jobs.script(name, f"#!/bin/sh\n{text}\n").chmod(0o755)
         wrapper = shlex.join(jobs.command(options=options, patch=patch))
         # A process that reads the gate lasts until the line is done.
         script = f"mkfifo gate; {line.replace('$RUN', wrapper)}\n: <> gate; wait"
         env = {"END": end, "THEIRS": theirs} | (env or {})
-        run(shell, "-c", script, env=env, cwd=jobs.folder, returncode=None, timeout=600)
+        run("sh", "-c", script, env=env, cwd=jobs.folder, returncode=None, timeout=600)
         return (jobs.folder / "all.log").read_text()
 
     return run_line
@@ -49,44 +50,42 @@ def assert_set_aside(jobs, log, sign):
     assert aside["reason"] in log
 
 
+HOLDS, OPENS = "no part of this job", "the same log file"
+APPENDS = '(./await ready; echo "$THEIRS" >> all.log; touch go) & $RUN ./job >> all.log 2>&1'
+SHARED = {
+    "another job appends": ("./lasting_other >> all.log & $RUN ./job >> all.log 2>&1", HOLDS),
+    "one shell starts both": ("{ ./lasting_other & $RUN ./job; } > all.log 2>&1", HOLDS),
+    "the shell becomes the wrapper": ("(./other & exec $RUN ./job) > all.log 2>&1", HOLDS),
+    "another job comes later": (
+        "(./await ready; ./lasting_other >> all.log) & $RUN ./job >> all.log 2>&1",
+        HOLDS,
+    ),
+    "one line is appended": (APPENDS, OPENS),
+    "a logger has opened it": (
+        '(./await ready; exec 5>> all.log; echo "$THEIRS" >&5; touch go; exec cat gate) &'
+        "$RUN ./job >> all.log 2>&1",
+        "another process opened",
+    ),
+    "the shell goes on to another job": ("($RUN ./job & ./other; wait) > all.log 2>&1", "log file"),
+    "the shell prints": (
+        '($RUN ./job & until [ -e ready ]; do sleep 0.01; done; echo "$THEIRS"; : > go; wait)'
+        "> all.log 2>&1",
+        "wrote while the job ran",
+    ),
+}
+
+
+def quickly_only(names, *quick):
+    assert set(quick) <= set(names)
+    return [name if name in quick else in_full(name) for name in names]
+
+
 @pytest.mark.parametrize(
-    ("line", "sign"),
-    [
-        ("./lasting_other >> all.log & $RUN ./job >> all.log 2>&1", "no part of this job"),
-        ("{ ./lasting_other & $RUN ./job; } > all.log 2>&1", "no part of this job"),
-        ("(./other & exec $RUN ./job) > all.log 2>&1", "no part of this job"),
-        (
-            "(./await ready; ./lasting_other >> all.log) & $RUN ./job >> all.log 2>&1",
-            "no part of this job",
-        ),
-        (
-            '(./await ready; echo "$THEIRS" >> all.log; touch go) & $RUN ./job >> all.log 2>&1',
-            "the same log file",
-        ),
-        (
-            '(./await ready; exec 5>> all.log; echo "$THEIRS" >&5; touch go; exec cat gate) &'
-            "$RUN ./job >> all.log 2>&1",
-            "another process opened",
-        ),
-        ("($RUN ./job & ./other; wait) > all.log 2>&1", "log file"),
-        (
-            '($RUN ./job & until [ -e ready ]; do sleep 0.01; done; echo "$THEIRS"; : > go; wait)'
-            "> all.log 2>&1",
-            "wrote while the job ran",
-        ),
-    ],
-    ids=[
-        "another job appends",
-        "one shell starts both",
-        "the shell becomes the wrapper",
-        "another job comes later",
-        "one line is appended",
-        "a logger has opened it",
-        "the shell goes on to another job",
-        "the shell prints",
-    ],
+    "name",
+    quickly_only(SHARED, "one shell starts both", "one line is appended", "the shell prints"),
 )
-def test_lines_that_may_be_another_jobs_are_set_aside(jobs, play, line, sign):
+def test_lines_that_may_be_another_jobs_are_set_aside(jobs, play, name):
+    line, sign = SHARED[name]
     log = play(line, "echo giving up; exit 3")
 
     assert XID_79 in jobs.stored
@@ -98,24 +97,30 @@ def test_lines_that_may_be_another_jobs_are_set_aside(jobs, play, line, sign):
     [
         ("ulimit -c 0; kill -ABRT $$", XID_79, "crash"),
         ("kill -KILL $$", OUT_OF_MEMORY, "killed"),
-        ("/bin/kill -TERM $PPID; exec sleep 600", slurm_cancelled("DUE TO PREEMPTION "), "stopped"),
+        (
+            "/bin/kill -TERM $PPID; exec sleep 600",
+            slurm_cancelled("DUE TO PREEMPTION "),
+            "stopped",
+        ),
         ("touch stuck; exec sleep 600", f"step 120 loss 2.3\n{XID_79}", "hang"),
     ],
     ids=["a signal", "a kill", "a stop", "a hang"],
 )
+@pytest.mark.full
 def test_how_the_job_ended_is_still_told(jobs, play, command, end, theirs, cause):
     hang = {"options": ["--hang-after", 0.1], "patch": ONCE_READY.replace("ready", "stuck")}
     line = "(./lasting_other & echo $! > pid; exec $RUN ./job) >> all.log 2>&1; kill -0 $(cat pid)"
     log = play(f"{line} && touch spared", end, theirs=theirs, **hang if cause == "hang" else {})
 
     assert jobs.root_cause("cause") == (cause,)
-    assert_set_aside(jobs, log, "no part of this job")
+    assert_set_aside(jobs, log, HOLDS)
     assert (jobs.folder / "spared").exists()
     assert command.json("triage", jobs.report, code=1) == jobs.verdict
 
 
 @pytest.mark.parametrize(
-    ("ours", "action"), [("KeyError('lr')", "fix"), (f"OSError({OUT_OF_MEMORY!r})", "resize")]
+    ("ours", "action"),
+    [("KeyError('lr')", "fix"), in_full(f"OSError({OUT_OF_MEMORY!r})", "resize")],
 )
 def test_a_recorded_exception_keeps_its_verdict(jobs, play, ours, action):
     end = shlex.join(["exec", sys.executable, "-c", f"raise {ours}"])
@@ -125,11 +130,11 @@ def test_a_recorded_exception_keeps_its_verdict(jobs, play, ours, action):
     assert len(jobs.verdict["set_aside"]) == 1
 
 
+@pytest.mark.full
 def test_with_no_notice_from_the_kernel_the_offset_shows_a_writer_on_another_host(jobs, play):
     patch = "from enforce._run import system; system.watch_for_closing_writers = lambda _: None"
-    line = '(./await ready; echo "$THEIRS" >> all.log; touch go) & $RUN ./job >> all.log 2>&1'
 
-    assert_set_aside(jobs, play(line, "exit 3", patch=patch), "the same log file")
+    assert_set_aside(jobs, play(APPENDS, "exit 3", patch=patch), OPENS)
 
 
 FAILS = f"echo {OUT_OF_MEMORY} >&2; exit 1"
@@ -150,7 +155,9 @@ ALONE = {
 }
 
 
-@pytest.mark.parametrize("name", ALONE)
+@pytest.mark.parametrize(
+    "name", quickly_only(ALONE, "under nohup", "a pipeline", "its stderr by name")
+)
 def test_a_job_that_has_the_file_to_itself_keeps_its_verdict(jobs, play, name):
     play(f"touch go; {ALONE[name]}", FAILS)
 
@@ -160,6 +167,7 @@ def test_a_job_that_has_the_file_to_itself_keeps_its_verdict(jobs, play, name):
     )
 
 
+@pytest.mark.full
 def test_a_script_may_say_that_it_passes_a_signal_on(jobs, play):
     line = """(
         $RUN ./job &
@@ -177,9 +185,11 @@ def test_a_script_may_say_that_it_passes_a_signal_on(jobs, play):
     ("theirs", "ours", "is_one_job"),
     [
         ("RANK=1", "RANK=0", True),
-        ("SLURM_STEP_ID=0 SLURM_PROCID=1", "SLURM_STEP_ID=0 SLURM_PROCID=0", True),
-        ("RANK=0", "RANK=0", False),
-        ("SLURM_STEP_ID=1 SLURM_PROCID=1 MASTER_PORT=2", "SLURM_STEP_ID=0 SLURM_PROCID=0", False),
+        in_full("SLURM_STEP_ID=0 SLURM_PROCID=1", "SLURM_STEP_ID=0 SLURM_PROCID=0", True),
+        in_full("RANK=0", "RANK=0", False),
+        in_full(
+            "SLURM_STEP_ID=1 SLURM_PROCID=1 MASTER_PORT=2", "SLURM_STEP_ID=0 SLURM_PROCID=0", False
+        ),
     ],
     ids=["one meeting place", "one srun", "each has a rank 0", "two steps"],
 )
@@ -191,6 +201,7 @@ def test_ranks_of_one_job_are_no_strangers(jobs, play, theirs, ours, is_one_job)
     assert jobs.root_cause("action") == ("resize" if is_one_job else "unknown",)
 
 
+@pytest.mark.full
 def test_nor_are_wrappers_with_one_job_id(jobs, play):
     line = "{ $RUN sh -c './other; exit 1' & $RUN ./job; wait; } >> all.log 2>&1"
     play(line, "exit 1", theirs=OUT_OF_MEMORY, options=["--job-id", "pair"])

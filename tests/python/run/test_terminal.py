@@ -6,11 +6,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from support.compilers import find_tool
+from support.compilers import find_tool, in_full
 from support.jobs import python, shell, wait_until
 from support.terminals import Terminal
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_command")]
 
 
 @pytest.fixture
@@ -65,8 +65,8 @@ def test_ctrl_c_reaches_the_job_once_and_ends_us_as_it_ends_the_job(start, jobs)
     assert jobs.root_cause("cause", "action") == ("stopped", "unknown")
 
 
-@pytest.mark.parametrize("options", [[], ["--hang-after", 600]])
-@pytest.mark.parametrize("stream", [0, 1, 2])
+@pytest.mark.parametrize("options", [[], in_full(["--hang-after", 600])])
+@pytest.mark.parametrize("stream", [in_full(0), 1, in_full(2)])
 def test_a_password_is_not_shown_whichever_stream_turned_the_echo_off(start, jobs, stream, options):
     script = f"""
         stty -echo <&{stream}; printf 'password: '; read word; stty echo <&{stream}
@@ -130,7 +130,7 @@ def test_an_interactive_shell_controls_its_jobs(start, jobs):
 
 
 @pytest.mark.parametrize(
-    "command", [["./ask"], ["bash", "-e", "ask"], ["bash", "-mc", "head -1 >x"]]
+    "command", [["./ask"], in_full(["bash", "-e", "ask"]), in_full(["bash", "-mc", "head -1 >x"])]
 )
 def test_a_script_that_controls_jobs_gets_its_input(start, jobs, command):
     jobs.script("ask", "#!/bin/bash\nset -m\nhead -1 > x\n").chmod(0o755)

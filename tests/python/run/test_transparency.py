@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from support.compilers import in_full
 from support.jobs import (
     ENFORCE,
     PATIENCE,
@@ -22,6 +23,8 @@ from support.jobs import (
     wait_until,
 )
 from support.processes import run
+
+pytestmark = pytest.mark.usefixtures("real_command")
 
 # Prints the name of each signal, and ends with its input.
 LISTENER = python(
@@ -113,7 +116,11 @@ def test_the_job_inherits_what_it_would_have_without_us(jobs):
 
 @pytest.mark.parametrize(
     ("script", "status"),
-    [("exit 37", 37), ("kill -SEGV $$", -signal.SIGSEGV), ("kill -KILL $$", -signal.SIGKILL)],
+    [
+        ("exit 37", 37),
+        in_full("kill -SEGV $$", -signal.SIGSEGV),
+        ("kill -KILL $$", -signal.SIGKILL),
+    ],
 )
 def test_the_jobs_exit_code_or_signal_is_ours(jobs, script, status):
     jobs.run(*shell(script), returncode=status)
@@ -161,7 +168,7 @@ def test_a_paused_job_pauses_us_and_goes_on_with_us(jobs):
     assert wrapper.returncode == 0
 
 
-@pytest.mark.parametrize("resumed", ["wrapper", "job"])
+@pytest.mark.parametrize("resumed", ["wrapper", in_full("job")])
 def test_sigstop_to_us_stops_the_job_until_either_goes_on(jobs, resumed):
     wrapper = jobs.start(*LISTENER)
     job = int(wrapper.stdout.readline())
@@ -226,7 +233,7 @@ def test_a_slow_reader_loses_nothing_even_through_a_pipe_that_does_not_block(job
     assert wrapper.wait() == 0
 
 
-@pytest.mark.parametrize("daemon", ["sleep 600", "sh -c 'while sleep .01; do echo; done'"])
+@pytest.mark.parametrize("daemon", ["sleep 600", in_full("sh -c 'while sleep .01; do echo; done'")])
 def test_a_daemon_is_neither_waited_for_nor_ended(jobs, daemon):
     wrapper = jobs.start(*shell(f"setsid {daemon} & echo $! > pid"))
     assert wrapper.wait() == 0
@@ -238,7 +245,7 @@ def test_a_daemon_is_neither_waited_for_nor_ended(jobs, daemon):
     os.kill(pid, signal.SIGKILL)
 
 
-@pytest.mark.parametrize("options", [[], ["--hang-after", 600]])
+@pytest.mark.parametrize("options", [in_full([]), ["--hang-after", 600]])
 def test_a_job_learns_that_its_output_could_not_be_written(jobs, options):
     with Path("/dev/full").open("wb") as full:
         wrapper = jobs.start("seq", 100000, options=options, stdout=full)

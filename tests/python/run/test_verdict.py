@@ -11,6 +11,7 @@ import pytest
 
 from enforce._run import kernel_log
 from enforce._run.output import transcript
+from support.compilers import in_full
 from support.jobs import ENFORCE, python, shell
 from support.processes import run
 
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.slow
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1234, name=python, GPU has fallen off the bus."
 
 
+@pytest.mark.usefixtures("real_command")
 def test_the_verdict_comes_last_on_stderr_and_is_what_triage_says_of_the_folder(jobs):
     source = "import sys; print('step 1'); sys.stderr.write('50%'); {}['lr']"
     done = jobs.run(*python(source), env={"RANK": 2}, returncode=1)
@@ -32,9 +34,9 @@ def test_the_verdict_comes_last_on_stderr_and_is_what_triage_says_of_the_folder(
     assert json.loads(again.stdout) == jobs.verdict
 
 
-def test_a_failure_with_no_words_is_unknown_and_its_folder_is_named(tmp_path):
+def test_a_failure_with_no_words_is_unknown_and_its_folder_is_named(tmp_path, enforce_command):
     job = shell("printf 50%% >&2; exit 3")
-    done = run(*ENFORCE, "run", "--", *job, env={"TMPDIR": tmp_path}, returncode=3)
+    done = run(*enforce_command, "run", "--", *job, env={"TMPDIR": tmp_path}, returncode=3)
 
     (report,) = tmp_path.iterdir()
     assert done.stderr.startswith(f"50%\nenforce: the job failed, and its report is in {report}\n")
@@ -195,7 +197,7 @@ class TestOurOwnTroubles:
         patch = f"""
             import os, time
             from enforce._run import verdict
-            verdict.VERDICT_SECONDS = 0.5
+            verdict.VERDICT_SECONDS = 0.1
             verdict._reach = lambda *_: {fault}
         """
         done = jobs.run(*shell("exit 7"), patch=patch, returncode=7)
@@ -203,7 +205,7 @@ class TestOurOwnTroubles:
         assert f"no verdict was reached: try `enforce triage {jobs.report}`" in done.stderr
 
 
-@pytest.mark.parametrize("through", ["> log", "| cat > log"])
+@pytest.mark.parametrize("through", ["> log", in_full("| cat > log")])
 def test_long_output_keeps_its_start_and_its_end(jobs, through):
     job = shell("echo first; yes 'a step of training' | head -c 30000000; echo; echo last; exit 1")
     run("sh", "-c", f'"$@" {through}', "sh", *jobs.command(*job), cwd=jobs.folder, returncode=None)
@@ -240,7 +242,7 @@ def test_an_error_that_goes_to_a_file_reaches_the_verdict_and_older_text_does_no
 )
 @pytest.mark.parametrize(
     ("ours", "action"),
-    [("KeyError('lr')", "fix"), ("OSError('CUDA error: out of memory')", "resize")],
+    [("KeyError('lr')", "fix"), in_full("OSError('CUDA error: out of memory')", "resize")],
 )
 def test_a_line_that_came_earlier_gives_way_to_a_recorded_cause(jobs, theirs, ours, action):
     job = python(f"import sys; print({theirs!r}, file=sys.stderr); raise {ours}")
@@ -293,7 +295,7 @@ def test_an_exception_that_was_caught_and_printed_is_not_blamed_for_a_crash(jobs
 )
 def test_data_on_stdout_does_not_hide_an_error_on_stderr(jobs, data):
     job = shell(f"{data}; echo; sleep 0.2; echo 'CUDA error: out of memory' >&2; exit 1")
-    command = [*ENFORCE, "run", "--report", jobs.report, "--", *job]
+    command = jobs.command(*job)
     run("sh", "-c", '"$@" > data', "sh", *command, cwd=jobs.folder, returncode=1)
 
     assert jobs.root_cause("cause", "action") == ("gpu_error", "resize")

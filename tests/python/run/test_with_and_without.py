@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
+from support.compilers import in_full
 from support.jobs import ENFORCE, PATIENCE, python, shell, wait_until
 from support.terminals import Terminal
 
@@ -38,6 +39,7 @@ def limit_files():
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
 
+AWAIT_THE_END = "until [ -e ended ]; do sleep 0.01; done"
 SCRIPTS = {
     "nothing": Script(("true",)),
     "an exit code": Script(shell("echo failing; exit 37")),
@@ -50,11 +52,11 @@ SCRIPTS = {
     "odd arguments": Script(("printf", "[%s]", "$HOME", "*", "", "--", "--report", "é")),
     "a limit on files": Script(("seq", "100000"), prepare=limit_files),
     "a child that outlives it": Script(
-        shell("trap '' HUP; (sleep 1.5; echo uploading; touch done) & echo trained"),
+        shell(f"trap '' HUP; ({AWAIT_THE_END}; echo uploading; touch done) & echo trained"),
         last_file="done",
     ),
     "a late filter": Script(
-        bash("trap '' HUP; exec > >(sleep 1.5; cat; touch done); seq 1000"), last_file="done"
+        bash(f"trap '' HUP; exec > >({AWAIT_THE_END}; cat; touch done); seq 1000"), last_file="done"
     ),
     "closed output": Script(shell("exec >&- 2>&-; echo lost || touch refused")),
     "output opened by name": Script(shell("echo one >> /dev/stdout; echo two >> /dev/stderr")),
@@ -189,6 +191,8 @@ def outcome(script, send, folder, wrapper):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text + "\n")
         (folder / name).chmod(0o755)
+    if script.last_file:
+        wrapper = ["sh", "-c", '"$@" && touch ended', "sh", *wrapper]
     # `env` starts a program as a shell does, and then is gone.
     code, read = send(["env", *script.variables, *wrapper, *script.command], folder, script.prepare)
     if script.last_file:
@@ -201,8 +205,45 @@ def outcome(script, send, folder, wrapper):
     return code, read(), files
 
 
-@pytest.mark.parametrize("send", [into_a_file, into_a_pipe, into_a_terminal])
-@pytest.mark.parametrize("name", SCRIPTS)
+# The quick tests give each script the one sink that it is likeliest to tell from the real thing.
+LIKELIEST = dict.fromkeys(SCRIPTS, into_a_pipe)
+LIKELIEST |= dict.fromkeys(
+    [
+        *("a limit on files", "output opened by name", "a failure told by name"),
+        *("syncing its output", "seeking in its output", "its descriptors"),
+    ],
+    into_a_file,
+)
+LIKELIEST |= dict.fromkeys(
+    [
+        *("every byte", "a progress bar", "a child that outlives it", "what its output is"),
+        *("buffered and unbuffered lines", "the size of the screen", "raw output"),
+    ],
+    into_a_terminal,
+)
+# The quick tests of transparency and of the start-up hook cover these.
+LIKELIEST |= dict.fromkeys(
+    [
+        *("an exit code", "a fatal signal", "odd arguments", "a script with no #!", "its signals"),
+        *(
+            "both streams in turn",
+            "its environment",
+            "an uncaught exception",
+            "threads and modules",
+        ),
+        *("a hook of its own, if there is no other", "descriptors used again", "handlers at exit"),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "send"),
+    [
+        (name, send) if send is likeliest else in_full(name, send)
+        for name, likeliest in LIKELIEST.items()
+        for send in (into_a_file, into_a_pipe, into_a_terminal)
+    ],
+)
 def test_a_script_does_the_same_with_and_without_the_wrapper(name, send, tmp_path):
     wrapper = [*ENFORCE, "run", "--report", str(tmp_path / "report"), "--"]
 

@@ -1,4 +1,17 @@
+from functools import cache
+
 import pytest
+
+from enforce._diagnose.logs import Logs
+from enforce.cli import _main, _triage
+
+PARSER, PLAIN_LOGS = cache(_main.build_parser), cache(Logs)
+
+
+@pytest.fixture(autouse=True)
+def _share_what_is_costly(monkeypatch):
+    monkeypatch.setattr(_main, "build_parser", PARSER)
+    monkeypatch.setattr(_triage, "Logs", lambda rules: Logs(rules) if rules else PLAIN_LOGS())
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ import pytest
 
 from enforce._diagnose import findings
 from enforce._logs import text, unpacking
+from support.compilers import in_full
 from support.logs import OOM
 from support.processes import run
 
@@ -179,7 +180,7 @@ def test_closed_standard_input_is_bad_usage():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("shift", [-100, -40, -10, 0, 700_000])
+@pytest.mark.parametrize("shift", [-40, *map(in_full, [-100, -10, 0, 700_000])])
 def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     filler = "x" * (text.LONGEST_LINE + unpacking.CHUNK_SIZE + shift)
     root = triage(f"start\n{filler} step failed: {OOM} {filler}\n")["root_cause"]
@@ -189,6 +190,7 @@ def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
 
 
 @pytest.mark.slow
+@pytest.mark.full
 def test_a_giant_line_and_countless_distinct_errors_stay_within_the_limits(tmp_path):
     words = random.Random(0)
     with (tmp_path / "job.log").open("w") as log:

@@ -102,6 +102,8 @@ def out_of_memory(asked, others, own, unused=0.1):
         (out_of_memory(2, [77.8], None), "resize", "smaller batch"),  # itself, in a container
         (out_of_memory(200, [], 16.5), "resize", "larger than the whole card"),
         (out_of_memory(2, [], 77.8, unused=30), "resize", "expandable_segments"),
+        (out_of_memory(2, [], 77.8, unused=10), "resize", "expandable_segments"),
+        (out_of_memory(20, [], 77.8, unused=10), "resize", "smaller batch"),
         ([watchdog(rank, number=1) for rank in range(4)], "unknown", "NCCL_P2P_DISABLE=1"),
         (["python: can't open file '/job/trian.py': [Errno 2] No such file"], "fix", "this path"),
     ],

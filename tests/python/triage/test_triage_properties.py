@@ -17,11 +17,11 @@ from enforce._diagnose.logs import Logs
 from enforce._verdict import verdict_on
 from enforce._verdict.text import as_text
 from support import logs
+from support.compilers import in_full
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(12)
 JOBS = {
     "bug": [*traceback(LOST_PEER, 0), *traceback(KEY_ERROR, 1), worker_ended(1)],
     "memory": [watchdog(0), *traceback(OOM, 2), watchdog(1), worker_ended(-6)],
@@ -58,9 +58,17 @@ PREFIXES = [
 
 
 @pytest.fixture
-def verdict(tmp_path):
-    reader = Logs()
+def seeds(pytestconfig):
+    return range(12 if pytestconfig.getoption("--all") else 3)
 
+
+@pytest.fixture(scope="module")
+def reader():
+    return Logs()
+
+
+@pytest.fixture
+def verdict(tmp_path, reader):
     def of_files(*contents):
         paths = [tmp_path / f"part{number}" for number in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
@@ -78,10 +86,10 @@ def with_noise(lines, pick):
 
 
 @pytest.mark.parametrize("job", JOBS)
-def test_noise_prefixes_line_ends_and_splits_change_no_verdict(verdict, job):
+def test_noise_prefixes_line_ends_and_splits_change_no_verdict(verdict, seeds, job):
     wanted = verdict(JOBS[job])
     assert (wanted is None) == (job == "healthy")
-    for seed in SEEDS:
+    for seed in seeds:
         pick = random.Random(seed)
         lines = with_noise(JOBS[job], pick)
         assert verdict(lines) == wanted, lines
@@ -145,10 +153,10 @@ def mixed(lines, extra, pick):
 
 
 @pytest.mark.parametrize("job", FAILED)
-def test_a_line_that_merely_mentions_a_status_changes_no_cause_or_action(verdict, job):
+def test_a_line_that_merely_mentions_a_status_changes_no_cause_or_action(verdict, seeds, job):
     wanted, pick = verdict(FAILED[job]), random.Random(job)
     statuses = [cls.status_name for library in LIBRARIES for cls in table(library).classes]
-    for words in [*WORDS * 5, *pick.sample(statuses, 80)]:
+    for words in [*WORDS * (len(seeds) // 2), *pick.sample(statuses, 7 * len(seeds))]:
         lines = mixed(FAILED[job], [pick.choice(MENTIONS).format(words)], pick)
         assert verdict(lines)[:2] == wanted[:2], lines
 
@@ -196,9 +204,9 @@ INSERTS = [b"9" * 5000, b"-", b"null", b"[]", b"1e999", b"\\ud800", b"\r", b"\0"
 
 
 @pytest.mark.parametrize("sort", SORTS)
-def test_no_damage_crashes_a_reader(verdict, sort):
+def test_no_damage_crashes_a_reader(verdict, seeds, sort):
     pick = random.Random(0)
-    for _ in SEEDS:
+    for _ in seeds:
         damaged = [bytearray(SORTS[sort]) for _ in range(12)]
         for content in damaged:
             for _ in range(pick.randrange(1, 4 + len(content) // 200)):
@@ -211,23 +219,12 @@ def test_no_damage_crashes_a_reader(verdict, sort):
         assert root is None or root[0]
 
 
-def test_repetitive_text_is_read_in_linear_time(verdict):
+PIECES = ["1", "[", "a.", "Error: ", '  File "', "[rank1]:", '{"', "\\n", "\r", "│ ", "#0 "]
+PIECES += ["cuda error ", "nccl warn ", "\x1b[", "a (b): ", "rank ", "exited with ", "  at: "]
+
+
+@pytest.mark.parametrize("piece", [" ", *map(in_full, PIECES)])
+def test_repetitive_text_is_read_in_linear_time(verdict, piece):
     """At this size a quadratic pattern would meet the suite's time limit."""
-    pieces = [
-        " ",
-        "1",
-        "[",
-        "a.",
-        "Error: ",
-        '  File "',
-        "[rank1]:",
-        '{"',
-        "\\n",
-        "\r",
-        "│ ",
-        "#0 ",
-    ]
-    pieces += ["cuda error ", "nccl warn ", "\x1b[", "a (b): ", "rank ", "exited with ", "  at: "]
-    for piece in pieces:
-        giant = piece * (2**18 // len(piece))
-        assert verdict([*traceback(KEY_ERROR)[:2], giant + " KeyError: 1", OOM])
+    giant = piece * (2**18 // len(piece))
+    assert verdict([*traceback(KEY_ERROR)[:2], giant + " KeyError: 1", OOM])
