@@ -1,3 +1,4 @@
+import os
 import shutil
 import sys
 
@@ -11,6 +12,9 @@ from support.standins import build_driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# The workers already fill the cores, and OpenMP's threads spin while they wait for one.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 NO_GPU = "this machine has no NVIDIA GPU"
 

@@ -32,6 +32,7 @@ def page(site, name):
     return BeautifulSoup((site / f"{name}.html").read_text(), "html.parser")
 
 
+@pytest.mark.full
 def test_every_public_name_has_an_entry(site):
     entries = inventory.InventoryFile.loads((site / "objects.inv").read_bytes(), uri="").data
     shown = {name for names in entries.values() for name in names}
@@ -40,21 +41,25 @@ def test_every_public_name_has_an_entry(site):
     assert [name for name in NAMES if name not in shown] == []
 
 
+@pytest.mark.full
 def test_every_option_is_shown_under_its_command(site):
     shown = {each["id"] for each in page(site, "docs/reference/options").select("[id]")}
     assert [option for option in OPTIONS if option.replace(" ", "-") not in shown] == []
 
 
+@pytest.mark.full
 def test_the_navigation_has_the_readmes_groups(site):
     groups = page(site, "index").select(".sidebar-tree .caption")
     assert [group.get_text() for group in groups] == ["Guides", "Reference", "How it works"]
 
 
+@pytest.mark.full
 def test_the_search_index_has_the_pages_and_the_api(site):
     index = (site / "searchindex.js").read_text()
     assert all(f'"{word}"' in index for word in ("docs/tutorial", "shrink_on_oom", "ENFORCE_SOFT"))
 
 
+@pytest.mark.full
 def test_the_site_loads_nothing_from_another_host(site):
     remote = re.compile(
         r"""(<(script|link|img)\b[^>]*(src|href)=|url\(|@import )["']?(https?:)?//"""
@@ -63,6 +68,7 @@ def test_the_site_loads_nothing_from_another_host(site):
     assert [file for file in files if remote.search(file.read_text())] == []
 
 
+@pytest.mark.full
 def test_each_cpp_macro_says_what_it_throws(site):
     macros = page(site, "docs/reference/cpp").select("dl.macro")
     checks = {

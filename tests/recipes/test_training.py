@@ -6,6 +6,8 @@ import pytest
 
 from support.ranks import fields, play
 
+pytestmark = pytest.mark.full
+
 # Micro-batches round differently from a whole batch.
 TOLERANCES = {"bfloat16": 5e-3, "float16": 5e-4}
 

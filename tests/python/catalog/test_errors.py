@@ -72,6 +72,7 @@ def test_every_status_crosses_a_process_pool():
     assert (unlisted.kind, unlisted.code) == ("internal", 4242)
 
 
+@pytest.mark.full
 def test_errors_keep_their_class_and_fields_through_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     torch = pytest.importorskip("torch")

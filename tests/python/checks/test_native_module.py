@@ -14,6 +14,9 @@ from support.processes import own_process, run_python
 from support.statuses import OK, OOM
 
 Pair = namedtuple("Pair", "status value")
+many_times = pytest.mark.parametrize(
+    "calls", [5000, pytest.param(1_000_000, marks=pytest.mark.full)]
+)
 
 
 def every_way_to_check():
@@ -21,7 +24,7 @@ def every_way_to_check():
     return [enforce.check, enforce.checked(api).echo, enforce.enforce_gpu_success(api.echo)]
 
 
-def growth(work, *watched):
+def growth(work, calls, *watched):
     """What `work` adds to the allocated blocks, and to the references to each object."""
 
     def census():
@@ -30,13 +33,13 @@ def growth(work, *watched):
 
     work(1000)
     before = census()
-    work(1_000_000)
+    work(calls)
     return [after - earlier for after, earlier in zip(census(), before, strict=True)]
 
 
-@pytest.mark.slow
+@many_times
 @own_process
-def test_a_million_passing_calls_leak_nothing():
+def test_passing_calls_leak_nothing(calls):
     value = object()
 
     def work(times):
@@ -45,15 +48,15 @@ def test_a_million_passing_calls_leak_nothing():
                 for _ in range(times // 3):
                     check(result)
 
-    blocks, of_none, *others = growth(work, None, value, OK)
+    blocks, of_none, *others = growth(work, calls, None, value, OK)
     assert abs(blocks) < 100
     assert abs(of_none) < 100
     assert others == [0, 0]
 
 
-@pytest.mark.slow
+@many_times
 @own_process
-def test_a_million_failing_calls_leak_nothing():
+def test_failing_calls_leak_nothing(calls):
     value, invalid = object(), IntEnum("cublasStatus_t", {"INVALID": 7})(7)
 
     def work(times):
@@ -65,14 +68,14 @@ def test_a_million_failing_calls_leak_nothing():
                     continue
                 raise AssertionError(f"{check} let a failure pass")
 
-    blocks, *references = growth(work, value, invalid)
+    blocks, *references = growth(work, calls, value, invalid)
     assert abs(blocks) < 100
     assert references == [0, 0]
 
 
-@pytest.mark.slow
+@many_times
 @own_process
-def test_a_million_calls_that_raise_leak_nothing():
+def test_calls_that_raise_leak_nothing(calls):
     parse = enforce.checked(types.SimpleNamespace(parse=lambda text: int(text))).parse
 
     def work(times):
@@ -83,7 +86,7 @@ def test_a_million_calls_that_raise_leak_nothing():
                 continue
             raise AssertionError("the call did not raise")
 
-    blocks, of_class = growth(work, ValueError)
+    blocks, of_class = growth(work, calls, ValueError)
     assert abs(blocks) < 100
     assert of_class == 0
 

@@ -64,6 +64,7 @@ def test_the_list_holds_what_the_installed_headers_declare():
     assert declared.items() <= status_types().items(), "run tools/collect_functions.py"
 
 
+@pytest.mark.full
 def test_it_agrees_with_clang_tidy_on_every_function_of_the_runtime(command):
     header = nvidia_header("cuda_runtime_api.h")
     code = cxx("-E", "-P", *NVIDIA_HEADERS, "-xc++", header).stdout
@@ -100,6 +101,7 @@ def test_each_of_cubs_device_wide_functions_returns_a_status():
     assert [name for name, gives_a_status in found if not gives_a_status] == []
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("runtime", ["cuda", "hip"])
 def test_code_compiles_after_both_sorts_of_fix(fixed, command, runtime):
     text = UNCHECKED
@@ -139,6 +141,7 @@ def test_a_fixed_file_builds_in_an_old_language_and_without_its_gpu_part(fixed, 
     assert "cudaErrorInvalidValue" in run("./a").stderr
 
 
+@pytest.mark.full
 def test_the_headers_take_each_of_nvidias_statuses_that_is_wrapped():
     headers = (
         "cuda_runtime_api cuda nvrtc nvJitLink cublas_v2 cudnn cufft curand cusolverDn cusparse "

@@ -55,6 +55,7 @@ def library_of_pytorchs(name):
     return next(python_with_cuda_torch().parents[1].glob(f"lib/*/*/nvidia/*/lib/{name}"))
 
 
+@pytest.mark.full
 def test_a_healthy_pytorch_gives_no_finding(tmp_path):
     # A copy on the loader's path does no harm, since this release loads its wheels' first.
     shutil.copy(library_of_pytorchs("libcufile.so.0"), tmp_path)
@@ -124,6 +125,7 @@ def test_wheels_that_overwrite_each_other_are_named(command, install, simulate_c
     assert f"nvidia-nccl-cu13 1.0 has lost {site / library}." in command("doctor", code=0)
 
 
+@pytest.mark.full
 def test_a_library_that_pytorch_loads_in_place_of_its_wheels_is_named(tmp_path):
     own = library_of_pytorchs("libcufile.so.0")
     other = shutil.copy(own, tmp_path / "libcufile.so.0.9.9")

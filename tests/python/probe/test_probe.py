@@ -73,7 +73,10 @@ def test_what_the_driver_will_not_say_is_unknown(monkeypatch):
 @pytest.mark.parametrize(
     ("variable", "value", "error", "words"),
     [
-        ("STANDIN_DRIVER", "hanging", enforce.DriverError, "hung for over 8 s while starting"),
+        pytest.param(
+            *("STANDIN_DRIVER", "hanging", enforce.DriverError, "hung for over 8 s while starting"),
+            marks=pytest.mark.full,
+        ),
         ("STANDIN_DRIVER", "crashing", enforce.DriverError, "crashed .Aborted. while starting"),
         ("STANDIN_DRIVER", "mismatched", enforce.CudaDriverError, "SYSTEM_DRIVER_MISMATCH"),
         ("STANDIN_DRIVER", "old", enforce.DriverError, "for CUDA 11.8, is too old for"),

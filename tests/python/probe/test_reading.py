@@ -40,6 +40,7 @@ def test_it_agrees_with_cuobjdump_on_what_nvcc_builds(built, name, code):
     assert images_in(binary) == images_by_cuobjdump(built(name))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", ["libtorch_nvshmem.so", "libcurand.so.10", "libcudnn_cnn.so.9"])
 def test_it_agrees_with_cuobjdump_on_libraries_of_pytorchs_cuda_build(name):
     """The benchmark compares them all."""
@@ -49,6 +50,7 @@ def test_it_agrees_with_cuobjdump_on_libraries_of_pytorchs_cuda_build(name):
     assert images == images_by_cuobjdump(library)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "code"),
     [
@@ -63,6 +65,7 @@ def test_code_that_is_in_no_fat_binary_is_read(built, name, code):
     assert read_file(str(built(name))).code == code
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("target", ["sm_52", "sm_90", "sm_90a", "sm_120", "sm_120a"])
 def test_cubins_of_cuda_12_are_read(tmp_path, target):
     (tmp_path / "k.ptx").write_text(".version 8.7\n.target sm_52\n.entry k() { ret; }\n")
@@ -71,6 +74,7 @@ def test_cubins_of_cuda_12_are_read(tmp_path, target):
     assert read_file(str(tmp_path / "k.cubin")).code == [target]
 
 
+@pytest.mark.full
 def test_it_agrees_with_roc_obj_ls_on_what_hipcc_builds(built):
     listing = run(find_tool("roc-obj-ls"), built("libamd.so")).stdout
     code = read_file(str(built("libamd.so"))).code

@@ -111,6 +111,7 @@ def test_a_search_that_is_slow_or_fails_leaves_the_error(folder, spoil, detail):
     assert details(source, folder) == [detail]
 
 
+@pytest.mark.full
 def test_on_amd(tmp_path):
     build_hip(tmp_path / "libfoo.so", "-shared", "-fPIC")
     [detail] = details('show(load("foo").launch_foo(), "hip")', tmp_path, "gfx942")
@@ -118,6 +119,7 @@ def test_on_amd(tmp_path):
     assert detail.endswith(", and libfoo.so holds only gfx90a.")
 
 
+@pytest.mark.full
 def test_an_error_from_an_extension_names_it_once(tmp_path):
     (tmp_path / "ops.cu").write_text(EXTENSION)
     flags = [*LIBRARY, *python_headers(), "-code=sm_80", RUNTIME, "-o", tmp_path / "fast_ops.so"]

@@ -187,6 +187,7 @@ def test_a_sweep_knows_its_own_error_from_a_thread():
     assert runs == 2
 
 
+@pytest.mark.full
 @pytest.mark.slow
 def test_a_dask_workers_fault_is_not_the_clients():
     dask = pytest.importorskip("distributed")

@@ -111,6 +111,7 @@ def test_an_exception_that_the_caller_is_handling_keeps_its_traceback():
         assert outer.__traceback__ is not None  # noqa: PT017
 
 
+@pytest.mark.full
 @pytest.mark.slow
 @own_process
 def test_ten_thousand_failed_attempts_leave_memory_flat():
@@ -169,6 +170,7 @@ def test_map_batches_refuses_what_cannot_be_sliced_at_once(items):
         enforce.map_batches(len, items, 1)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_the_training_example_gets_the_gradients_of_a_run_that_began_small(ranks, tmp_path):
     torch = pytest.importorskip("torch")

@@ -305,10 +305,13 @@ PRECISIONS = {
     "float16": {"dtype": torch.half},
 }
 in_each_precision = pytest.mark.parametrize("precision", PRECISIONS.values(), ids=PRECISIONS)
+with_each_seed = pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in (1, 2, 3))]
+)
 
 
 @in_each_precision
-@pytest.mark.parametrize("seed", range(4))
+@with_each_seed
 def test_a_mean_times_the_count_is_refused_where_samples_weigh_differently(seed, precision):
     for loss, padded in [(mean_times_count, True), (weighted_mean_times_count, False)]:
         with pytest.raises(ValueError, match="must be a sum over the samples"):
@@ -316,7 +319,7 @@ def test_a_mean_times_the_count_is_refused_where_samples_weigh_differently(seed,
 
 
 @in_each_precision
-@pytest.mark.parametrize("seed", range(4))
+@with_each_seed
 def test_rounding_is_no_reason_to_refuse_a_sum(seed, precision):
     for loss, padded in [
         (summed, True),
