@@ -1,4 +1,7 @@
-"""The project as its users get it: a wheel, an sdist, a git URL, a CMake package, an extension."""
+"""The project as its users get it: a wheel, a git URL, a clone, a CMake package, an extension.
+
+These tests share a file so that they share their builds. Wheels are built from the sdist.
+"""
 
 import json
 import shutil
@@ -8,9 +11,18 @@ import zipfile
 import pytest
 
 import enforce
+from support.compilers import cxx, find_tool
+from support.manual import blocks
 from support.processes import ROOT, run, run_python
+from support.tutorial import follow_the_tutorial
 from support.vendors import WHEELS, nvidia_header
 
+pytestmark = [pytest.mark.full, pytest.mark.timeout(1800)]
+
+QUICK_START, RUN_THE_TESTS = (
+    code for language, code in blocks(ROOT / "README.md") if language == "sh"
+)
+OUR_PYTHON = f"3.{sys.version_info.minor}"
 PROGRAM = """
 #include <enforce/enforce.hpp>
 int main() {
@@ -21,13 +33,31 @@ SIMULATED_QUICK_START = ["simulate", "--memory=1G", "--", "python", ROOT / "exam
 OWN_SIMULATOR = {"ENFORCE_SIMULATOR_BUILD": ""}
 
 
-def install(url, folder, env):
-    """Makes an environment in the folder, and gives the folder of its programs."""
-    programs = folder / "venv/bin"
-    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+class Install:
+    """The environment in a folder's .venv. Calling it runs a program with nothing else on PATH."""
+
+    def __init__(self, folder):
+        self.folder, self.programs = folder, folder / ".venv/bin"
+        self.alone = {"PATH": self.programs, "CC": "", "CXX": "", "PYTHONPATH": ""}
+
+    def __call__(self, program, *arguments, env=None, **options):
+        env = self.alone | (env or {})
+        return run(self.programs / program, *arguments, cwd=self.folder, env=env, **options)
+
+    @property
+    def libraries(self):
+        (folder,) = self.folder.glob(".venv/lib/python*/site-packages/enforce/lib")
+        return folder
+
+
+def install(url, folder):
+    run(sys.executable, "-m", "venv", folder / ".venv")
+    made = Install(folder)
+    # Ours, since the pip that comes with Python 3.11 refuses a git URL that has no host.
+    pip = [sys.executable, "-m", "pip", "--python", made.programs / "python"]
+    env = made.alone if url.endswith(".whl") else {}  # a wheel needs no compiler
     run(*pip, "install", "--no-compile", f"gpu-enforce[cuda,lint] @ {url}", env=env)
-    return programs
+    return made
 
 
 def cmake_build(source, folder, *options):
@@ -35,42 +65,54 @@ def cmake_build(source, folder, *options):
     run("cmake", "--build", folder)
 
 
+def wheel_for(release, dist):
+    (wheel,) = dist.glob(f"*-cp{release.replace('.', '')}-manylinux*.whl")
+    return wheel
+
+
 @pytest.fixture(scope="module")
 def dist(repository, tmp_path_factory):
-    """What tools/build-wheels makes for this Python, in a copy of the repository."""
+    """What tools/build-wheels makes, and runs on the oldest glibc, in a copy of the repository."""
+    find_tool("micromamba")
     copy = tmp_path_factory.mktemp("release")
     run("git", "clone", repository, copy)
     (copy / "tools").mkdir(exist_ok=True)
-    run(shutil.copy(ROOT / "tools/build-wheels", copy / "tools"), sys.executable)
+    shutil.copy(ROOT / "tools/try_wheel.py", copy / "tools")
+    done = run(shutil.copy(ROOT / "tools/build-wheels", copy / "tools"), "3.14t", OUR_PYTHON)
+    assert done.stdout.count("and glibc 2.17.") == 2
     return copy / "dist"
 
 
-@pytest.fixture(scope="module", params=["wheel", "sdist", "git"])
-def installed(request, repository, tmp_path_factory):
-    """Runs a program of a new environment, outside the checkout, with nothing else on PATH."""
-    if request.param == "git":
-        url = f"git+{repository.as_uri()}"
-    else:
-        pattern = "*.whl" if request.param == "wheel" else "*.tar.gz"
-        (archive,) = request.getfixturevalue("dist").glob(pattern)
-        url = archive.as_uri()
-    folder = tmp_path_factory.mktemp(request.param)
-    programs = folder / "venv/bin"
-    alone = {"PATH": programs, "CC": "", "CXX": "", "PYTHONPATH": ""}
-    # The wheel has been through the optimizer, so the other two builds save its time.
-    building = alone if request.param == "wheel" else {"SKBUILD_CMAKE_BUILD_TYPE": "Debug"}
-    install(url, folder, env=building)
-
-    def call(program, *arguments, env=None, **options):
-        return run(programs / program, *arguments, cwd=folder, env=alone | (env or {}), **options)
-
-    call.folder = folder
-    return call
+@pytest.fixture(scope="module")
+def from_wheel(dist, tmp_path_factory):
+    return install(wheel_for(OUR_PYTHON, dist).as_uri(), tmp_path_factory.mktemp("wheel") / "own")
 
 
-def test_the_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist):
-    (wheel,) = dist.glob("*.whl")
-    assert "-manylinux" in wheel.name
+@pytest.fixture(scope="module")
+def from_git(repository, tmp_path_factory):
+    return install(f"git+{repository.as_uri()}", tmp_path_factory.mktemp("git") / "own")
+
+
+@pytest.fixture(scope="module")
+def from_readme(repository, from_git, tmp_path_factory):
+    clone = tmp_path_factory.mktemp("readme") / "enforce"
+    run("git", "clone", repository, clone)
+    # The same compiler has just built these from the same sources.
+    env = {"SKBUILD_CMAKE_DEFINE": f"ENFORCE_BUILT_LIBRARIES={from_git.libraries}"}
+    made = Install(clone)
+    made.printed = run("sh", "-c", QUICK_START, cwd=clone, env=env).stdout
+    return made
+
+
+@pytest.fixture(params=["wheel", "git", "readme"])
+def installed(request):
+    return request.getfixturevalue(f"from_{request.param}")
+
+
+@pytest.mark.parametrize("release", ["3.14t", OUR_PYTHON])
+def test_a_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist, release):
+    wheel = wheel_for(release, dist)
+    assert "manylinux_2_17_x86_64" in wheel.name
     names = set(zipfile.ZipFile(wheel).namelist())
     headers = (ROOT / "cpp").glob("include/**/*.h*")
     assert {
@@ -78,6 +120,46 @@ def test_the_wheel_is_manylinux_and_holds_the_headers_and_the_licence(dist):
         *(f"enforce/{h.relative_to(ROOT / 'cpp')}" for h in headers),
     } <= names
     assert any(name.endswith("/LICENSE") for name in names)
+
+
+def test_the_free_threaded_wheel_passes_the_threaded_tests(dist, tmp_path):
+    channel = ["--override-channels", "--channel", "conda-forge"]
+    needs = ["--prefix", tmp_path / ".venv", "python-freethreading=3.14", "pip"]
+    run("micromamba", "create", "--quiet", "--yes", "--no-pyc", *channel, *needs)
+    python = tmp_path / ".venv/bin/python"
+    runner = ["hypothesis", "pybind11", "pytest", "pytest-timeout"]
+    run(python, "-m", "pip", "install", "--no-compile", wheel_for("3.14t", dist), *runner)
+
+    options = ["--all", "--strict-skips", f"--basetemp={tmp_path}/tests", "-pno:cacheprovider"]
+    run(python, "-m", "pytest", *options, ROOT / "tests/python/test_threads.py", cwd=tmp_path)
+
+
+def test_the_wheel_sees_what_the_systems_cpp_runtime_throws(from_wheel, tmp_path):
+    """The handler that holds back PyTorch's watchdog reads the exception before any other does."""
+    source = """
+        #include <unistd.h>
+        #include <exception>
+        #include <thread>
+        struct Fault : std::exception { const char* what() const noexcept override { _exit(42); } };
+        extern "C" void start() { std::set_terminate([] { _exit(1); }); }
+        extern "C" void fail() { std::thread([] { throw Fault(); }).join(); }
+    """
+    cxx("-shared", "-fPIC", "-xc++", "-", "-o", tmp_path / "framework.so", input=source)
+    script = """if True:
+        import ctypes, enforce, sys
+        framework = ctypes.CDLL(sys.argv[1])
+        framework.start()
+        ctypes.CDLL(sys.argv[2]).delay_watchdogs_abort()
+        framework.fail()
+    """
+    ours = from_wheel.libraries / "enforce_watchdog.so"
+    from_wheel("python", "-c", script, tmp_path / "framework.so", ours, returncode=42)
+
+
+def test_the_readmes_commands(from_readme):
+    assert "Allocated" in from_readme.printed
+    # The other command is what runs this test.
+    assert f"\n{RUN_THE_TESTS.strip()} " in (ROOT / ".ci/run").read_text()
 
 
 def test_a_fresh_install_runs_the_quick_start(installed):
@@ -92,11 +174,9 @@ def test_a_fresh_install_simulates_a_gpu(installed):
 
 
 def test_it_simulates_and_watches_from_a_folder_whose_name_has_a_space(dist, tmp_path):
-    (wheel,) = dist.glob("*.whl")
-    programs = install(wheel.as_uri(), tmp_path / "my project", env={})
+    installed = install(wheel_for(OUR_PYTHON, dist).as_uri(), tmp_path / "my project")
     watched = ["run", "--watch", "--report", tmp_path / "report", "--", "enforce"]
-    env = {"PATH": programs} | OWN_SIMULATOR
-    done = run(programs / "enforce", *watched, *SIMULATED_QUICK_START, env=env)
+    done = installed("enforce", *watched, *SIMULATED_QUICK_START, env=OWN_SIMULATOR)
     assert done.stdout == "Allocated 768 MiB.\n"
     assert "cuMemAlloc failed" in done.stderr
 
@@ -146,7 +226,7 @@ def test_the_example_extension_builds_against_the_wheel(installed, tmp_path):
     cmake_build(
         ROOT / "examples/extension",
         tmp_path,
-        f"-DPython_EXECUTABLE={installed.folder / 'venv/bin/python'}",
+        f"-DPython_EXECUTABLE={installed.folder / '.venv/bin/python'}",
         f"-Denforce_DIR={installed('enforce', '--cmake-dir').stdout.strip()}",
         f"-Dpybind11_DIR={pytest.importorskip('pybind11').get_cmake_dir()}",
         f"-DCUDAToolkit_ROOT={WHEELS / 'cu13'}",
@@ -154,6 +234,11 @@ def test_the_example_extension_builds_against_the_wheel(installed, tmp_path):
     done = installed("python", ROOT / "examples/extension/main.py", env={"PYTHONPATH": tmp_path})
     assert "A ValueError" in done.stdout
     assert "An enforce.CudaError" in done.stdout
+
+
+def test_the_tutorial_runs_as_written(installed, tmp_path):
+    follow_the_tutorial(installed.folder, tmp_path, env=OWN_SIMULATOR)
+    assert (installed.folder.parent / "enforce-tutorial/report/verdict.json").exists()
 
 
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory", "FetchContent"])
