@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from support.compilers import find_tool, in_full
+from support.compilers import find_tool
 from support.jobs import ENFORCE, ONCE_READY, wait_until
 from support.processes import run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.full]
 
 PROGRAM = Path(__file__).with_name("failing_ranks.py")
 LOOPBACK = {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": 1}
@@ -61,7 +61,6 @@ def triaged(jobs, *keys):
         ("kill", "killed", "SIGKILL"),
     ],
 )
-@pytest.mark.full
 def test_torchrun_a_rank_that_dies(jobs, failure, cause, shown):
     done = jobs.run(*torchrun(failure), env=LOOPBACK, returncode=1)
 
@@ -70,7 +69,6 @@ def test_torchrun_a_rank_that_dies(jobs, failure, cause, shown):
 
 
 @needs_torch
-@pytest.mark.full
 def test_torchrun_a_stuck_rank_that_is_ended_after_its_peers_time_out(jobs):
     done = jobs.run(*torchrun("stuck", timeout=1), env=LOOPBACK, returncode=1)
 
@@ -80,7 +78,6 @@ def test_torchrun_a_stuck_rank_that_is_ended_after_its_peers_time_out(jobs):
 
 
 @needs_torch
-@pytest.mark.full
 def test_torchrun_a_rank_that_holds_the_gil(jobs):
     done = jobs.run(*torchrun("holds_the_gil"), env=LOOPBACK, returncode=124, **HANG)
 
@@ -92,7 +89,6 @@ def test_torchrun_a_rank_that_holds_the_gil(jobs):
 
 
 @needs_torch
-@pytest.mark.full
 def test_two_nodes_both_give_the_one_cause(jobs):
     wrappers = two_nodes(jobs, "exception", options=["--exit", "fix=93"])
 
@@ -102,7 +98,6 @@ def test_two_nodes_both_give_the_one_cause(jobs):
 
 
 @needs_torch
-@pytest.mark.full
 def test_two_nodes_that_hang_give_every_stack_and_flight_record(jobs):
     wrappers = two_nodes(jobs, "stuck", **HANG)
 
@@ -113,7 +108,6 @@ def test_two_nodes_that_hang_give_every_stack_and_flight_record(jobs):
 
 
 @needs_torch
-@pytest.mark.full
 def test_a_stuck_rank_that_nothing_ends_gives_its_stack_when_another_node_times_out(jobs):
     waiting, stuck = two_nodes(jobs, "stuck_with_a_handler", timeout=1)
     try:
@@ -127,7 +121,6 @@ def test_a_stuck_rank_that_nothing_ends_gives_its_stack_when_another_node_times_
 
 
 @needs_torch
-@pytest.mark.full
 def test_spawned_ranks_are_known_though_their_environment_has_no_rank(jobs):
     env = LOOPBACK | {"STORE": jobs.folder / "store"}
     jobs.run(sys.executable, PROGRAM, "stuck", 600, env=env, returncode=124, **HANG)
@@ -155,7 +148,7 @@ def mpirun(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("failure", "code", "cause"),
-    [("segfault", 139, "crash"), in_full("exception", 134, "gpu_error")],
+    [("segfault", 139, "crash"), ("exception", 134, "gpu_error")],
 )
 def test_mpirun_a_cpp_rank_that_dies(jobs, mpirun, failure, code, cause):
     jobs.run(*mpirun, failure, returncode=code)
@@ -163,7 +156,6 @@ def test_mpirun_a_cpp_rank_that_dies(jobs, mpirun, failure, code, cause):
     assert jobs.root_cause("cause", "rank") == (cause, 1)
 
 
-@pytest.mark.full
 def test_mpirun_a_stuck_cpp_rank_is_found_through_gdb(jobs, mpirun):
     find_tool("gdb")
     done = jobs.run(*mpirun, "stuck", returncode=124, **HANG)

@@ -36,7 +36,7 @@ def test_a_failure_is_recorded_with_its_line(jobs, other_python, source, code, c
     assert [each["where"] for each in jobs.processes] == [f"{script}:2 in step"]
 
 
-@pytest.mark.parametrize("variables", [{}, {"PYTHONPATH": ""}, {"PYTHONPATH": "src:lib"}])
+@pytest.mark.parametrize("variables", [{}, in_full({"PYTHONPATH": ""}), {"PYTHONPATH": "src:lib"}])
 def test_the_program_finds_its_path_as_the_user_set_it(jobs, other_python, variables):
     job = (other_python, "-c", "import os, sys; print(os.environ.get('PYTHONPATH'), sys.path)")
 

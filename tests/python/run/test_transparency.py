@@ -24,7 +24,7 @@ from support.jobs import (
 )
 from support.processes import run
 
-pytestmark = pytest.mark.usefixtures("real_command")
+of_the_real_command = pytest.mark.usefixtures("real_command")
 
 # Prints the name of each signal, and ends with its input.
 LISTENER = python(
@@ -76,6 +76,7 @@ def test_streams_that_lead_to_one_place_keep_their_order(jobs):
     assert wrapper.communicate()[0].decode() == expected
 
 
+@of_the_real_command
 def test_arguments_are_the_jobs_own_and_no_shell_reads_them(jobs):
     words = ["$HOME", "*", "; exit 3", "--", "--report", "-h", "", "é\udcff"]
     printed = jobs.run(*python("import sys, json; print(json.dumps(sys.argv[1:]))"), *words).stdout
@@ -90,6 +91,7 @@ def test_with_no_options_nothing_is_left_anywhere(tmp_path):
     assert not list(tmp_path.parent.glob("enforce-run-*"))
 
 
+@of_the_real_command
 def test_the_job_inherits_what_it_would_have_without_us(jobs):
     def prepare():
         for name in ("SIGHUP", "SIGINT", "SIGCHLD", "SIGPIPE", "SIGXFSZ"):
@@ -122,6 +124,7 @@ def test_the_job_inherits_what_it_would_have_without_us(jobs):
         ("kill -KILL $$", -signal.SIGKILL),
     ],
 )
+@of_the_real_command
 def test_the_jobs_exit_code_or_signal_is_ours(jobs, script, status):
     jobs.run(*shell(script), returncode=status)
 
@@ -133,6 +136,7 @@ def test_a_command_that_cannot_start_gives_a_shells_code(jobs):
     assert "Permission denied" in jobs.run(jobs.script("notes.txt", ""), returncode=126).stderr
 
 
+@of_the_real_command
 def test_each_signal_reaches_the_job_once_however_it_was_sent(jobs):
     wrapper = jobs.start(*LISTENER)
     job = int(wrapper.stdout.readline())
@@ -156,6 +160,7 @@ def test_each_signal_reaches_the_job_once_however_it_was_sent(jobs):
     assert wrapper.returncode == 0
 
 
+@of_the_real_command
 def test_a_paused_job_pauses_us_and_goes_on_with_us(jobs):
     wrapper = jobs.start(*LISTENER, start_new_session=False, process_group=0)
     job = int(wrapper.stdout.readline())
@@ -169,6 +174,7 @@ def test_a_paused_job_pauses_us_and_goes_on_with_us(jobs):
 
 
 @pytest.mark.parametrize("resumed", ["wrapper", in_full("job")])
+@of_the_real_command
 def test_sigstop_to_us_stops_the_job_until_either_goes_on(jobs, resumed):
     wrapper = jobs.start(*LISTENER)
     job = int(wrapper.stdout.readline())
@@ -182,6 +188,7 @@ def test_sigstop_to_us_stops_the_job_until_either_goes_on(jobs, resumed):
     assert wrapper.returncode == 0
 
 
+@of_the_real_command
 def test_the_jobs_signal_to_its_parent_reaches_our_caller(jobs):
     command = jobs.command(*python("import os; os.kill(os.getppid(), 10)"))
     caller = """
@@ -192,6 +199,7 @@ def test_the_jobs_signal_to_its_parent_reaches_our_caller(jobs):
     assert run(*python(caller, *command)).stdout == "ready\n0\n"
 
 
+@of_the_real_command
 def test_killing_us_leaves_no_process_behind(jobs):
     wrapper = jobs.start(*shell("echo $$; exec sleep 600"))
     witness_of(wrapper, int(wrapper.stdout.readline()))
@@ -202,6 +210,7 @@ def test_killing_us_leaves_no_process_behind(jobs):
     wait_until(lambda: not any(map(is_alive, children)))
 
 
+@of_the_real_command
 def test_a_closed_pipe_ends_the_job_and_gets_no_word(jobs):
     wrapper = jobs.start("yes")
     assert wrapper.stdout.readline() == b"y\n"
@@ -220,6 +229,7 @@ def test_a_closed_stderr_does_not_change_the_exit_code(jobs):
     assert wrapper.wait() == 3
 
 
+@of_the_real_command
 def test_a_slow_reader_loses_nothing_even_through_a_pipe_that_does_not_block(jobs):
     reading, writing = os.pipe()
     os.set_blocking(writing, False)
@@ -234,6 +244,7 @@ def test_a_slow_reader_loses_nothing_even_through_a_pipe_that_does_not_block(job
 
 
 @pytest.mark.parametrize("daemon", ["sleep 600", in_full("sh -c 'while sleep .01; do echo; done'")])
+@of_the_real_command
 def test_a_daemon_is_neither_waited_for_nor_ended(jobs, daemon):
     wrapper = jobs.start(*shell(f"setsid {daemon} & echo $! > pid"))
     assert wrapper.wait() == 0
