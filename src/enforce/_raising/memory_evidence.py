@@ -92,22 +92,17 @@ def _hint(memory: Memory, said: str) -> str | None:
     others = sum(listed) - max((each.size for each in memory.unidentified), default=0)
     cached = max((pool.cached for pool in memory.pools), default=0)
 
-    def would_help(size: int) -> bool:
-        if request is None:
-            return size > max(free, total // 4)
-        return size > total // 10 and size + free >= request
-
     if request is not None and request > total:
         return _NEVER_FITS_HINT
     if request is not None and request < free - total // 50:  # the driver keeps a little back
         return _LIMIT_HINT
-    if would_help(others) and others >= cached:
+    if stated_memory.would_help(others, memory, request) and others >= cached:
         return message.OTHERS_HINT
-    if would_help(cached):
+    if stated_memory.would_help(cached, memory, request):
         return _fragments_hint() if stated and stated.cached >= cached // 2 else _CACHE_HINT
     if free > total // 2 and request is None:
         return message.MOSTLY_FREE_HINT
-    if max(own or 0, sum(pool.in_use for pool in memory.pools)) > total // 2:
+    if stated_memory.is_mostly_own(memory):
         return message.OWN_HINT
     unseen = total - free - (own or 0) - sum(listed)
     if (own is not None or listed) and unseen > total // 4:
