@@ -35,7 +35,9 @@ struct enforce::StatusTraits<Pool> {
   }
 };
 
-static void define(py::module_& module) {
+namespace {
+
+void define(py::module_& module) {
   enforce::register_exceptions();
   enforce::set_failure_handler([](const enforce::Error& error) { last_message() = error.what(); });
   module.def("last_message", last_message);
@@ -73,6 +75,8 @@ static void define(py::module_& module) {
     ENFORCE_GPU_RETRY(status(code), policy);
   });
 }
+
+}  // namespace
 
 PYBIND11_MODULE(first, module) { define(module); }
 PYBIND11_MODULE(second, module) { define(module); }
