@@ -18,7 +18,7 @@ from support.simulator import simulate
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(\S*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
-# By tests/cpp/test_extensions.py, tests/python/run/test_manual.py and tests/test_tutorial.py.
+# By test_bridge.py and test_extensions.py in cpp/, python/run/test_manual.py and test_tutorial.py.
 RUN_ELSEWHERE = {"extensions.md", "run.md", "schedulers.md", "tutorial.md"}
 
 SAMPLES = defaultdict(dict)  # by language, then by page: the (code, output) pairs
