@@ -57,9 +57,9 @@ def test_a_success_gives_its_value_while_others_are_learnt_and_forgotten():
     checks = [enforce.check, enforce.checked(api).echo, enforce.enforce_gpu_success(api.echo)]
 
     def work(number):
-        for _ in range(2000):
-            if number == 0:
-                _native.forget_successes()
+        for _ in range(5000):
+            _native.forget_successes()
+            _native.remember_success(OK)
             assert [check((OK, number)) for check in checks] == [number] * 3
 
     at_once(work)
