@@ -6,7 +6,7 @@ import sysconfig
 import threading
 import types
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
@@ -93,6 +93,19 @@ def test_a_library_that_loads_in_one_thread_is_whole_in_the_others():
 
 
 @own_process
+def test_threads_declare_statuses_while_others_look_them_up():
+    def work(number):
+        for code in range(5000 + 100 * number, 5040 + 100 * number):
+            library = type(f"Library{code}", (enforce.GpuError,), {}, library=f"pool{code}")
+            for base in (library, enforce.CudaError):
+                bases, name = (base, enforce.InvalidCallError), f"{base.library}Status{code}"
+                status = type(name, bases, {}, status_name=name, code=code)
+                assert type(raised_by(enforce.check, code, library=base.library.upper())) is status
+
+    at_once(work)
+
+
+@own_process
 def test_each_error_has_its_own_labels_and_reaches_a_hook_once():
     seen = []
 
@@ -129,6 +142,19 @@ def test_a_frameworks_errors_take_one_class():
     (cls,) = set(at_once(lambda _: type(raised_by(allocate))))
     assert issubclass(cls, enforce.OutOfMemoryError)
     assert issubclass(cls, foreign)
+
+
+@own_process
+def test_threads_that_wait_on_one_future_tell_a_hook_once():
+    foreign = type("OutOfMemoryError", (RuntimeError,), {"__module__": "torch"})
+    seen = []
+    with enforce.on_error(seen.append):
+        for _ in range(20):
+            future = Future()
+            future.set_exception(foreign("CUDA out of memory. Tried to allocate 2.00 GiB"))
+            wait = enforce.enforce_gpu_success(future.result)
+            at_once(lambda _, wait=wait: raised_by(wait))
+    assert len(seen) == 20
 
 
 @own_process

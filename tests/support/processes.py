@@ -37,7 +37,8 @@ def body_of(test, arguments):
         import inspect, json, runpy, sys
         tests, file, name, arguments = sys.argv[1:]
         sys.path.insert(0, tests)
-        inspect.unwrap(runpy.run_path(file)[name])(**json.loads(arguments))
+        body = inspect.unwrap(runpy.run_path(file)[name])  # unnamed, 3.14t collects it as it runs
+        body(**json.loads(arguments))
     """
     file = test.__code__.co_filename
     return source, ROOT / "tests", file, test.__name__, json.dumps(arguments, default=str)

@@ -41,7 +41,7 @@ def _declare_library(cls: type[GpuError], given: Declaration) -> None:
     name = given["library"]
     if not isinstance(name, str) or not _LIBRARY_NAME.fullmatch(name) or folded(name) == "enforce":
         raise ValueError(f"library={name!r} must be a short name of its own, such as 'pool'")
-    for other in LIBRARIES.values():
+    for other in list(LIBRARIES.values()):
         if folded(other.name) == folded(name) and not _is_redefinition(cls, other.error):
             raise ValueError(f"library={name!r} is already declared, by {_path(other.error)}")
     types = given.get("status_type") or ()
@@ -116,14 +116,14 @@ def _drop_earlier_definition(cls: type[GpuError], listed: Table) -> None:
     # One class statement in a loop makes many statuses, which differ in both name and code.
     earlier = [
         each
-        for each in listed.classes
+        for each in list(listed.classes)
         if each.status_name == cls.status_name or (each.code == cls.code and cls.code is not None)
     ]
     indexes: list[dict[Any, type[GpuError]]] = [listed.by_code, listed.by_name]
     for each in earlier:
         del listed.classes[each]
         for index in indexes:
-            for key in [key for key, holder in index.items() if holder is each]:
+            for key in [key for key, holder in index.copy().items() if holder is each]:
                 del index[key]
 
 

@@ -19,7 +19,7 @@ def find_library(name: object) -> Library:
     if not isinstance(name, str):
         raise TypeError(f"library must be a name such as 'cublas', not {type(name).__name__}")
     library = LIBRARIES.get(name) or next(
-        (each for each in LIBRARIES.values() if folded(each.name) == folded(name)), None
+        (each for each in list(LIBRARIES.values()) if folded(each.name) == folded(name)), None
     )
     if library is None:
         raise ValueError(
@@ -114,8 +114,8 @@ def suggest(name: str, library: str | None = None) -> list[str]:
 
     known = {
         known.lower(): known
-        for each in ([library] if library else LIBRARIES)
-        for cls in table(each).classes
+        for each in ([library] if library else list(LIBRARIES))
+        for cls in list(table(each).classes)
         for known in names_of(cls)
     }
     return [known[key] for key in get_close_matches(name[:_LONGEST_NAME].lower(), known)]

@@ -64,6 +64,7 @@ class Table(NamedTuple):
     by_name: dict[str, type[GpuError]]  # in lower case, aliases included
 
 
+# Any thread may declare more, so go through a copy of these, and of a table's dictionaries.
 LIBRARIES: dict[str, Library] = {}
 TABLES: dict[str, Table] = {}  # a built-in library's is empty until its module is imported
 # Grows with each declaration of a user's, so that what is derived from the catalog can keep up.

@@ -49,7 +49,8 @@ def library_of_type(cls: type) -> Library | None:
 
 def on_amd(library: str) -> Library | None:
     """What stands for one of NVIDIA's libraries on AMD."""
-    return next((each for each in LIBRARIES.values() if library in each.facts.counterpart_of), None)
+    libraries = list(LIBRARIES.values())
+    return next((each for each in libraries if library in each.facts.counterpart_of), None)
 
 
 def number_of(status: object) -> int | None:

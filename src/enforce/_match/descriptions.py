@@ -69,7 +69,7 @@ def _words_of_names(library: str) -> dict[str, tuple[str, int]]:
     """JAX, Cycles, CUTLASS and Rust's bindings print a status as the words of its name."""
     found: dict[str, tuple[str, int]] = {}
     prefix = LIBRARIES[library].facts.prefix
-    for code, cls in table(library).by_code.items():
+    for code, cls in table(library).by_code.copy().items():
         words = " ".join(re.findall(_WORD, str(cls.status_name).removeprefix(prefix))).lower()
         spellings = [f"error {words}".replace(" ", gap) for gap in (" ", "_", "")]
         if " " in words:

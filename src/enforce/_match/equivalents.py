@@ -9,7 +9,9 @@ from enforce._errors import GpuError, compose
 from enforce._match.matches import Match, Sign, meaning_of
 
 # What each NVIDIA library is called on AMD.
-ON_AMD = {name: each.name for each in LIBRARIES.values() for name in each.facts.counterpart_of}
+ON_AMD = {
+    name: each.name for each in list(LIBRARIES.values()) for name in each.facts.counterpart_of
+}
 
 _AMD_WORD = r"(?ai)\b(?:hip(?![a-z])|(?-i:hip[A-Z])|hipblas|rocm|rccl|miopen|rocblas|amdgpu)"
 
@@ -21,7 +23,7 @@ def _origin(cls: type[GpuError]) -> type[GpuError]:
 
 @cache
 def _by_origin(library: str) -> dict[type[GpuError], type[GpuError]]:
-    return {_origin(cls): cls for cls in reversed(table(library).classes)}
+    return {_origin(cls): cls for cls in reversed(list(table(library).classes))}
 
 
 def equivalent(cls: type[GpuError], library: str) -> type[GpuError] | None:
@@ -39,7 +41,7 @@ def _only_one_of_its_kind(cls: type[GpuError], library: str) -> type[GpuError] |
     # These kinds are narrow enough for one status to stand for another.
     if cls.kind not in (Kind.out_of_memory, Kind.arch_mismatch, Kind.not_initialized):
         return None
-    alike = [each for each in table(library).classes if each.kind is cls.kind]
+    alike = [each for each in list(table(library).classes) if each.kind is cls.kind]
     return alike[0] if len(alike) == 1 else None
 
 

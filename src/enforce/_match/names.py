@@ -73,7 +73,7 @@ class Names:
                     return cls
                 continue
             rest = _squashed(word.removeprefix(prefix))
-            for cls in table(library).classes:
+            for cls in list(table(library).classes):
                 own = _squashed(str(cls.status_name).removeprefix(LIBRARIES[library].facts.prefix))
                 if rest in (own, cls.__name__.lower().removesuffix("error")):
                     return cls

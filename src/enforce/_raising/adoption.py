@@ -39,6 +39,7 @@ from enforce._raising.gathering import gather
 _FIELDS = frozenset(name for name in dir(Error) if not hasattr(Exception, name) and name[0] != "_")
 # Marks a framework's exception that has been announced through another object.
 _ANNOUNCED = "_enforce_announced"
+_CLAIMED = "_enforce_claimed"
 
 
 def pass_on(exception: BaseException, label: str | None = None, *, pinned: bool = False) -> None:
@@ -166,6 +167,8 @@ def _adopt_one(
         fields = fields | Fields(hint=error.hint.removesuffix(ASYNCHRONOUS_HINT).rstrip() or None)
     if fields:
         amend(error, **fields)
+    if stale is None and _is_claimed(error, exception):
+        mark_seen(error)
     _announce(error, exception, pinned)
     # A wrapper's traceback already shows its cause.
     _refresh_note(result, stale, may_add=can_take_our_class(result))
@@ -178,6 +181,15 @@ def _announce(error: Error, exception: BaseException, pinned: bool) -> None:
     if not is_announced(error) and came_from_another_process(exception):
         mark_announced(error)
     announce_found(error, is_pinned=pinned, adopted=exception)
+
+
+def _is_claimed(error: Error, exception: BaseException) -> bool:
+    """Threads that wait on one future adopt its exception at once. The first tells the hooks."""
+    if not can_take_our_class(exception):
+        return False
+    own = os.getpid(), title(error)
+    first = vars(exception).setdefault(_CLAIMED, own)
+    return first is not own and bool(first == own)
 
 
 def _copy_or_keep(exception: BaseException) -> BaseException:

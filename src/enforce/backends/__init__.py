@@ -13,4 +13,4 @@ def __getattr__(name: str) -> ModuleType:
 
 
 def __dir__() -> list[str]:
-    return [name for name, library in _LIBRARIES.items() if library.is_built_in]
+    return [name for name, library in _LIBRARIES.copy().items() if library.is_built_in]
