@@ -52,7 +52,6 @@ def test_lookup(name, library):
         assert issubclass(enforce.lookup(name, library), enforce.GpuError)
 
 
-@pytest.mark.slow
 @settings(max_examples=400)
 @given(TEXTS)
 def test_classify_text(text):
@@ -70,7 +69,6 @@ def test_classify_objects(value):
             enforce.classify(value)
 
 
-@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.lists(TEXTS.map(lambda text: text.encode(errors="surrogatepass")) | st.binary()))
 def test_triage(tmp_path_factory, lines):
@@ -81,7 +79,6 @@ def test_triage(tmp_path_factory, lines):
         assert finding["count"] >= 1
 
 
-@pytest.mark.slow
 def test_repetitive_text_is_read_in_linear_time():
     """At this size a quadratic rule would take an hour, and meet the suite's time limit."""
     done = run_python(

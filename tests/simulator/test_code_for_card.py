@@ -6,8 +6,6 @@ from enforce._binaries.targets import any_runs, parse_arch
 from support.processes import run
 from support.simulator import simulate_python, wheels_of_cuda_12
 
-pytestmark = pytest.mark.slow
-
 TARGETS = ["sm_70", "sm_72", "sm_80", "sm_87", "sm_100", "sm_101"]
 LOAD_EACH = """
 import ctypes, sys

@@ -26,8 +26,6 @@ from enforce._lint.report import Fixing, lint_paths
 from enforce._lint.rules import RULES
 from enforce._lint.settings import Settings
 
-pytestmark = pytest.mark.slow
-
 # Each of these is broken by a fix that throws, returns, or reads the last error away.
 FRAGILE = {
     "the_caller_reads_the_last_error.cu": """

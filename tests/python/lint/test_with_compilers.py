@@ -21,8 +21,6 @@ from support.compilers import (
 from support.processes import run
 from support.vendors import NVIDIA_INCLUDES, amd_header, nvidia_header
 
-pytestmark = pytest.mark.slow
-
 UNCHECKED = """\
 #include <cuda_runtime.h>
 

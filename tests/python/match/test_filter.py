@@ -77,7 +77,6 @@ def passes(pattern, line):
     return not all(terms) or LineFilter([(0, True, each) for each in terms]).select(line.encode())
 
 
-@pytest.mark.slow
 @sampled(300, PATTERNS, st.lists(TEXTS, min_size=8, max_size=8))
 def test_the_filter_passes_every_line_that_any_pattern_matches(pattern, lines):
     assume(not re.search(r"\\b[?*+{]", pattern))
@@ -125,13 +124,11 @@ GAPS = st.sampled_from([" ", " ", " ", ": ", "=", "", "_", " (", "] "])
 SENTENCES = st.lists(st.tuples(st.sampled_from(WORDS), GAPS).map("".join), max_size=6).map("".join)
 
 
-@pytest.mark.slow
 @sampled(500, SENTENCES | st.sampled_from(EXAMPLES + NUMBERED))
 def test_a_line_reads_the_same_with_no_filter(line):
     assert READER.match(record_of(line)) == unaided(line)
 
 
-@pytest.mark.slow
 @sampled(
     300, st.sampled_from(NUMBERED) | st.sampled_from(EXAMPLES), st.randoms(use_true_random=False)
 )

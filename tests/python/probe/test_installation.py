@@ -12,8 +12,6 @@ from support.binaries import make_wheel, with_ptx_version
 from support.compilers import cxx
 from support.simulator import python_with_cuda_torch, simulate
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):

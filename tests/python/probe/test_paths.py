@@ -15,8 +15,6 @@ from enforce._binaries.paths import read_path
 from support.binaries import damaged, make_wheel, with_ptx_version
 from support.processes import run
 
-pytestmark = pytest.mark.slow
-
 SAMPLES = [
     "libplain.so",
     "libamd.so",

@@ -15,8 +15,6 @@ from support.processes import run
 from support.simulator import python_with_cuda_torch, wheels_of_cuda_12
 from support.vendors import NVIDIA_LIBRARY_DIRS
 
-pytestmark = pytest.mark.slow
-
 EVERY_SORT = ["sm_80", "sm_90a", "sm_100f", "compute_80", "compute_90a", "compute_100f"]
 
 

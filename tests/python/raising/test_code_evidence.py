@@ -8,8 +8,6 @@ from support.binaries import LIBRARY, build_cuda, build_hip, with_ptx_version
 from support.compilers import nvcc, python_headers
 from support.simulator import on_simulator, simulate_python
 
-pytestmark = pytest.mark.slow
-
 RUNTIME = "-l:libcudart.so.13"
 PRELUDE = """
 import ctypes, re, sys

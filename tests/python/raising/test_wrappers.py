@@ -188,7 +188,6 @@ def test_a_sweep_knows_its_own_error_from_a_thread():
 
 
 @pytest.mark.full
-@pytest.mark.slow
 def test_a_dask_workers_fault_is_not_the_clients():
     dask = pytest.importorskip("distributed")
     source = f"raise RuntimeError({FAULT_TEXT!r})"

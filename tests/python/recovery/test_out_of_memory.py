@@ -112,7 +112,6 @@ def test_an_exception_that_the_caller_is_handling_keeps_its_traceback():
 
 
 @pytest.mark.full
-@pytest.mark.slow
 @own_process
 def test_ten_thousand_failed_attempts_leave_memory_flat():
     logging.getLogger("enforce").disabled = True

@@ -11,8 +11,6 @@ import pytest
 from support.jobs import ONCE_READY, PATIENCE, own_output, python, shell, wait_until
 from support.ranks import ENVIRONMENT
 
-pytestmark = pytest.mark.slow
-
 HERE = Path(__file__).parent
 HOST = os.uname().nodename
 ECC = "CUDA error: uncorrectable ECC error encountered"

@@ -9,8 +9,6 @@ from enforce._run.stacks import last_stack_in
 from support.compilers import in_full
 from support.jobs import ONCE_READY, PATIENCE, is_alive, python, shell, wait_until
 
-pytestmark = pytest.mark.slow
-
 QUICK_GRACE = """
     from enforce._run import hangs
     hangs.OTHERS_GRACE_SECONDS = 0.2

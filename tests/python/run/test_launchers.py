@@ -12,7 +12,7 @@ from support.compilers import find_tool
 from support.jobs import ENFORCE, ONCE_READY, wait_until
 from support.processes import run
 
-pytestmark = [pytest.mark.slow, pytest.mark.full]
+pytestmark = pytest.mark.full
 
 PROGRAM = Path(__file__).with_name("failing_ranks.py")
 LOOPBACK = {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": 1}

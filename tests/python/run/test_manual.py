@@ -19,7 +19,6 @@ SAMPLES = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("script", "lines"), SAMPLES)
 def test_a_sample_gives_a_verdict(script, lines, tmp_path):
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "TMPDIR": tmp_path}

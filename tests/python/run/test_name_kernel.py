@@ -11,8 +11,6 @@ import pytest
 from support.jobs import ONCE_READY, python, shell
 from support.vendors import real_driver
 
-pytestmark = pytest.mark.slow
-
 STARTED = "[06:43:15.209101] coredump: Starting GPU coredump generation"
 DETECTED = (
     "[06:43:15.209195] coredump: Detected an exception of type "

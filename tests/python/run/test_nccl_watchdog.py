@@ -8,7 +8,7 @@ import pytest
 from support.ranks import ENVIRONMENT
 from support.simulator import python_with_cuda_torch, simulate
 
-pytestmark = [pytest.mark.slow, pytest.mark.full]
+pytestmark = pytest.mark.full
 
 PROGRAM = """
     import os, time

@@ -9,8 +9,6 @@ from support.compilers import in_full
 from support.jobs import shell
 from support.processes import ROOT, run
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(params=["3.7", in_full("3.14")])
 def other_python(request):

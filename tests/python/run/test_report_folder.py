@@ -13,8 +13,6 @@ from support.compilers import in_full
 from support.jobs import PATIENCE, children_of, is_alive, python, shell, wait_until
 from support.processes import run
 
-pytestmark = pytest.mark.slow
-
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1234, name=python, GPU has fallen off the bus."
 STEP = {"SLURM_JOB_ID": 7, "SLURM_STEP_ID": 0}
 NO_VERDICT = "from enforce._run import verdict; verdict._reach = lambda *_: None"

@@ -12,7 +12,6 @@ from support.jobs import Jobs, own_output
 from support.ranks import ENVIRONMENT
 
 pytestmark = [
-    pytest.mark.slow,
     pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed"),
 ]
 

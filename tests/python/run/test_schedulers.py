@@ -13,8 +13,6 @@ from support.jobs import ONCE_READY, Jobs, python, shell, wait_until
 from support.processes import ROOT
 from support.slurm import NODE, one_node_slurm
 
-pytestmark = pytest.mark.slow
-
 RECIPES = ROOT / "examples/schedulers"
 BAD_CARD = shell("echo 'NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus.'; exit 1")
 BUG = python("{}['learning_rate']")

@@ -6,8 +6,6 @@ import pytest
 
 from support.jobs import children_of, is_alive, python, shell, wait_until
 
-pytestmark = pytest.mark.slow
-
 SECRET = "q7Rz0pLw93xKcV"
 
 

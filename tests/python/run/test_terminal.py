@@ -10,7 +10,7 @@ from support.compilers import find_tool, in_full
 from support.jobs import python, shell, wait_until
 from support.terminals import Terminal
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_command")]
+pytestmark = pytest.mark.usefixtures("real_command")
 
 
 @pytest.fixture

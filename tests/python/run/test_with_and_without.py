@@ -15,8 +15,6 @@ from support.compilers import in_full
 from support.jobs import ENFORCE, PATIENCE, python, shell, wait_until
 from support.terminals import Terminal
 
-pytestmark = pytest.mark.slow
-
 
 class Script(NamedTuple):
     command: tuple[str, ...]

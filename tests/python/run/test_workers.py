@@ -10,7 +10,7 @@ import pytest
 from support.jobs import ONCE_READY, own_output
 from support.ray import run_on_ray
 
-pytestmark = [pytest.mark.slow, pytest.mark.full]
+pytestmark = pytest.mark.full
 
 SPAWNING = Path(__file__).with_name("spawned_ranks.py")
 ACTORS = Path(__file__).with_name("stuck_actors.py")

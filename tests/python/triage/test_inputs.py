@@ -179,7 +179,6 @@ def test_closed_standard_input_is_bad_usage():
     assert done.stderr == "enforce: standard input is closed: name a log or a folder\n"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("shift", [-40, *map(in_full, [-100, -10, 0, 700_000])])
 def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     filler = "x" * (text.LONGEST_LINE + unpacking.CHUNK_SIZE + shift)
@@ -189,7 +188,6 @@ def test_a_failure_is_found_once_wherever_a_giant_line_is_cut(triage, shift):
     assert len(root["text"]) < 500
 
 
-@pytest.mark.slow
 @pytest.mark.full
 def test_a_giant_line_and_countless_distinct_errors_stay_within_the_limits(tmp_path):
     words = random.Random(0)

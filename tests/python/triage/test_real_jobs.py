@@ -10,7 +10,7 @@ import pytest
 
 from support.processes import run
 
-pytestmark = [pytest.mark.slow, pytest.mark.full]
+pytestmark = pytest.mark.full
 
 PROGRAM = Path(__file__).with_name("failing_job.py")
 

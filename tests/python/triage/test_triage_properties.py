@@ -20,8 +20,6 @@ from support import logs
 from support.compilers import in_full
 from support.logs import KEY_ERROR, LOST_PEER, OOM, traceback, watchdog, worker_ended
 
-pytestmark = pytest.mark.slow
-
 JOBS = {
     "bug": [*traceback(LOST_PEER, 0), *traceback(KEY_ERROR, 1), worker_ended(1)],
     "memory": [watchdog(0), *traceback(OOM, 2), watchdog(1), worker_ended(-6)],
