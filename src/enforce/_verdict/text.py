@@ -139,7 +139,9 @@ def _what_to_do(root: Conclusion) -> str:
     elif root.cause is Cause.hardware and root.action is Action.unknown:
         to_do = "Have the machine checked, though the logs do not show that this ended a job"
     elif root.cause in (Cause.hang, Cause.network) and root.suspects:
-        to_do += f", and look at {name_ranks(root.suspects)}"
+        suspects = name_ranks(root.suspects)
+        is_unsure = root.action is Action.unknown
+        to_do += f". Start with {suspects}" if is_unsure else f", and look at {suspects}"
     return f"{to_do}."
 
 

@@ -169,6 +169,7 @@ def test_a_recorded_hang_names_the_odd_rank_and_its_line(triage_folder, command,
     }
     assert blame(triage_folder(files)) == ("hang", [1], 1)
     assert "rank 1: train.py:38 in step" in command("triage", tmp_path, code=1)
+    assert "another run would help. Start with rank 1.\n" in command.out
 
 
 def test_what_a_signal_from_outside_made_the_job_raise_is_no_bug(triage_folder):
