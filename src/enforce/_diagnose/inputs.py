@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from enforce._diagnose import other_jobs
 from enforce._diagnose.evidence import Evidence
+from enforce._diagnose.findings import Finding, identity_of
 from enforce._diagnose.flight_records import read_flight_record
 from enforce._diagnose.logs import Logs
-from enforce._diagnose.run_records import OUTPUT_HEADING, RUN_RECORD, read_run_record
+from enforce._diagnose.run_records import RUN_RECORD, read_run_record
 from enforce._diagnose.timeline import Timeline
 from enforce._logs import documents
 from enforce._logs.paths import Input, find_inputs, size_of, why_skipped
@@ -20,6 +21,8 @@ OnRead = Callable[[int, int], None]  # takes the bytes just read, and the size o
 
 # torchrun keeps a folder for each attempt, and each node counts its own.
 _ATTEMPT_IN_PATH = re.compile(r"(.*)\battempt_(\d{1,9})/")
+# A wrapper's copy of the output names its node, if it is one of many, and the files it read back.
+_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S+)|the job)( .+|)\]\r?\n")
 
 
 class Inputs:
@@ -32,6 +35,7 @@ class Inputs:
         self.read: dict[Input, Evidence] = {}
         self._no_logs: dict[Input, str] = {}
         self.watch_files: dict[Input, bytes] = {}
+        self._copies: dict[bytes, list[tuple[str | None, Evidence]]] = {}  # by the file read back
 
     def gather(self, paths: Sequence[str], on_read: OnRead) -> Evidence:
         inputs = find_inputs(paths, self.unread.__setitem__, self.set_aside.__setitem__)
@@ -44,7 +48,18 @@ class Inputs:
         for each, why in (other_jobs.among(self.read) | other_jobs.mixed_with(self.read)).items():
             self.set_aside[each] = why
             del self.read[each]
+        for copies in self._copies.values():
+            self._as_one_file(copies)
         return self._of_the_last_attempts()
+
+    def _as_one_file(self, copies: list[tuple[str | None, Evidence]]) -> None:
+        """Each wrapper read the others' lines too, so a line has only the host that it states."""
+        alike: dict[object, Finding] = {}
+        for node, finding in ((node, each) for node, copy in copies for each in copy.tally):
+            if (first := finding.first).host is node and any(other != node for other, _ in copies):
+                first.host = None  # by `is`, since a line that states this host has its own string
+            counted = alike.setdefault((identity_of(first), first.host, finding.fate), finding)
+            finding.lines, counted.lines = 0, max(counted.lines, finding.lines)
 
     def _of_the_last_attempts(self) -> Evidence:
         whole = Evidence()
@@ -65,9 +80,8 @@ class Inputs:
             self.set_aside[source] = why
         elif documents.PICKLED_DICT.match(head):
             position = self._logs.record("", Writer(), source.path, None).position
-            self.read[source] = read_flight_record(
-                documents.unpickled(chunks), source.path, position
-            )
+            unpickled = documents.unpickled(chunks)
+            self.read[source] = read_flight_record(unpickled, source.path, position)
         elif documents.VERDICT.match(head):
             refused = self.unread if source.is_named else self._no_logs
             refused[source] = "this is a verdict of enforce's, and not a log"
@@ -80,8 +94,8 @@ class Inputs:
 
     def _read_log(self, source: Input, head: bytes, chunks: Chunks) -> None:
         writer = writer_of_file(source.path)
-        if heading := OUTPUT_HEADING.match(head):  # so it is a log, whatever data the job printed
-            writer = writer._replace(host=(heading[1] or b"").decode(errors="replace") or None)
+        if heading := _HEADING.match(head):  # so it is a log, whatever data the job printed
+            writer = Writer(host=(heading[1] or b"").decode(errors="replace") or None)
         elif documents.NOTEBOOK.match(head):
             chunks = documents.notebook_outputs(chunks)
         elif documents.ARRAY.match(head):
@@ -90,6 +104,8 @@ class Inputs:
             refuse_binary(head)
         timeline = self._logs.timeline(source.path, writer)
         timeline.evidence.report_files = {source.path} if heading else set()
+        for file in re.findall(rb"file \w+", heading[2]) if heading else ():
+            self._copies.setdefault(file, []).append((writer.host, timeline.evidence))
         try:
             timeline.read(self._charged(text_blocks(chunks), timeline))
         finally:

@@ -22,8 +22,6 @@ from enforce._match.causes import Cause, Standing
 from enforce._match.matches import Meaning
 
 RUN_RECORD = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"record":\s*"enforce run"')
-# A wrapper that is one of many heads its copy of the output with its node's name.
-OUTPUT_HEADING = re.compile(rb"\[enforce run: the output of (?:node (\S{1,255})|the job)\]\r?\n")
 
 _FORMAT = 1
 _WHERE = re.compile(r"(.+):(\d{1,9}) in (.+)")

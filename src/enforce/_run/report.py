@@ -16,6 +16,7 @@ from enforce._run.disclosure import Disclosure
 from enforce._run.evidence import Evidence
 from enforce._run.folder import Folder
 from enforce._run.kernel_log import KernelLog
+from enforce._run.output.other_writers import OtherWriters
 from enforce._run.process_files import prune
 from enforce._run.roles import Record
 from enforce._run.startup._enforce_recorder import rank_in
@@ -33,6 +34,7 @@ class Report:
         folder: Folder,
         facts: Callable[[], dict[str, Any]],
         disclosure_by: Callable[[Path], Disclosure],
+        other_writers: OtherWriters,
     ) -> None:
         self.folder = folder
         self.output = folder.own / OUTPUT
@@ -40,6 +42,7 @@ class Report:
         self.peer_last_heard = 0.0
         self._facts = facts
         self._disclosure_by = disclosure_by
+        self._other_writers = other_writers
         self._timed_out = folder.read_mark(_TIMED_OUT)
         self._watchdog_lines = WatchdogLines(self.output)
         self._watchdog_spoke = 0.0
@@ -54,7 +57,11 @@ class Report:
         """It has the output read as a log, though stdout be an archive or other data."""
         # A lone wrapper may be around srun or mpirun, whose lines come from any node.
         is_one_of_many = rank_in(os.environ) or self.folder.peers()
-        return f"[enforce run: the output of {f'node {HOST}' if is_one_of_many else 'the job'}]\n"
+        is_this_nodes = is_one_of_many and not self._other_writers.may_be_other_nodes
+        whose = f"node {HOST}" if is_this_nodes else "the job"
+        # By these, triage knows the copies that several wrappers have made of one file.
+        files = " and ".join(self._other_writers.file_names)
+        return f"[enforce run: the output of {whose}{files and f' in {files}'}]\n"
 
     def _write_record(self, facts: dict[str, Any] | None = None) -> None:
         """Only the last record says that the job has ended, since other nodes wait for that."""
@@ -75,7 +82,6 @@ class Report:
         period: float | None,
         last_output: Callable[[], float],
         kernel_log: KernelLog,
-        is_output_shared: Callable[[], object],
     ) -> None:
         """A thread's life. `period` is set under --hang-after."""
         with best_effort("putting earlier attempts aside"):
@@ -91,7 +97,7 @@ class Report:
                 with best_effort("telling other nodes of our output"):
                     self._share_output(last_output())
             with best_effort("listening for PyTorch's watchdog"):
-                self._look_for_watchdog(stop, period, is_output_shared)
+                self._look_for_watchdog(stop, period)
             with best_effort("taking stacks after a time-out"):
                 self._look_for_timeout(stop, period)
             if now - housekept >= _HOUSEKEEPING_SECONDS:
@@ -118,14 +124,12 @@ class Report:
                 self._heard[name] = mark
         self._shared_output = last_output
 
-    def _look_for_watchdog(
-        self, stop: threading.Event, period: float | None, is_output_shared: Callable[[], object]
-    ) -> None:
+    def _look_for_watchdog(self, stop: threading.Event, period: float | None) -> None:
         """Its abort comes on a thread that has no Python stack, so the stacks are taken now."""
         now = time.time()
         if self._watchdog_lines.have_come() and now - self._watchdog_spoke > _WATCHDOG_SECONDS:
             self._watchdog_spoke = now
-            if not is_output_shared():  # or both the line and the records may be another job's
+            if not self._other_writers.evidence():  # or the line and records may be another job's
                 self.evidence.expect_flight_records(now)
             self._take_evidence(now, stop, period)
 

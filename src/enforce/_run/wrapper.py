@@ -110,8 +110,7 @@ class Wrapper:
 
         def keep_the_report() -> None:
             if report:
-                is_shared = self._other_writers.evidence
-                report.keep_up(stop, period, companion.last_output, self._kernel_log, is_shared)
+                report.keep_up(stop, period, companion.last_output, self._kernel_log)
 
         keeper = in_background("keeping the report", keep_the_report)
         if self._other_writers.are_possible:
@@ -178,12 +177,13 @@ class Wrapper:
 
     def _facts(self) -> dict[str, Any]:
         status = self.job.status
+        has_other_nodes = self._other_writers.may_be_other_nodes
         return {
             "host": system.HOST,
             "pid": os.getpid(),
             "launch": launch_name(),
             "command": [self._masker.in_text(self._options.command[0])],  # arguments hold secrets
-            "is_on_one_node": is_on_one_node(*self._options.command),
+            "is_on_one_node": is_on_one_node(*self._options.command) and not has_other_nodes,
             "started": self._started,
             "ended": self.job.ended or (time.time() if self._hang else None),
             "exit_code": status if status is not None and status >= 0 else None,
@@ -201,7 +201,8 @@ class Wrapper:
 
         def open_it() -> None:
             try:
-                report = Report(Folder(root, self._options.job_id), self._facts, self._disclosure)
+                folder = Folder(root, self._options.job_id)
+                report = Report(folder, self._facts, self._disclosure, self._other_writers)
                 self._reports.append(report)
                 if self._options.injections is not None:
                     watching.prepare(report.folder, self._options.injections)

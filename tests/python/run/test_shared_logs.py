@@ -12,7 +12,7 @@ from support.jobs import ONCE_READY
 from support.logs import XID_79, slurm_cancelled
 from support.processes import run
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_command")]
+pytestmark = pytest.mark.usefixtures("real_command")
 
 OUT_OF_MEMORY = "CUDA error: out of memory"
 SCRIPTS = {
@@ -210,6 +210,70 @@ def test_nor_are_wrappers_with_one_job_id(jobs, play):
     assert [(each["root_cause"]["action"], each["set_aside"]) for each in verdicts] == [
         ("resize", [])
     ] * 2
+
+
+ECC = "CUDA error: uncorrectable ECC error encountered"
+ON_ITS_NODE = """
+    import os
+    from enforce._run import system
+    system.HOST = os.environ["NODE"]
+    from enforce._run import wrapper
+    from enforce._run.output import holders
+    wrapper._PEER_SECONDS = float(os.environ["WAIT"])
+    holders.holds_on = lambda *_, **__: ()  # which another node's processes never are
+"""
+UNSEEN = """
+    from enforce._run.output import other_writers
+    other_writers._File.shows_another_opening = lambda _: False
+"""
+
+
+def play_nodes(play, logs, fault, *, patch=ON_ITS_NODE, a_ends=":", b_ends=":", wait=600):
+    """The fault is n1's, and n0 only reads it."""
+    a = f"NODE=n0 RANK=0 $RUN sh -c './job; {a_ends}; exit 1' >> {logs[0]} 2>&1"
+    b = f"NODE=n1 RANK=1 $RUN sh -c './other; exit 1' >> {logs[1]} 2>&1"
+    env = {"WAIT": wait, "WORLD_SIZE": 2, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": 1}
+    play(f"{a} & {b}; {b_ends}; wait", "", theirs=fault, patch=patch, env=env)
+
+
+@pytest.mark.parametrize(
+    ("logs", "label", "hosts", "rank"),
+    [
+        (("all.log", "all.log"), "", [], None),
+        in_full(("all.log", "all.log"), "[rank1]: ", [], 1),
+        in_full(("all.log", "all.log"), "n1:7:7 [0] init.cc:9 NCCL WARN ", ["n1"], None),
+        in_full(("all.log", "n1.log"), "", ["n1"], None),
+    ],
+    ids=["one file", "a stated rank", "a stated host", "a file for each"],
+)
+def test_a_line_that_many_nodes_read_is_one_line_and_none_of_theirs(
+    jobs, play, command, logs, label, hosts, rank
+):
+    play_nodes(play, logs, label + ECC, patch=ON_ITS_NODE + UNSEEN)
+
+    assert sorted(each["host"] for each in jobs.records) == ["n0", "n1"]
+    for verdict in (jobs.verdict, command.json("triage", jobs.report, code=1)):
+        (fault,) = (each for each in verdict["findings"] if each["cause"] == "hardware")
+        assert (fault["hosts"], fault["rank"], fault["count"]) == (hosts, rank, 1)
+        assert (verdict["root_cause"]["action"], verdict["set_aside"]) == ("replace_node", [])
+
+
+@pytest.mark.full
+def test_nor_is_it_of_a_node_that_still_runs(jobs, play):
+    ends = {"a_ends": "./await seen", "b_ends": "cp report/verdict.json first; touch seen"}
+    play_nodes(play, ["all.log"] * 2, ECC, patch=ON_ITS_NODE + UNSEEN, wait=1, **ends)
+
+    root = json.loads((jobs.folder / "first").read_text())["root_cause"]
+    assert (root["action"], root["hosts"], root["count"]) == ("replace_node", [], 1)
+
+
+@pytest.mark.full
+def test_nor_of_a_node_that_sees_no_other_nodes_report(jobs, play):
+    line = f"NODE=n0 WAIT=0 RANK=0 WORLD_SIZE=2; export NODE WAIT RANK WORLD_SIZE; {APPENDS}"
+    jobs.report /= "rank0"
+    play(line, "exit 1", theirs=ECC, patch=ON_ITS_NODE)
+
+    assert jobs.root_cause("action", "hosts", "rank") == ("replace_node", [], None)
 
 
 def test_only_descriptors_that_can_write_are_holds(tmp_path):

@@ -15,8 +15,6 @@ from support.compilers import in_full
 from support.jobs import ENFORCE, python, shell
 from support.processes import run
 
-pytestmark = pytest.mark.slow
-
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1234, name=python, GPU has fallen off the bus."
 
 
@@ -213,7 +211,7 @@ def test_long_output_keeps_its_start_and_its_end(jobs, through):
     (log,) = jobs.report.glob("*/output.log")
     heading, _, kept = log.read_text().partition("\n")
     gap = re.search(r"\[([\d,]+) bytes left out\]\n", kept)
-    assert heading == "[enforce run: the output of the job]"
+    assert re.fullmatch(r"\[enforce run: the output of the job( in file \w+)?\]", heading)
     assert kept.startswith("first\n")
     assert kept.endswith("\nlast\n")
     assert len(kept) - len(gap[0]) + int(gap[1].replace(",", "")) == 30_000_012

@@ -7,6 +7,7 @@ import select
 import stat
 import threading
 import time
+import zlib
 from collections.abc import Callable, Collection, Sequence
 from math import inf
 
@@ -36,6 +37,12 @@ class _File:
     @property
     def path(self) -> str:
         return holders.target_of(os.getpid(), self._streams[0])
+
+    @property
+    def name_on_any_host(self) -> str:
+        """Each host has its own number for the device, and may mount it anywhere."""
+        name = os.fsencode(self.path).rpartition(b"/")[2]
+        return f"file {os.fstat(self._streams[0]).st_ino:x}{zlib.crc32(name):08x}"
 
     def offsets(self) -> list[int]:
         return [os.lseek(each, 0, os.SEEK_CUR) for each in self._streams]
@@ -67,6 +74,8 @@ class OtherWriters:
                 by_path.setdefault(holders.target_of(os.getpid(), stream), []).append(stream)
         self._command = command
         self._files = list(map(_File, by_path.values()))
+        self.file_names = [each.name_on_any_host for each in self._files]
+        self.may_be_other_nodes = False  # as of the last `evidence`
         self._strangers = Strangers(by_path, job_id) if by_path else None
         self._lock = threading.Lock()
         self._peers_here: Callable[[], Collection[int] | None] = lambda: None
@@ -138,9 +147,13 @@ class OtherWriters:
             self._learn_of_peers(strangers)
             if stranger := strangers.one_that_may_have_written():
                 return f"{stranger}, which is no part of this job, had the same log file open"
+            by_another = self._was_opened_again and not (
+                self._has_job_opened_it or self._names_a_file()
+            )
             if self._has_peers or is_one_of_many_tasks():
+                self.may_be_other_nodes = by_another
                 return None  # the signs below name no writer, and the other ranks leave them too
-            if self._was_opened_again and not (self._has_job_opened_it or self._names_a_file()):
+            if by_another:
                 return "another process opened the same log file to write to it"
             # A script that traps a signal says so, and then passes it on.
             is_talking = self._starter and self._starter[1] < first_signal - _TRAP_SECONDS
