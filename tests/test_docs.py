@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 import enforce
-from support.compilers import NVIDIA_HEADERS, cc, cxx, link_nvidia
+from support.compilers import NVIDIA_HEADERS, cc, cxx, in_full, link_nvidia
 from support.gpu import nvcc_for_gpu, simulated
 from support.manual import shows
 from support.processes import ROOT, run
@@ -27,6 +27,15 @@ for page in PAGES:
         continue
     for language, code, output in BLOCK.findall(page.read_text()):
         SAMPLES[language].setdefault(page.name, []).append((code, output))
+
+
+# Their samples start PyTorch or nvcc.
+COSTLY = {"recipes.md", "simulator.md", "watch.md"}
+
+
+def on_each(pages):
+    cases = [in_full(page) if page in COSTLY else page for page in sorted(pages)]
+    return pytest.mark.parametrize("page", cases)
 
 
 def joined(language, page):
@@ -58,7 +67,7 @@ def test_no_page_installs_by_a_name_that_is_not_published():
     assert [page.name for page in PAGES if by_name.search(page.read_text())] == []
 
 
-@pytest.mark.parametrize("page", sorted(SAMPLES["python"].keys() - {"README.md"}))
+@on_each(SAMPLES["python"].keys() - {"README.md"})
 def test_python_samples(page, tmp_path):
     code, output = joined("python", page)
     (tmp_path / "sample.py").write_text(code)
@@ -128,7 +137,7 @@ def test_rule_samples(page, tmp_path):
     run(sys.executable, "-m", "enforce", "triage", "--rules", "rules.toml", "job.log", cwd=tmp_path)
 
 
-@pytest.mark.parametrize("page", SAMPLES["console"])
+@on_each(SAMPLES["console"])
 def test_console_samples(page):
     for session, _ in SAMPLES["console"][page]:
         command, _, shown = session.removeprefix("$ ").partition("\n")

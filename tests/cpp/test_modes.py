@@ -106,6 +106,7 @@ def test_each_file_of_a_mixed_program_keeps_its_way_of_failing(compiler, flags, 
         assert printed.startswith("1 2 3 4 5 6 7 8 9 enforce error: cudaErrorMemoryAllocation")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("flags", "exit_code"), [([], 0), ([SEPARATE], 3)])
 def test_a_shared_library_shares_its_state_only_if_it_holds_the_implementation(
     flags, exit_code, tmp_path

@@ -31,6 +31,7 @@ def test_the_example_builds_and_with_no_gpu_raises_a_typed_error(tmp_path):
     assert "enforce.backends.cuda." in done.stderr
 
 
+@pytest.mark.full
 @pytest.mark.gpu
 def test_the_example_shows_the_index_and_goes_on(folder):
     path = ":".join(map(str, [folder, *sys.path]))
@@ -39,6 +40,7 @@ def test_the_example_shows_the_index_and_goes_on(folder):
     assert printed.endswith("[30.0, 10.0]\n")
 
 
+@pytest.mark.full
 @pytest.mark.gpu
 @pytest.mark.parametrize(
     "beside",
@@ -66,6 +68,7 @@ def test_python_finds_a_soft_failure_that_the_extension_has_not_waited_for(folde
     assert enforce.first_fatal() is None
 
 
+@pytest.mark.full
 @pytest.mark.gpu
 @own_process
 def test_a_bad_index_in_a_kernel_ends_no_loop(folder):

@@ -204,6 +204,7 @@ def test_a_cupy_device_assert_keeps_its_class():
     assert caught.value.status == caught.value.code == 710
 
 
+@pytest.mark.full
 @with_pytorch
 @own_process
 def test_the_probe_agrees_with_pytorch():

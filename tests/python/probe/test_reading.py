@@ -18,6 +18,7 @@ from support.vendors import NVIDIA_LIBRARY_DIRS
 EVERY_SORT = ["sm_80", "sm_90a", "sm_100f", "compute_80", "compute_90a", "compute_100f"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "code"),
     [

@@ -230,6 +230,7 @@ def test_an_adopted_error_unpickles_in_a_process_that_never_made_its_class():
     assert run_python(source, stored).stdout == "('step',)\n"
 
 
+@pytest.mark.full
 def test_an_adopted_error_leaves_a_dataloader_worker():
     pytest.importorskip("torch")
     fail_in_a_dataloader_worker()
@@ -249,6 +250,7 @@ def fail_in_a_dataloader_worker():
     assert isinstance(caught.value, enforce.OutOfMemoryError)
 
 
+@pytest.mark.full
 def test_accelerate_still_finds_a_batch_size():
     accelerate = pytest.importorskip("accelerate")
 

@@ -148,6 +148,7 @@ def test_an_error_that_is_adopted_from_cupy(folder):
     assert details(source, folder)[-1].startswith("This card is sm_120, and libfoo.so holds sm_80")
 
 
+@pytest.mark.full
 @on_simulator("--arch=sm_61", cuda_torch=True)
 def test_an_error_that_is_adopted_from_pytorch():
     import torch

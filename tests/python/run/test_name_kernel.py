@@ -108,7 +108,8 @@ def test_cuda_gdb_is_asked_when_the_text_has_no_name(jobs, cuda_gdb, answer):
 
 
 def test_neither_a_signal_nor_the_hang_limit_cuts_a_dump_short(jobs):
-    job = shell(f"echo '{STARTED}'; touch ready; read line; echo '{FINISHED}'; exec sleep 600")
+    dump = f"echo '{STARTED}'; touch ready; read line; rm ready; echo '{FINISHED}'"
+    job = shell(f"{dump}; exec sleep 600")
     wrapper = jobs.start(*job, options=["--name-kernel", "--hang-after", 0.2], patch=ONCE_READY)
     wrapper.stdout.readline()
 

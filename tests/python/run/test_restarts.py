@@ -11,9 +11,7 @@ import pytest
 from support.jobs import Jobs, own_output
 from support.ranks import ENVIRONMENT
 
-pytestmark = [
-    pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed"),
-]
+pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")
 
 PROGRAM = Path(__file__).with_name("restarted_job.py")
 # With --log-dir the wrapper hears nothing of the ranks, and has only what they recorded.
