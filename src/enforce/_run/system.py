@@ -12,6 +12,7 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _IN_CLOSE_WRITE = 0x8
+_EVENTS_SIZE = 4096
 _FIRST_WATCH = 1
 _LONGEST_FIRST_LINE = 256  # that the kernel reads of a script
 
@@ -36,11 +37,19 @@ def leave_no_core_file() -> None:
 
 def watch_for_closing_writers(file: int) -> int | None:
     """A descriptor that is readable once anyone has closed the file after opening it to write."""
-    events: int = _libc.inotify_init1(os.O_CLOEXEC)
+    events: int = _libc.inotify_init1(os.O_CLOEXEC | os.O_NONBLOCK)
     if events < 0:
         return None
     _libc.inotify_add_watch(events, b"/proc/self/fd/%d" % file, _IN_CLOSE_WRITE)
     return events
+
+
+def has_news(events: int) -> bool:
+    """Since it was last asked."""
+    try:
+        return bool(os.read(events, _EVENTS_SIZE))
+    except BlockingIOError:
+        return False
 
 
 def stop_watching(events: int) -> None:

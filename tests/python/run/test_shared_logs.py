@@ -66,6 +66,11 @@ SHARED = {
         "$RUN ./job >> all.log 2>&1",
         "another process opened",
     ),
+    "another job has only its errors there": (
+        "{ sh -c './await ready; echo step 1; ./lasting_other >&2' > own.log & $RUN ./job; }"
+        ">> all.log 2>&1",
+        HOLDS,
+    ),
     "the shell goes on to another job": ("($RUN ./job & ./other; wait) > all.log 2>&1", "log file"),
     "the shell prints": (
         '($RUN ./job & until [ -e ready ]; do sleep 0.01; done; echo "$THEIRS"; : > go; wait)'
@@ -165,6 +170,31 @@ def test_a_job_that_has_the_file_to_itself_keeps_its_verdict(jobs, play, name):
         ("gpu_error", "resize"),
         [],
     )
+
+
+SAMPLES = shlex.join([sys.executable, "-c", "import time; print('41 C'); time.sleep(1.5)"])
+WATCHES = f"until [ -e ready ]; do sleep 0.01; done; {SAMPLES}; : > go; exec cat gate"
+ROTATES = "(./await ready; cp all.log old; truncate -s 0 all.log; touch go) &"
+MEANWHILE = {
+    "a monitor writes to its own file": f"{{ ({WATCHES}) > gpu.csv & $RUN ./job; }} > all.log 2>&1",
+    "logrotate empties it": f"seq 9999 > all.log; {ROTATES} (exec $RUN ./job) >> all.log 2>&1",
+    "logrotate leaves a hole": f"{ROTATES} (seq 9999; exec $RUN ./job) > all.log 2>&1",
+    "its logger opens it": "touch go; $RUN sh -c './job 2>>$1' --log-file all.log >> all.log 2>&1",
+}
+
+
+@pytest.mark.parametrize("name", quickly_only(MEANWHILE, "logrotate empties it"))
+def test_so_does_one_whose_file_no_other_job_writes_to(jobs, play, name):
+    play(MEANWHILE[name], FAILS)
+
+    assert (jobs.root_cause("action"), jobs.verdict["set_aside"]) == (("resize",), [])
+
+
+@pytest.mark.full
+def test_a_job_that_empties_the_file_and_writes_is_no_rotation(jobs, play):
+    line = MEANWHILE["logrotate empties it"].replace("truncate -s 0", 'echo "$THEIRS" >')
+
+    assert_set_aside(jobs, play(line, "exit 3"), OPENS)
 
 
 @pytest.mark.full

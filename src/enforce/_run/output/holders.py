@@ -47,6 +47,13 @@ def bytes_written_by(pid: int) -> int | None:
     return int(found[1]) if found else None
 
 
+def bytes_put_elsewhere_by(pid: int) -> int:
+    """How far its stdout has got, if that is some other file than ours, as in `> gpu.csv`."""
+    is_ours = target_of(pid, 1) in (target_of(os.getpid(), each) for each in STREAMS)
+    found = None if is_ours else _DESCRIPTOR.match(_read(pid, "fdinfo/1"))
+    return int(found[1]) if found else 0
+
+
 def name_of(pid: int) -> str:
     return _read(pid, "comm").strip()
 

@@ -3,7 +3,6 @@
 import fcntl
 import os
 import re
-import select
 import stat
 import threading
 import time
@@ -23,6 +22,11 @@ _TRAP_SECONDS = 2.0
 _STREAM_BY_NAME = rb"/dev/std(?:out|err)|/(?:dev|proc/self)/fd/[12]"
 
 
+def _bytes_held_by(file: os.stat_result) -> int:
+    """A file that was emptied under a writer which does not append begins with a hole."""
+    return min(file.st_size, file.st_blocks * 512)
+
+
 class _File:
     """Streams that lead to one file may have opened it apart, as Slurm's have."""
 
@@ -32,6 +36,7 @@ class _File:
             fcntl.fcntl(each, fcntl.F_GETFL) & os.O_APPEND for each in streams
         )
         self.first_size = os.fstat(streams[0]).st_size
+        self._bytes_held, self._has_shrunk = _bytes_held_by(os.fstat(streams[0])), False
         self._closings = system.watch_for_closing_writers(streams[0])
 
     @property
@@ -49,14 +54,17 @@ class _File:
 
     def shows_another_opening(self) -> bool:
         """An append leaves the writer's offset at the end, so what lies past ours is another's."""
-        size = os.fstat(self._streams[0]).st_size
+        was_closed = self._closings is not None and system.has_news(self._closings)
+        before, found, after = self.offsets(), os.fstat(self._streams[0]), self.offsets()
+        size = found.st_size
         self.first_size = min(self.first_size, size)  # if it was truncated
-        if self._is_appended_to and size > max(self.first_size, *self.offsets()):
+        if self._is_appended_to and size > max(self.first_size, *after):
             return True
-        poll = select.poll()
-        if self._closings is not None:
-            poll.register(self._closings, select.POLLIN)
-        return bool(poll.poll(0))
+        held, self._bytes_held = self._bytes_held, _bytes_held_by(found)
+        had_shrunk, self._has_shrunk = self._has_shrunk, self._bytes_held < held
+        # logrotate opens the file to empty it, and leaves nothing of its own there.
+        ends_as_ours = not size or any(a <= size <= b for a, b in zip(before, after, strict=True))
+        return was_closed and not (ends_as_ours and (had_shrunk or self._has_shrunk))
 
     def stop_watching(self) -> None:
         events, self._closings = self._closings, None
@@ -162,8 +170,8 @@ class OtherWriters:
             return None
 
     def _names_a_file(self) -> bool:
-        """As in `echo failed >> /dev/stderr`, which opens the file anew."""
+        """As in `echo failed >> /dev/stderr` or `--log train.log`, which open the file anew."""
         names = (re.escape(os.fsencode(each.path).rpartition(b"/")[2]) for each in self._files)
-        by_path = rb"""(?:> ?|-a |[/="'])(?:%b)(?![\w.-])""" % b"|".join(names)
+        by_path = rb"""(?:> ?|-a |-log[\w-]* |[/="'])(?:%b)(?![\w.-])""" % b"|".join(names)
         outside_comments = rb"(?m)^[^#\n]*?(?:%b|%b)" % (_STREAM_BY_NAME, by_path)
         return names_in_scripts(re.compile(outside_comments), self._command)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from itertools import pairwise
+from operator import eq
 from typing import NamedTuple
 
 from enforce._base.caller import environment_of
@@ -15,10 +16,22 @@ _HARMLESS = ("slurmstepd", "sleep")
 _MOST_KEPT = 4096
 
 
+class _Written(NamedTuple):
+    """Bytes. While either count stands still, none went to the log file."""
+
+    in_all: int
+    unexplained: int
+
+
+def _written_by(pid: int) -> _Written | None:
+    count = holders.bytes_written_by(pid)
+    return None if count is None else _Written(count, count - holders.bytes_put_elsewhere_by(pid))
+
+
 class _Stranger(NamedTuple):
     name: str
     lineage: list[int]
-    written_before: int | None  # None if it cannot be shown to have kept quiet
+    written_before: _Written | None  # None if it cannot be shown to have kept quiet
 
 
 class Strangers:
@@ -36,7 +49,7 @@ class Strangers:
             if pid in self._ancestors:
                 self._starters[pid] = holders.bytes_written_by(pid)
             else:
-                self._note(pid, holders.lineage_of(pid), holders.bytes_written_by(pid))
+                self._note(pid, holders.lineage_of(pid), _written_by(pid))
         # A shell that became the wrapper has left it the other jobs as children.
         self._not_ours = set(self._strangers)
         self._pipes = holders.pipes_of(self._wrapper, 0), holders.pipes_of(self._wrapper, 1, 2)
@@ -74,9 +87,9 @@ class Strangers:
         """One that is not the job's. Whatever a newcomer has written, it wrote since we began."""
         # One that is ending has lost its arguments, and with them all that shows whose it was.
         if pid not in self._ancestors and any(holders.arguments_of(pid)):
-            self._note(pid, holders.lineage_of(pid), 0)
+            self._note(pid, holders.lineage_of(pid), _Written(0, 0))
 
-    def _note(self, pid: int, lineage: list[int], written_before: int | None) -> None:
+    def _note(self, pid: int, lineage: list[int], written_before: _Written | None) -> None:
         if pid in self._strangers:  # which may have become another program
             written_before = self._strangers[pid].written_before
         if (name := holders.name_of(pid)) and len(self._strangers) < _MOST_KEPT:
@@ -99,8 +112,17 @@ class Strangers:
 
     def one_that_may_have_written(self) -> str | None:
         family = self._relatives | self._partners
-        for pid, (name, lineage, before) in self._strangers.items():
-            is_quiet = before is not None and holders.bytes_written_by(pid) == before
-            if not is_quiet and name not in _HARMLESS and family.isdisjoint(lineage):
+        for pid, (name, lineage, _) in self._strangers.items():
+            if name not in _HARMLESS and family.isdisjoint(lineage) and not self._is_quiet(pid):
                 return f"process {pid} ({name})"
         return None
+
+    def _is_quiet(self, pid: int) -> bool:
+        _, lineage, before = self._strangers[pid]
+        if now := _written_by(pid):
+            return before is not None and any(map(eq, now, before))
+        # A parent that is still there has waited for it, and so has taken over its count.
+        parent = lineage[1] if len(lineage) > 1 and not holders.name_of(pid) else 0
+        return (
+            parent in self._strangers and bool(holders.name_of(parent)) and self._is_quiet(parent)
+        )
