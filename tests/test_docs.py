@@ -82,6 +82,7 @@ def test_the_readmes_python_gives_the_readmes_error(tmp_path):
     assert shows("... " + joined("text", "README.md")[0], done.stderr), done.stderr
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("page", SAMPLES["cpp"])
 def test_cpp_samples(page, tmp_path):
     code, output = joined("cpp", page)
@@ -112,6 +113,7 @@ def test_the_kernel_sample(tmp_path):
     assert run(tmp_path / "sample").stdout == output
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("page", "language", "source"),
     [

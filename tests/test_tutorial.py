@@ -8,6 +8,7 @@ from support.tutorial import STEPS, follow_the_tutorial
 from support.vendors import nvidia_header
 
 
+@pytest.mark.full
 def test_all_but_the_set_up_runs_as_written(tmp_path):
     nvidia_header("cuda_runtime_api.h")
     (_, set_up), *steps = STEPS

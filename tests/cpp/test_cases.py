@@ -144,6 +144,7 @@ def on_amd(request, tmp_path_factory):
     return build(folder, request.param, [source], *headers, *linking, optimised=True)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("case", cases_in(CPP_TESTS / "amd_libraries.cpp"))
 def test_on_amds_libraries(on_amd, case):
     run_case(on_amd, case)
@@ -156,6 +157,7 @@ def run_each_case(folder, name, stem, *flags, **env):
         assert run(program, case, env=env, cwd=folder).stdout.endswith("passed\n")
 
 
+@pytest.mark.full
 @without_sanitizers
 def test_on_more_of_nvidias_libraries(name, tmp_path):
     nvidia_header("cutlass/cutlass.h")
@@ -189,6 +191,7 @@ def test_an_error_names_who_holds_the_memory(name, tmp_path):
     run_each_case(tmp_path, name, "holders", *link_nvidia("cudart"), **env)
 
 
+@pytest.mark.full
 def test_a_guard_labels_the_errors_of_a_library_that_the_program_links(tmp_path):
     checks = """
         #include <enforce/enforce.hpp>

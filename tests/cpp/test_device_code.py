@@ -37,6 +37,7 @@ def on_threads(request, tmp_path_factory):
     return ["setarch", "-R", folder / "program"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("case", cases_in(HOST))
 def test_on_host_threads(on_threads, case):
     assert run(*on_threads, case).stdout == "passed\n"
@@ -73,6 +74,7 @@ def compile_kernels(compiler, source, folder, *flags, **options):
     return compiler(*flags, path, **options)
 
 
+@pytest.mark.full
 def test_a_hard_check_needs_no_more_registers_or_stack_than_assert(tmp_path):
     checks = ["assert(i < n)", "ENFORCE_LT(i, n)", 'ENFORCE(i < n, "index ", i, " of ", n, 0.5F)']
     source = "\n".join(

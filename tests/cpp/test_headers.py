@@ -174,6 +174,7 @@ def test_success_is_a_test_and_a_branch(compiler, success):
     assert len(success_path(10)) - len(success_path(5)) == 5 * 3
 
 
+@pytest.mark.full
 @on_both_compilers
 def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_path):
     library, program = tmp_path / "libthrower.so", tmp_path / "catcher"
@@ -188,6 +189,7 @@ def test_errors_are_caught_by_kind_across_hidden_shared_objects(compiler, tmp_pa
     run(program, returncode=2)
 
 
+@pytest.mark.full
 @on_both_compilers
 def test_a_wait_finds_the_soft_failure_of_a_linked_library(compiler, tmp_path):
     library, program = tmp_path / "libkernels.so", tmp_path / "waiter"

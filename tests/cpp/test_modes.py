@@ -87,6 +87,7 @@ MIXED_MAIN = """
     }"""
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("compiler", "flags"), [("g++", []), in_full("clang++", []), in_full("g++", [SEPARATE])]
 )

@@ -33,6 +33,7 @@ def test_every_program_is_run():
 
 
 # tests/simulator/test_manual.py runs the one that needs a GPU.
+@pytest.mark.full
 @pytest.mark.parametrize("title", [title for title in RECIPES if title != "Test a failure"])
 def test_a_recipe_prints_what_the_manual_shows(title, tmp_path):
     code, shown = RECIPES[title]

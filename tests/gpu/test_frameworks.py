@@ -218,6 +218,7 @@ def test_the_probe_agrees_with_pytorch():
     assert not [finding for finding in machine.findings if "PyTorch" in finding]
 
 
+@pytest.mark.full
 def test_the_doctor_names_a_variable_that_hides_every_gpu():
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
     done = run(sys.executable, "-m", "enforce", "doctor", env=hidden, returncode=1)

@@ -130,6 +130,7 @@ weights += 1  # innocent
 """
 
 
+@pytest.mark.full
 @with_pytorch
 def test_pytorch_a_dropped_registration_is_named_with_its_python_line(tmp_path):
     script = jobs.Jobs(tmp_path).script("train.py", DROPS_A_REGISTRATION)

@@ -127,6 +127,7 @@ def test_variables_choose_the_devices(env, cards):
     assert simulate_python(source, options=[MI200, "--devices=3"], env=env).stdout == f"{cards}\n"
 
 
+@pytest.mark.full
 def test_the_doctor_lists_the_devices_without_hip_python(tmp_path):
     (tmp_path / "hip.py").write_text("raise ImportError")
     options = ["--arch=gfx1100", "--devices=2", "--memory=24GiB"]

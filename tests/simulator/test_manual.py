@@ -33,6 +33,7 @@ def test_the_python_samples_find_a_leak(python_tests, tmp_path):
     assert f"{python_tests.count('(simulated_gpu)')} failed" in printed
 
 
+@pytest.mark.full
 def test_the_cpp_sample_passes_and_fails_without_the_simulator(tmp_path):
     (sample,) = (each for each in samples("cpp.md", "c++") if "<gtest/gtest.h>" in each)
     (tmp_path / "pool_test.cpp").write_text(sample)

@@ -144,6 +144,7 @@ def test_a_guard_used_as_a_decorator_names_the_right_one():
         enforce.guard(print)
 
 
+@pytest.mark.full
 def test_decorators_keep_types_and_preconditions_narrow_them(tmp_path):
     pytest.importorskip("mypy")
     typing_sample = ROOT / "tests/python/checks/typed_use.py"

@@ -229,6 +229,7 @@ def is_fixed(name):
     return name in FRAGILE or name.startswith(("unchecked_call", "unchecked_l", "unchecked_cl"))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", IN_CPP)
 def test_cpp(name, cpp_programs, gpu):
     printed = compare(PROGRAMS[name], *cpp_programs[name], gpu, ["oom", "KernelFaultError"])

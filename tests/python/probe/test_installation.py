@@ -84,6 +84,7 @@ def test_an_extension_with_ptx_newer_than_the_driver_is_named(
     assert "_C.so (fast-ops 1.0) holds only PTX 10.0 for sm_90, which needs a driver" in finding
 
 
+@pytest.mark.full
 def test_an_extension_for_a_later_cuda_is_named(
     command, built, install, standin_driver, monkeypatch
 ):
@@ -93,6 +94,7 @@ def test_an_extension_for_a_later_cuda_is_named(
     assert "_C.so (fast-ops 1.0) is linked to CUDA 13." in command("doctor", code=1)
 
 
+@pytest.mark.full
 def test_a_wheel_with_a_library_for_each_card_is_no_problem(
     command, built, install, simulate_children
 ):

@@ -15,6 +15,8 @@ from enforce._binaries.paths import read_path
 from support.binaries import damaged, make_wheel, with_ptx_version
 from support.processes import run
 
+pytestmark = pytest.mark.full  # nvcc and hipcc build a dozen files for these
+
 SAMPLES = [
     "libplain.so",
     "libamd.so",

@@ -63,6 +63,7 @@ def test_the_caller_loads_no_driver():
     assert "libcuda" not in run_python(source).stdout
 
 
+@pytest.mark.full
 @pytest.mark.usefixtures("odd_driver")
 def test_what_the_driver_will_not_say_is_unknown(monkeypatch):
     monkeypatch.setenv("STANDIN_DRIVER", "vague")
@@ -253,6 +254,7 @@ def test_a_bad_override_is_refused_by_name(name, value, monkeypatch):
     assert name in doctor(code=2).stderr
 
 
+@pytest.mark.full
 def test_arch_prints_only_the_architecture_or_nothing(standin_driver):
     assert doctor("--arch", code=0).stdout == "sm_90\n"
     assert doctor("--arch", code=0, ENFORCE_ARCH="gfx90a:xnack-").stdout == "gfx90a\n"

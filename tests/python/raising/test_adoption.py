@@ -224,6 +224,7 @@ def test_a_value_error_that_quotes_a_failure_is_untouched():
     assert not hasattr(original, "__notes__")
 
 
+@pytest.mark.full
 def test_an_adopted_error_unpickles_in_a_process_that_never_made_its_class():
     stored = pickle.dumps(adopted(pytest.importorskip("torch").OutOfMemoryError(OOM_TEXT))).hex()
     source = "import pickle, sys; print(pickle.loads(bytes.fromhex(sys.argv[1])).labels)"

@@ -114,6 +114,7 @@ def test_victim():
 """
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "fault",
     [

@@ -112,6 +112,7 @@ def test_it_makes_no_context_and_guesses_no_device(devices):
     assert printed == ("(0, 1)" if devices == 1 else "None") + "\n0 0\n"
 
 
+@pytest.mark.full
 @on_simulator("--memory", "16GiB", "--devices", "2", cuda_torch=True)
 def test_it_looks_at_the_card_that_ran_out_and_not_at_the_current_one():
     import torch
