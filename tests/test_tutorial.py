@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.tutorial import STEPS, follow_the_tutorial
 from support.vendors import nvidia_header
 
