@@ -104,6 +104,8 @@ def log_own(exception: BaseException, failure: Failure, rank: int) -> None:
 
 def log_stuck(root: Failure, rank: int) -> None:
     error = from_record(root.record)
+    if not error.fatal:
+        amend(error, recovery=Recovery.new_communicator)
     template = "Rank %d leaves a collective that cannot finish, after %s"
     log_error("error", template, rank, error, error=error)
 

@@ -83,12 +83,11 @@ class Round:
 
     def wait(self, timeout: float) -> Verdict:
         spent = 0.0 if self._gate is None else time.monotonic() - self._began
-        try:
-            self._store.wait([f"{self._key}/verdict"], duration(timeout - spent))
-        except RuntimeError:  # a time-out; if the store is lost, the next request says so
-            self._call_the_roll()
-            return self.decide(self._judge(timeout))
-        return _read_verdict(self._peek("verdict"))
+        # Over each time-out PyTorch warns and asks DNS, which may stall, so provoke no second one.
+        if spent < timeout and self._comes("verdict", timeout - spent):
+            return _read_verdict(self._peek("verdict"))
+        self._call_the_roll()
+        return self.decide(self._judge(timeout))
 
     def decide(self, verdict: Verdict) -> Verdict:
         """Gives the verdict that stands. It is written once, so no two ranks can disagree."""
@@ -118,6 +117,13 @@ class Round:
                 self._store.delete_key(f"{self._key}/{name}")
             if self._gate is not None:
                 self._gate.remove_the_one_before()
+
+    def _comes(self, name: str, within: float) -> bool:
+        try:
+            self._store.wait([f"{self._key}/{name}"], duration(within))
+        except RuntimeError:  # a time-out; if the store is lost, the next request says so
+            return False
+        return True
 
     def _call_the_roll(self) -> None:
         """A gate counts ranks without their names, so those that came in time must say who."""

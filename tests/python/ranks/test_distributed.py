@@ -54,6 +54,7 @@ def test_the_failed_rank_and_the_freed_one_both_log_the_cause(job):
     assert "Rank 1 failed, and waits" in failed["log"]
     assert "Rank 0 leaves a collective" in freed["log"]
     assert "Rank 0 failed" not in freed["log"]
+    assert "recovery: abort the communicator" in freed["log"]
     assert all("Tried to allocate 1.00 GiB" in each["log"] for each in (freed, failed))
 
 

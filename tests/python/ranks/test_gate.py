@@ -243,7 +243,7 @@ def test_a_rank_that_came_in_time_is_not_named_however_slowly_it_wakes(host, poo
 
     def let_it_report_once_it_is_awaited(request):
         requests.append(request)
-        if "wait" in requests and len(requests) > requests.index("wait") + 5:
+        if "append" in requests and len(requests) > requests.index("append") + 7:
             may_report.set()
 
     slow.before = lambda request: request == "append" and may_report.wait()
@@ -252,6 +252,13 @@ def test_a_rank_that_came_in_time_is_not_named_however_slowly_it_wakes(host, poo
     verdict = step(hasty, timeout=HASTY)
     may_report.set()
     assert verdict.silent == waiting.result().silent == (2,)
+
+
+def test_a_rank_whose_time_ran_out_at_the_gate_does_not_wait_again(ranks):
+    requests = []
+    ranks[0].before = requests.append
+    assert step(ranks[0], timeout=HASTY).silent == (1, 2)
+    assert "wait" not in requests[: requests.index("set")]  # which gives the verdict
 
 
 def die_at_the_gate(rank):
