@@ -25,7 +25,10 @@ def environment_of(pid: int) -> dict[str, str]:
 def cannot_run(command: Sequence[str], failure: OSError) -> tuple[str, int]:
     """What a shell says of a command that it cannot start, and the code that it gives."""
     code = 127 if isinstance(failure, FileNotFoundError) else 126
-    return f"cannot run {command[0]}: {failure.strerror}", code
+    message = f"cannot run {command[0]}: {failure.strerror}"
+    if code == 127 and "/" not in command[0] and os.path.isfile(command[0]):  # noqa: PTH113 (raises)
+        message += ". It is not on PATH: put ./ or an interpreter, such as python, before its name"
+    return message, code
 
 
 def restore_write_signals() -> None:

@@ -63,9 +63,10 @@ def read(result: object, library: str | None) -> Outcome:
     if isinstance(status, bool):
         raise TypeError("a bool is not a GPU status: check a condition with enforce.require")
     if not isinstance(status, (int, Integral)) and not is_typed_status(status):
+        advice = ". Call it, and check what it returns" if callable(result) else ""
         raise TypeError(
             "expected a GPU status or a (status, *values) tuple, "
-            f"got {type(result).__name__}: {show_value(result)}"
+            f"got {type(result).__name__}: {show_value(result)}{advice}"
         )
     chosen, code = choose_library(status, given), status_code(status)
     outcome = Outcome(chosen, code, status, values, chosen.succeeded(code))

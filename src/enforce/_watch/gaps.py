@@ -46,7 +46,10 @@ def gaps_in(recording: Recording) -> Iterator[str]:
             "calls to the runtime were not."
         )
     if any(each.has_unreadable_python for each in processes):
-        yield "A Python's frames cannot be read, so stacks lack its lines."
+        yield (
+            "Python's frames cannot be read, so stacks lack its lines. The watcher reads only "
+            "CPython 3.7 to 3.14, and no free-threaded build."
+        )
     yield from (text for loss, text in _LOSSES.items() if any(p.losses[loss] for p in processes))
 
 

@@ -811,8 +811,8 @@ class NotSupportedError(
     """This device or platform lacks the feature."""
 
     hint = (
-        "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes "
-        "first."
+        "Virtual GPUs, partitioned GPUs and WSL each lack some features. Query the device's "
+        "attributes first."
     )
 
 

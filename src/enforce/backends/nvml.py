@@ -25,7 +25,7 @@ class NotSupportedError(
 ):
     """This GPU does not offer the query or setting."""
 
-    hint = "Consumer, virtual and partitioned GPUs each lack some: allow this status."
+    hint = "Consumer, virtual and partitioned GPUs each lack some queries: allow this status."
 
 
 class NoPermissionError(

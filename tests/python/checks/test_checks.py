@@ -62,6 +62,7 @@ def test_a_code_that_the_catalog_lacks_is_internal_with_its_number():
         (False, {"library": "cuda"}, TypeError, "a bool is not"),
         (None, {}, TypeError, "got NoneType"),
         ((), {}, TypeError, "got tuple"),
+        (print, {}, TypeError, "Call it, and check what it returns"),
         (0.0, {"library": "cuda"}, TypeError, "got float"),
         (0, {"library": "cudaa"}, ValueError, "choose from cuda,"),
         (OK, {"library": "hip"}, ValueError, "belongs to cuda"),

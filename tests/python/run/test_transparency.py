@@ -134,6 +134,7 @@ def test_a_command_that_cannot_start_gives_a_shells_code(jobs):
         "cannot run no-such-program: No such" in jobs.run("no-such-program", returncode=127).stderr
     )
     assert "Permission denied" in jobs.run(jobs.script("notes.txt", ""), returncode=126).stderr
+    assert "put ./ or an interpreter" in jobs.run("notes.txt", returncode=127).stderr
 
 
 @of_the_real_command

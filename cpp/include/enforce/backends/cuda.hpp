@@ -333,7 +333,7 @@ ENFORCE_DETAIL_WARM_API const Library& cuda_library() noexcept {
       "Host callbacks, for one, must make no GPU calls.\0"
     "801\0" "cudaErrorNotSupported\0" "unsupported\0" "fix_call\0"
       "This device or platform lacks the feature.\0"
-      "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first.\0"
+      "Virtual GPUs, partitioned GPUs and WSL each lack some features. Query the device's attributes first.\0"
     "802\0" "cudaErrorSystemNotReady\0" "driver\0" "restart_process\0"
       "A service that the driver depends on is not up.\0"
       "No initialisation call is missing. On an NVSwitch machine, start nvidia-fabricmanager at the driver's version.\0"

@@ -192,7 +192,7 @@ ENFORCE_DETAIL_WARM_API const Library& hip_library() noexcept {
       "Size the grid from the kernel's occupancy and the number of multiprocessors.\0"
     "801\0" "hipErrorNotSupported\0" "unsupported\0" "fix_call\0"
       "This device or platform lacks the feature.\0"
-      "Virtual GPUs, partitioned GPUs and WSL each lack some. Query the device's attributes first.\0"
+      "Virtual GPUs, partitioned GPUs and WSL each lack some features. Query the device's attributes first.\0"
     "900\0" "hipErrorStreamCaptureUnsupported\0" "capture\0" "fix_call\0"
       "This call cannot be made while a stream is being captured.\0"
       "Move allocations, blocking copies and synchronisation out of the capture.\0"

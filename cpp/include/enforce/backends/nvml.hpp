@@ -24,7 +24,7 @@ ENFORCE_DETAIL_WARM_API const Library& nvml_library() noexcept {
       "\0"
     "3\0" "NVML_ERROR_NOT_SUPPORTED\0" "unsupported\0" "fix_call\0"
       "This GPU does not offer the query or setting.\0"
-      "Consumer, virtual and partitioned GPUs each lack some: allow this status.\0"
+      "Consumer, virtual and partitioned GPUs each lack some queries: allow this status.\0"
     "4\0" "NVML_ERROR_NO_PERMISSION\0" "unsupported\0" "fix_setup\0"
       "This user may not do that.\0"
       "Most settings need root.\0"
