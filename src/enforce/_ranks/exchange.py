@@ -11,9 +11,10 @@ from enforce._ranks import gate
 from enforce._ranks.gate import Gate, Passage, duration
 from enforce._ranks.verdict import HEALTHY, Counts, Failure, Report, Verdict, judge, least
 
-# How long the ranks at a gate have to report once it is open, should one have died there.
-_LONGEST_ROLL_CALL = 5.0
-_PAUSE = 0.1
+# How long the ranks at a gate have to report once it is open, should one have died there. A live
+# one may be slow too: after its time-out, PyTorch can wait half a minute for DNS.
+_LONGEST_ROLL_CALL = 60.0
+_PAUSE = 0.25
 # Every watcher reads the list of stops, so it is kept short.
 _MOST_STOPS = 256
 
@@ -130,7 +131,7 @@ class Round:
         if self._gate is None:
             return
         arrivals, deadline = self._gate.arrivals(), time.monotonic() + _LONGEST_ROLL_CALL
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and self.verdict() is None:
             tally = self._add(0)
             if _count(tally, _REPORTED) >= arrivals + _count(tally, _FAILED):
                 return

@@ -22,6 +22,7 @@ dist = pytest.importorskip("torch.distributed")
 
 PATIENT, HASTY = 120, 0.001
 FEWEST_RANKS, KEEP_FOR_QUESTIONS = gate.FEWEST_RANKS, gate.keep_for_questions
+LONGEST_ROLL_CALL = exchange._LONGEST_ROLL_CALL
 REQUESTS = {
     *("add", "append", "barrier", "check", "clone", "compare_set", "delete_key", "get"),
     *("list_keys", "multi_get", "multi_set", "num_keys", "set", "wait"),
@@ -259,6 +260,31 @@ def test_a_rank_whose_time_ran_out_at_the_gate_does_not_wait_again(ranks):
     ranks[0].before = requests.append
     assert step(ranks[0], timeout=HASTY).silent == (1, 2)
     assert "wait" not in requests[: requests.index("set")]  # which gives the verdict
+
+
+def test_a_rank_that_dns_stalls_for_half_a_minute_is_not_named(host, pool, ranks, monkeypatch):
+    slow, hasty, _ = ranks
+    monkeypatch.setattr(exchange, "time", clock := Clock())
+    monkeypatch.setattr(exchange, "_LONGEST_ROLL_CALL", LONGEST_ROLL_CALL)
+    monkeypatch.setattr(exchange, "_PAUSE", 1.0)
+    has_stalled, has_reported = threading.Event(), threading.Event()
+
+    def let_it_report_after_the_stall(request):
+        if clock.now > 31:
+            has_stalled.set()
+            has_reported.wait()
+
+    def stall_before_the_report(request):
+        if request == "append":
+            has_stalled.wait()
+            slow.after = lambda request: request == "add" and has_reported.set()
+
+    slow.before = stall_before_the_report
+    hasty.before = let_it_report_after_the_stall
+    waiting = send_to_the_gate(pool, host, slow)
+    verdict = step(hasty, timeout=HASTY)
+    has_stalled.set()
+    assert verdict.silent == waiting.result().silent == (2,)
 
 
 def die_at_the_gate(rank):
