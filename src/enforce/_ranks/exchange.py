@@ -130,10 +130,11 @@ class Round:
         """A gate counts ranks without their names, so those that came in time must say who."""
         if self._gate is None:
             return
-        arrivals, deadline = self._gate.arrivals(), time.monotonic() + _LONGEST_ROLL_CALL
+        deadline = time.monotonic() + _LONGEST_ROLL_CALL
         while time.monotonic() < deadline and self.verdict() is None:
             tally = self._add(0)
-            if _count(tally, _REPORTED) >= arrivals + _count(tally, _FAILED):
+            # Arrivals are read second, or a latecomer's report could stand in for a slow rank's.
+            if _count(tally, _REPORTED) >= self._gate.arrivals() + _count(tally, _FAILED):
                 return
             time.sleep(_PAUSE)
 

@@ -262,6 +262,29 @@ def test_a_rank_whose_time_ran_out_at_the_gate_does_not_wait_again(ranks):
     assert "wait" not in requests[: requests.index("set")]  # which gives the verdict
 
 
+def test_a_latecomers_report_does_not_stand_in_for_a_slow_ranks(host, pool, ranks):
+    slow, hasty, late = ranks
+    requests, futures, may_report = [], [], threading.Event()
+
+    def let_the_late_one_report_first(request):
+        requests.append(request)
+        since_report = len(requests) - requests.index("append") if "append" in requests else 0
+        if since_report == 7:
+            has_reported = threading.Event()
+            late.before = lambda request: request == "wait" and has_reported.set()
+            futures.append(pool.submit(step, late))
+            has_reported.wait()
+        elif since_report == 20:
+            may_report.set()
+
+    slow.before = lambda request: request == "append" and may_report.wait()
+    hasty.before = let_the_late_one_report_first
+    waiting = send_to_the_gate(pool, host, slow)
+    verdict = step(hasty, timeout=HASTY)
+    may_report.set()
+    assert [verdict, waiting.result(), futures[0].result()] == [HEALTHY] * 3
+
+
 def test_a_rank_that_dns_stalls_for_half_a_minute_is_not_named(host, pool, ranks, monkeypatch):
     slow, hasty, _ = ranks
     monkeypatch.setattr(exchange, "time", clock := Clock())
