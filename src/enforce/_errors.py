@@ -240,16 +240,17 @@ class GpuWarning(RuntimeWarning):
 def compose(cls: type[_E], /, **fields: Unpack[Fields]) -> _E:
     """Build an error whose message is made from its fields."""
     error: _E = restore(cls, ())
-    _own_state(error).is_composed = True
+    error._enforce_state = state = State()
+    state.is_composed = True
     vars(error).update(fields)
-    _reword(error)
+    error.args = (report(error),)
     return error
 
 
 def amend(error: Error, /, **fields: Unpack[Fields]) -> None:
     """Set fields, and bring the message, or an adopted error's note, in line with them."""
     vars(error).update(fields)
-    if not (fields.keys() <= _UNSHOWN and error.device is None and is_in_our_words(error)):
+    if not (_UNSHOWN.issuperset(fields) and error.device is None and is_in_our_words(error)):
         _reword(error)
 
 

@@ -34,6 +34,8 @@ def log(
 class best_effort:
     """A block whose failure must not hide the error in hand. It is logged at debug level."""
 
+    __slots__ = ("_doing",)
+
     def __init__(self, doing: str) -> None:
         self._doing = doing
 

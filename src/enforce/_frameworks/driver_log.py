@@ -28,7 +28,9 @@ class _Line(NamedTuple):
 
 def reason(code: int, function: str | None) -> str | None:
     """What the driver logged of the call that has just failed on this thread."""
-    lines = [line.text for line in _unread_lines() if line.age < _OLDEST_SECONDS]
+    if not (unread := _unread_lines()):
+        return None
+    lines = [line.text for line in unread if line.age < _OLDEST_SECONDS]
     ending = re.search(_ENDING, lines[-1]) if lines else None
     if ending is None or not _is_same_status(int(ending[1]), code):
         return None

@@ -17,16 +17,17 @@ def clear(library: Library, code: int, status: object, api: object) -> None:
     if not library.facts.has_last_error_slot:
         return
     with best_effort("clearing the last error"):
-        for runtime in _possible_sources(library.name, status, api):
+        peek = f"{library.name}PeekAtLastError"
+        for runtime in _possible_sources(library.name, peek, status, api):
             # The slot may hold another failure, which is not ours to drop.
-            held = getattr(runtime, f"{library.name}PeekAtLastError")()
+            held = getattr(runtime, peek)()
             if (held[0] if isinstance(held, tuple) else held) == code:
                 getattr(runtime, f"{library.name}GetLastError")()
 
 
-def _possible_sources(library: str, status: object, api: object) -> list[Any]:
+def _possible_sources(library: str, function: str, status: object, api: object) -> list[Any]:
     for source in (api, sys.modules.get(type(status).__module__)):
-        if hasattr(source, f"{library}PeekAtLastError"):
+        if source is not None and hasattr(source, function):
             return [source]
     return list(loaded_libraries.copies(library))
 

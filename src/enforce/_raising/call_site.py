@@ -35,7 +35,6 @@ def caller() -> CallSite:
     if frame is None:
         return CallSite(None, None)
     code = frame.f_code
-    linecache.lazycache(code.co_filename, frame.f_globals)
     return _site_at(code, code.co_filename, frame.f_lineno, frame.f_lasti)
 
 
@@ -67,6 +66,8 @@ def _package(module: str) -> str:
 # Code objects compare equal across files, so the file is part of the key.
 @lru_cache(maxsize=1024)
 def _site_at(code: CodeType, file: str, line: int, instruction: int) -> CallSite:
+    if frame := outside_frame()[0]:  # whose globals cannot be part of a key
+        linecache.lazycache(file, frame.f_globals)
     return CallSite(Location(file, line, code.co_name), _expression_at(code, file, instruction))
 
 
