@@ -313,8 +313,12 @@ def killed(rank):
 
 @job(2)
 def host_killed(rank):
+    store = dist.distributed_c10d._get_default_store()
     with guard("step", timeout=seconds(3)):
-        if rank == 0:
+        if rank == 1:
+            store.set("inside", "")
+        else:
+            store.wait(["inside"])  # or the other rank may still need the store to set up
             os.kill(os.getpid(), signal.SIGKILL)
 
 
