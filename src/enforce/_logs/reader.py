@@ -161,6 +161,12 @@ class LogReader:
         time: Moment | str | None = None,
     ) -> list[Record]:
         key, marks, own_level, form, exception, may_open, may_be_structure = _shape_of(text)
+        if (
+            may_open
+            and "\\n" in text
+            and self._tracebacks.is_source(text, marks.read(text, writer))
+        ):
+            return []  # its line ends are in a string of the program's
         if may_open and depth < _MOST_ENVELOPES_DEEP and (envelope := envelopes.opened(text)):
             writer = envelope.writer(_shape_of(envelope.prefix).marks.read(envelope.prefix, writer))
             level, time, records = envelope.level or level, envelope.time or time, []

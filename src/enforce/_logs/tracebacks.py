@@ -97,6 +97,11 @@ class Tracebacks:
             return self._read_below(record, traceback, traceback.exception)
         return self._read_within(record, traceback)
 
+    def is_source(self, text: str, writer: Writer) -> bool:
+        """Whether it is the code that a frame quotes."""
+        last = self._open.get(writer)
+        return bool(last and last.frames and (last.body_of(text) or "").startswith("    "))
+
     def close(self) -> list[Record]:
         """At the end of a log."""
         return [record for writer in list(self._open) for record in self._abandon(writer)]
@@ -170,7 +175,7 @@ class Tracebacks:
             self._enter(traceback, record, frame[1] or frame[4], frame[2] or frame[5], frame[3])
             return []
         body = traceback.body_of(record.text) or ""
-        is_source = body.startswith("    ") and traceback.frames and not record.exception
+        is_source = not record.exception and self.is_source(record.text, record.writer)
         if is_source or (traceback.header and PATTERNS["drawn_source"].match(body)):
             return []
         is_whole = traceback.frames and (traceback.header or traceback.linked)

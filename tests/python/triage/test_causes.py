@@ -439,3 +439,16 @@ def test_a_rotated_kernel_log_does_not_hide_a_fault_that_came_again(triage_folde
         "job.log": prefixed("2026-01-10 10:00:00 ", traceback(LAUNCH_FAILED)),
     }
     assert triage_folder(files)["root_cause"]["action"] == "replace_node"
+
+
+@pytest.mark.parametrize("prefix", ["", "[rank1]: "])
+def test_a_string_in_a_frames_source_is_no_failure(triage, prefix):
+    quoted = 'Traceback (most recent call last):\n  File "other.py", line 1, in <module>\n'
+    quoted += "RuntimeError: CUDA error: uncorrectable ECC error encountered"
+    lines = [
+        "Traceback (most recent call last):",
+        '  File "train.py", line 1, in <module>',
+        f"    settings[{quoted!r}]",
+        "KeyError: 'lr'",
+    ]
+    assert triage([prefix + line for line in lines])["root_cause"]["action"] == "fix"
