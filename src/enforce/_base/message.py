@@ -45,6 +45,7 @@ UNSEEN_HINT = (
     "Look for one in another container, or for managed memory."
 )
 OWN_HINT = "This process holds most of the card itself. Ask for less, or free what is not needed."
+NEVER_FITS_HINT = "This one request is larger than the whole card, so look at its size."
 ASK_LESS_HINT = "Ask for less, or free some of what is held."
 MOSTLY_FREE_HINT = (
     "Most of the card is free, so look at the size that was asked for. If that is small, this may "

@@ -1,7 +1,7 @@
 """What to do about a failure, and what to look at. Each action needs its own evidence."""
 
 from enforce._base.memory import Process
-from enforce._base.message import OTHERS_HINT
+from enforce._base.message import NEVER_FITS_HINT, OTHERS_HINT
 from enforce._base.taxonomy import Kind, Recovery
 from enforce._diagnose import SIGNS
 from enforce._diagnose.evidence import Evidence
@@ -99,7 +99,7 @@ def hint_for(failure: Sighting, job: Evidence) -> str | None:
     if memory := memory_in(failure.record.text):
         request = request_in(failure.record.text)
         if request and request > memory.total:
-            return "This one request is larger than the whole card, so look at its size."
+            return NEVER_FITS_HINT
         if would_help(sum(pool.cached for pool in memory.pools), memory, request):
             return (
                 "PyTorch holds enough unused memory, but in pieces: "

@@ -64,6 +64,9 @@ class _Traceback:
         prefix = _pattern_for(_DIGITS.sub("0", self.prefix)).match(text)
         return text[prefix.end() :] if prefix else None
 
+    def quotes(self, body: str) -> bool:
+        return bool(self.frames) and body.startswith("    ")
+
     def complete(self, record: Record) -> Record:
         entry = self.frames[0].function if self.header and self.frames else None
         record.form = self.form or (
@@ -100,7 +103,7 @@ class Tracebacks:
     def is_source(self, text: str, writer: Writer) -> bool:
         """Whether it is the code that a frame quotes."""
         last = self._open.get(writer)
-        return bool(last and last.frames and (last.body_of(text) or "").startswith("    "))
+        return last is not None and last.quotes(last.body_of(text) or "")
 
     def close(self) -> list[Record]:
         """At the end of a log."""
@@ -175,7 +178,7 @@ class Tracebacks:
             self._enter(traceback, record, frame[1] or frame[4], frame[2] or frame[5], frame[3])
             return []
         body = traceback.body_of(record.text) or ""
-        is_source = not record.exception and self.is_source(record.text, record.writer)
+        is_source = not record.exception and traceback.quotes(body)
         if is_source or (traceback.header and PATTERNS["drawn_source"].match(body)):
             return []
         is_whole = traceback.frames and (traceback.header or traceback.linked)

@@ -13,7 +13,6 @@ from enforce._errors import Error, Fields
 from enforce._frameworks import card_memory, context, stated_memory
 from enforce._frameworks.loaded_libraries import is_started
 
-_NEVER_FITS_HINT = "This one request is larger than the whole card, so look at its size."
 _LIMIT_HINT = (
     "The card has room for this request. Look for a limit on this process, such as a memory "
     "fraction, or for memory that has been freed since."
@@ -27,7 +26,7 @@ _CACHE_HINT = (
 # An error may be measured again: after C++ has, or when a retry gives up.
 _LEADING_HINTS = (
     *(message.OTHERS_HINT, message.UNSEEN_HINT, message.OWN_HINT, message.MOSTLY_FREE_HINT),
-    *(message.PINNED_HINT, _NEVER_FITS_HINT, _LIMIT_HINT, _CACHE_HINT),
+    *(message.PINNED_HINT, message.NEVER_FITS_HINT, _LIMIT_HINT, _CACHE_HINT),
     *(message.ASK_LESS_HINT, _FRAGMENTS_HINT, _EXPANDABLE_HINT),
 )
 
@@ -93,7 +92,7 @@ def _hint(memory: Memory, said: str) -> str | None:
     cached = max((pool.cached for pool in memory.pools), default=0)
 
     if request is not None and request > total:
-        return _NEVER_FITS_HINT
+        return message.NEVER_FITS_HINT
     if request is not None and request < free - total // 50:  # the driver keeps a little back
         return _LIMIT_HINT
     if stated_memory.would_help(others, memory, request) and others >= cached:

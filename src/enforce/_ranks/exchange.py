@@ -141,12 +141,10 @@ class Round:
     def _stay(self, tally: int, expected: int, patience: float) -> int:
         """Wait for `expected` ranks to leave. Gives the tally."""
         left = _count(tally, _LEFT)
-        if left < expected:
-            with suppress(RuntimeError):
-                self._store.wait([f"{self._key}/read"], duration(patience))
-                self._store.delete_key(f"{self._key}/read")
-                if expected == len(self._ranks):
-                    return tally + (expected - left) * _LEFT
+        if left < expected and self._comes("read", patience):
+            self._store.delete_key(f"{self._key}/read")
+            if expected == len(self._ranks):
+                return tally + (expected - left) * _LEFT
         return self._add(-_HOST_WAITS)
 
     def _judge(self, waited: float) -> Verdict:

@@ -132,6 +132,14 @@ def send_to_the_gate(pool, host, rank, **options):
     return future
 
 
+def time_out_beside(pool, host, slow, hasty, release):
+    """Gives the hasty rank's verdict and the slow one's future. `release` frees the slow one."""
+    waiting = send_to_the_gate(pool, host, slow)
+    verdict = step(hasty, timeout=HASTY)
+    release.set()
+    return verdict, waiting
+
+
 def wait_for_a_report(host):
     while not any(key.endswith("/reports") for key in host.list_keys()):
         time.sleep(HASTY)
@@ -249,9 +257,7 @@ def test_a_rank_that_came_in_time_is_not_named_however_slowly_it_wakes(host, poo
 
     slow.before = lambda request: request == "append" and may_report.wait()
     hasty.before = let_it_report_once_it_is_awaited
-    waiting = send_to_the_gate(pool, host, slow)
-    verdict = step(hasty, timeout=HASTY)
-    may_report.set()
+    verdict, waiting = time_out_beside(pool, host, slow, hasty, may_report)
     assert verdict.silent == waiting.result().silent == (2,)
 
 
@@ -279,9 +285,7 @@ def test_a_latecomers_report_does_not_stand_in_for_a_slow_ranks(host, pool, rank
 
     slow.before = lambda request: request == "append" and may_report.wait()
     hasty.before = let_the_late_one_report_first
-    waiting = send_to_the_gate(pool, host, slow)
-    verdict = step(hasty, timeout=HASTY)
-    may_report.set()
+    verdict, waiting = time_out_beside(pool, host, slow, hasty, may_report)
     assert [verdict, waiting.result(), futures[0].result()] == [HEALTHY] * 3
 
 
@@ -304,9 +308,7 @@ def test_a_rank_that_dns_stalls_for_half_a_minute_is_not_named(host, pool, ranks
 
     slow.before = stall_before_the_report
     hasty.before = let_it_report_after_the_stall
-    waiting = send_to_the_gate(pool, host, slow)
-    verdict = step(hasty, timeout=HASTY)
-    has_stalled.set()
+    verdict, waiting = time_out_beside(pool, host, slow, hasty, has_stalled)
     assert verdict.silent == waiting.result().silent == (2,)
 
 
