@@ -31,13 +31,11 @@ def measure() -> Iterator[Figure]:
     ours, barrier = _figures_of("real")[0]
     yield Figure("distributed.guard, 4 ranks", ours, "ms", "gloo's barrier", barrier)
     for ranks, figures in zip(SIMULATED_STEPS, _figures_of("simulated"), strict=True):
-        ours, our_load, _, long_load, barrier, its_load = figures
+        ours, our_load, barrier, its_load = figures
         what, peer = f"distributed.guard, {ranks:,} simulated ranks", "the store's barrier"
         yield Figure(what, ours, "ms", peer, barrier)
         what += ": the store's CPU"
         yield Figure(what, our_load, "ms", peer, its_load, MOST_RATIO.get(ranks))
-        if ranks in MOST_RATIO:
-            yield Figure(f"{what}, after a long step", long_load, "ms", peer, its_load)
 
 
 def _figures_of(sort: str) -> list[list[float]]:
@@ -102,14 +100,10 @@ def _simulate(port: int, _: int, ranks: int) -> None:
         assert members[rank].share(None, PATIENCE) == HEALTHY
         members[rank].exit()
 
-    def guarded_after_a_long_step(rank: int) -> None:
-        members[rank].exchange._passage.arrived -= gate.HOLD
-        guarded(rank)
-
     def barrier(rank: int) -> None:
         stores[rank].barrier(f"barrier/{next(barriers[rank])}", ranks)
 
-    sorts = [guarded, guarded_after_a_long_step, barrier]
+    sorts = [guarded, barrier]
     order = sorts * REPEATS
     marks: list[tuple[float, float]] = []
     line = threading.Barrier(ranks, lambda: marks.append((time.perf_counter(), _hosts_cpu())))

@@ -176,9 +176,8 @@ class Exchange:
             gate.keep_for_questions(store, self._passage, self)
 
     @property
-    def hold(self) -> float:
-        """For how long after a round a failure may be kept from the ranks that wait."""
-        return 0.0 if self._gates_store is None else gate.HOLD
+    def has_gates(self) -> bool:
+        return self._gates_store is not None
 
     def join(self) -> None:
         """Learn the group's keys, which the watcher needs before the first round."""

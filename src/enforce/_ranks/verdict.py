@@ -65,6 +65,8 @@ def is_ahead(unfinished: Counts, limits: Counts) -> bool:
 
 def judge(root: Failure | None, reports: list[Report], ranks: list[int], waited: float) -> Verdict:
     silent = sorted(set(ranks) - {each.rank for each in reports})
+    if root is None and not silent:  # even if the last report came as another's time ran out
+        return HEALTHY
     limits = least(each.stopped_at for each in reports if each.stopped_at)
     # NCCL only queues a collective, so a rank can reach the end of the block and be stuck.
     stuck = next((each.rank for each in reports if is_ahead(each.unfinished, limits)), None)
@@ -74,4 +76,5 @@ def judge(root: Failure | None, reports: list[Report], ranks: list[int], waited:
         and len({each.depth for each in reports}) == 1
         and not any(each.in_collective for each in reports)
     )
-    return Verdict(root, is_in_step, stuck, tuple(silent[:_MOST_RANKS_NAMED]), len(silent), waited)
+    named = tuple(silent[:_MOST_RANKS_NAMED])
+    return Verdict(root, is_in_step, stuck, named, len(silent), waited if silent else 0.0)

@@ -13,6 +13,8 @@ from enforce._ranks.verdict import Counts, Verdict, is_ahead
 _INTERVAL = 1.0
 # The second look gives every other watcher time to read the cause, before the store can go.
 _LOOKS_TO_BE_SURE = 2
+# Seconds into a block. Each look costs a large group's store as much as a barrier does.
+_LARGE_GROUPS_START = 5.0
 
 _threads: weakref.WeakKeyDictionary[Member, threading.Thread] = weakref.WeakKeyDictionary()
 _exiting = threading.Event()
@@ -60,8 +62,7 @@ class _Vigil:
         self._looks_ahead = 0
 
     def look(self, member: Member) -> None:
-        # A failure is held back for this long in any case, so a short step is spared the request.
-        if time.monotonic() < self.block.began + member.exchange.hold:
+        if member.exchange.has_gates and time.monotonic() < self.block.began + _LARGE_GROUPS_START:
             return
         unfinished = member.unfinished(self.block)
         # NCCL does not count its sends and receives, so a rank may always be waiting in one.

@@ -17,7 +17,6 @@ import torch.distributed as dist
 
 import enforce
 from enforce._ranks import exchange, gate, watcher
-from enforce._ranks.groups import member_of
 from support import ranks
 
 _MODE = os.environ.get("RANKS_MODE", "real")
@@ -90,12 +89,7 @@ def outlast_the_watcher():
 
 
 def use_gates():
-    """As a large group does, and with one gate passed, so that the next is held."""
-    gate.FEWEST_RANKS, gate.HOLD = 1, seconds(gate.HOLD)
-    ours = member_of(None)
-    ours.enter()
-    ours.share(None, _NEVER)
-    ours.exit()
+    gate.FEWEST_RANKS, watcher._LARGE_GROUPS_START = 1, seconds(watcher._LARGE_GROUPS_START)
 
 
 def _prepare(scenario, is_watched, exits):

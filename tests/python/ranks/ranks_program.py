@@ -244,7 +244,7 @@ def large_group(rank):
         sizes_tried(lambda size, step=step: run_out_of_memory_if(rank == step == 1 and size == 8))
         for step in range(3)
     ]
-    return {"sizes": sizes, "has_gates": member_of(None).exchange.hold > 0}
+    return {"sizes": sizes, "has_gates": member_of(None).exchange.has_gates}
 
 
 @job(3)

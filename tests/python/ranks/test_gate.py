@@ -1,6 +1,6 @@
 """The short way through a round, on real TCPStores. Each rank is a thread with a connection.
 
-The gate's clock stands still unless a rank sleeps, and each race is staged on a chosen request.
+The gate's clock stands still, as on a paused machine, and each race is staged on a chosen request.
 """
 
 import threading
@@ -78,7 +78,6 @@ class Rank:
 def clock(monkeypatch):
     monkeypatch.setattr(gate, "time", clock := Clock())
     monkeypatch.setattr(gate, "FEWEST_RANKS", 2)
-    monkeypatch.setattr(gate, "HOLD", HASTY)
     monkeypatch.setattr(gate, "LONGEST_FAREWELL", PATIENT)
     monkeypatch.setattr(gate, "keep_for_questions", lambda *_: None)
     monkeypatch.setattr(exchange, "_LONGEST_ROLL_CALL", PATIENT)
@@ -103,7 +102,7 @@ def ranks(host, pool):
 
 
 def started(pool, host, size, group="group"):
-    """Ranks that have passed a gate, so that they will not ask about the next."""
+    """Ranks that have joined the group, and passed its first gate."""
     ranks = [Rank(host.port, number, size, group) for number in range(size)]
     assert steps(pool, ranks) == [HEALTHY] * size
     return ranks
@@ -140,33 +139,24 @@ def time_out_beside(pool, host, slow, hasty, release):
     return verdict, waiting
 
 
+def tally_of(host):
+    return sum(int(host.get(key)) for key in host.list_keys() if key.endswith("/tally"))
+
+
 def wait_for_a_report(host):
     while not any(key.endswith("/reports") for key in host.list_keys()):
         time.sleep(HASTY)
 
 
-def requests_of_steps(pool, ranks, between=lambda: None):
-    requests = []
-    for rank in ranks:
-        rank.before = requests.append
-    for _ in range(3):
-        between()
-        assert steps(pool, ranks) == [HEALTHY] * len(ranks)
-    return Counter(requests)
-
-
-def test_a_good_step_takes_one_request_of_each_rank_and_one_to_clear_up(host, pool, monkeypatch):
+def test_a_good_step_takes_two_requests_of_each_rank_and_one_to_clear_up(host, pool, monkeypatch):
     monkeypatch.setattr(gate, "FEWEST_RANKS", FEWEST_RANKS)
     ranks = started(pool, host, FEWEST_RANKS)
-    keys = host.num_keys()
-    assert requests_of_steps(pool, ranks) == {"barrier": 3 * FEWEST_RANKS, "delete_key": 3}
+    keys, requests = host.num_keys(), []
+    for rank in ranks:
+        rank.before = requests.append
+    assert steps(pool, ranks) == [HEALTHY] * FEWEST_RANKS
+    assert Counter(requests) == {"barrier": FEWEST_RANKS, "add": FEWEST_RANKS, "delete_key": 1}
     assert host.num_keys() == keys
-
-
-def test_a_long_step_takes_a_second_request_and_no_sleep(pool, ranks, clock):
-    requests = requests_of_steps(pool, ranks, lambda: clock.sleep(gate.HOLD * 0.95))
-    assert requests == {"barrier": 9, "add": 9, "delete_key": 3}
-    assert clock.now == pytest.approx(3 * gate.HOLD * 0.95)
 
 
 def test_the_watcher_asks_nothing_during_a_short_step(ranks, clock, monkeypatch):
@@ -175,10 +165,10 @@ def test_the_watcher_asks_nothing_during_a_short_step(ranks, clock, monkeypatch)
     monkeypatch.setattr(Member, "uses_nccl", True)
     member.enter()
     ranks[0].before, vigil = requests.append, watcher._Vigil(member.block)
-    clock.now = member.block.began + gate.HOLD / 2
+    clock.now = member.block.began + watcher._LARGE_GROUPS_START / 2
     vigil.look(member)
     assert not requests
-    clock.sleep(gate.HOLD)
+    clock.sleep(watcher._LARGE_GROUPS_START)
     vigil.look(member)
     assert requests
 
@@ -198,20 +188,10 @@ def test_ranks_that_are_let_through_for_a_failure_do_not_take_it_for_success(
     assert early.result() == other.result() == failed.result()
 
 
-def test_a_second_failure_in_a_row_is_not_held_back(pool, ranks, clock):
+def test_a_failure_is_shared_with_no_delay(pool, ranks, clock):
     for _ in range(2):
         verdicts = pool.map(lambda rank: step(rank, fails=rank.number == 1), ranks)
         assert [each.root.record["rank"] for each in verdicts] == [1] * 3
-        assert clock.now == gate.HOLD
-
-
-def test_a_rank_whose_time_is_up_during_the_hold_passes_as_soon_as_all_have_come(
-    host, pool, ranks, clock, monkeypatch
-):
-    monkeypatch.setattr(gate, "HOLD", PATIENT)
-    hasty = send_to_the_gate(pool, host, ranks[0], timeout=HASTY)
-    time.sleep(20 * HASTY)
-    assert [*steps(pool, ranks[1:]), hasty.result()] == [HEALTHY] * 3
     assert clock.now == 0
 
 
@@ -266,6 +246,25 @@ def test_a_rank_whose_time_ran_out_at_the_gate_does_not_wait_again(ranks):
     ranks[0].before = requests.append
     assert step(ranks[0], timeout=HASTY).silent == (1, 2)
     assert "wait" not in requests[: requests.index("set")]  # which gives the verdict
+
+
+def test_a_step_is_healthy_if_the_last_report_comes_as_another_rank_gives_up(host, pool, ranks):
+    slow, hasty, late = ranks
+    may_decide, has_reported, futures = threading.Event(), threading.Event(), []
+
+    def hold_back_the_verdict(request):
+        if request == "compare_set" and tally_of(host) == 3:
+            has_reported.set()
+            may_decide.wait()
+
+    def let_the_late_one_report(request):
+        if not futures and tally_of(host) == 2:
+            futures.append(pool.submit(step, late))
+            has_reported.wait()
+
+    late.before, hasty.before = hold_back_the_verdict, let_the_late_one_report
+    verdict, waiting = time_out_beside(pool, host, slow, hasty, may_decide)
+    assert [verdict, waiting.result(), futures[0].result()] == [HEALTHY] * 3
 
 
 def test_a_latecomers_report_does_not_stand_in_for_a_slow_ranks(host, pool, ranks):
@@ -345,7 +344,7 @@ def test_ranks_agree_if_one_dies_as_it_opens_the_gate(host, pool, ranks, monkeyp
     assert step(ranks[2], timeout=HASTY).silent == waiting.result().silent == (1,)
 
 
-def test_a_rank_that_met_ctrl_c_at_the_gate_still_holds_the_next(host, pool, ranks):
+def test_a_rank_that_met_ctrl_c_at_the_gate_fails_the_next_step(host, pool, ranks):
     def interrupt(request):
         ranks[2].after = lambda request: None
         raise KeyboardInterrupt
