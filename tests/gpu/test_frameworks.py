@@ -127,6 +127,15 @@ def test_synchronize_makes_no_context():
     assert not is_active
 
 
+@own_process
+def test_cupy_need_not_work_for_a_sync_guard_to_wait_for_another_runtime():
+    import cupy  # noqa: F401  (the simulator cannot carry its runtime)
+
+    with pytest.raises(enforce.KernelFaultError) as caught, enforce.guard("write", sync=True):
+        write_to_null()
+    assert caught.value.labels == ("write",)
+
+
 @pytest.mark.parametrize("flags", [0, 1], ids=["blocking", "non-blocking"])
 @own_process
 def test_a_guard_leaves_a_cuda_python_capture_whole(flags):

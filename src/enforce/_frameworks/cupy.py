@@ -18,6 +18,7 @@ from enforce._frameworks.interface import (
 from enforce._frameworks.loaded_libraries import is_started
 
 PACKAGES: tuple[str, ...] = ("cupy", "cupy_backends")
+_CANNOT_START = (35, 801)  # the driver is too old, or lacks what the runtime needs
 _KINDS = {
     "OutOfMemoryError": Kind.out_of_memory,
     **dict.fromkeys(
@@ -43,7 +44,16 @@ class CuPy(Runtime):
         if self._cupy is None:
             return None
         platform: Platform = "HIP" if self._cupy.cuda.runtime.is_hip else "CUDA"
-        return platform if is_started(platform) else None
+        return platform if is_started(platform) and self._suits_the_driver() else None
+
+    def _suits_the_driver(self) -> bool:
+        """It has a runtime of its own, and may have been imported beside the one that is in use."""
+        runtime = self._cupy.cuda.runtime
+        try:
+            runtime.getDeviceCount()
+        except runtime.CUDARuntimeError as failure:
+            return failure.status not in _CANNOT_START
+        return True
 
     def current_stream(self) -> int:
         return int(self._cupy.cuda.get_current_stream().ptr)
