@@ -40,6 +40,8 @@ CASE(pinning_the_hosts_memory_is_not_blamed_on_the_card) {
   const cudaError_t status = ::cudaMallocHost(&block, 1LL << 46);
   EXPECT_TEXT(ENFORCE_GPU_ERROR(status)->hint(), enforce::detail::kPinnedHint);
   EXPECT(ENFORCE_GPU_ERROR(cudaMalloc(&block, nHost))->memory() != nullptr);
+  const auto cudaLaunchHostFunc = [] { return cudaErrorMemoryAllocation; };
+  EXPECT(ENFORCE_GPU_ERROR(cudaLaunchHostFunc())->memory() != nullptr);
 }
 
 CASE(a_retry_measures_only_its_first_and_its_last_attempt) {

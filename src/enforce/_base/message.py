@@ -52,6 +52,7 @@ MOSTLY_FREE_HINT = (
     "be an earlier call's failure that nobody checked: enforce run --watch names that call."
 )
 PINNED_HINT = "This call pins the host's memory, so freeing the card's will not help. Pin less."
+PINNING_CALL = r"(?:cu|hip)\w*(?:Host(?:Alloc|Malloc|Register)|llocHost)"
 
 _VALUE_COLUMN = 12
 _NEXT_LINE = "\n" + " " * _VALUE_COLUMN

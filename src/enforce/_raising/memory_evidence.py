@@ -31,7 +31,7 @@ _LEADING_HINTS = (
 )
 
 # The call as it was written, or as the driver's log has it.
-_PINS_HOST_MEMORY = r"(?:\A(?:\w+\.)*|\) from )(?:cu|hip)\w*Host"
+_PINS_HOST_MEMORY = rf"(?:\A(?:\w+\.)*|\) from ){message.PINNING_CALL}"
 
 
 class Pause:

@@ -2,21 +2,19 @@
 
 import re
 
-from enforce._base.message import PINNED_HINT
+from enforce._base.message import PINNED_HINT, PINNING_CALL
 from enforce._base.taxonomy import Kind
 from enforce._catalog.lookup import error_for_code
 from enforce._diagnose.conclusions import Conclusion
 from enforce._errors import amend
 from enforce._watch.stored import Entry
 
-_PINS_HOST_MEMORY = re.compile(r"Host(?:Alloc|Malloc|Register)|[Aa]llocHost")
-
 
 def hint_for_call(failure: Entry) -> str | None:
     error = error_for_code(failure["library"], failure["code"])
     if failure["injected"]:
         return None
-    is_pinned = error.kind is Kind.out_of_memory and _PINS_HOST_MEMORY.search(failure["call"])
+    is_pinned = error.kind is Kind.out_of_memory and re.match(PINNING_CALL, failure["call"])
     return PINNED_HINT if is_pinned else error.hint
 
 

@@ -87,6 +87,17 @@ def test_the_card_is_not_blamed_for_what_was_not_its_memory():
 
 
 @crowded
+def test_a_call_is_not_said_to_pin_memory_only_because_its_name_has_the_host_in_it():
+    def cuLaunchHostFunc():
+        return 2
+
+    start()
+    with pytest.raises(enforce.OutOfMemoryError) as caught:
+        enforce.check(cuLaunchHostFunc(), library="cuda_driver")
+    assert caught.value.memory is not None
+
+
+@crowded
 def test_an_injected_error_has_no_evidence():
     from enforce.testing import inject
 

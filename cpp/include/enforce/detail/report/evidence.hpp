@@ -38,19 +38,23 @@ ENFORCE_DETAIL_COLD inline void lead_hint(Text& text, const char* hint) {
   text.hint.insert(0, text.hint.empty() ? "" : " ").insert(0, hint);
 }
 
-// Whether the text starts with the name of a vendor's function for the host's memory.
-ENFORCE_DETAIL_COLD inline bool names_a_host_call(const char* text) noexcept {
-  const char* host = std::strstr(text, "Host");
-  return (std::strncmp(text, "cu", 2) == 0 || std::strncmp(text, "hip", 3) == 0) &&
-         host != nullptr && host < text + std::strcspn(text, "( \n");
+// Whether the text starts with the name of a vendor's function that pins the host's memory.
+ENFORCE_DETAIL_COLD inline bool names_a_pinning_call(const char* text) noexcept {
+  if (std::strncmp(text, "cu", 2) != 0 && std::strncmp(text, "hip", 3) != 0) return false;
+  const char* const parts[] = {"HostAlloc", "HostMalloc", "HostRegister", "llocHost"};
+  for (const char* part : parts) {
+    const char* found = std::strstr(text, part);
+    if (found != nullptr && found < text + std::strcspn(text, "( \n")) return true;
+  }
+  return false;
 }
 
 // Whether the card's memory is what ran out. The driver's log knows the call behind a wrapper.
 ENFORCE_DETAIL_COLD inline bool needs_holders(const Error& error, Text& text) {
   if (error.kind() != Kind::out_of_memory) return false;
   const char* logged = std::strstr(text.detail.c_str(), ") from cu");
-  const bool is_pinned = names_a_host_call(text.call.c_str()) ||
-                         (logged != nullptr && names_a_host_call(logged + sizeof ") from"));
+  const bool is_pinned = names_a_pinning_call(text.call.c_str()) ||
+                         (logged != nullptr && names_a_pinning_call(logged + sizeof ") from"));
   if (is_pinned) lead_hint(text, kPinnedHint);
   return !is_pinned;
 }
