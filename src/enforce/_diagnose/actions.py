@@ -23,8 +23,8 @@ _MAY_BE_THE_MACHINES = (802, 803, 999)
 def action_for(failure: Sighting, job: Evidence) -> Action:
     meaning = failure.meaning
     cause, is_sure = meaning.cause, failure.certainty >= Certainty.stated
-    if job.shared_logs and failure.precedence < Precedence.CAUSE:
-        return Action.unknown  # its cause may be among the lines that were set aside
+    if job.may_lack_the_cause_of(failure):
+        return Action.unknown
     if meaning.action is not None and (is_sure or meaning.action is not Action.replace_node):
         return meaning.action
     if cause is Cause.hardware:

@@ -69,7 +69,7 @@ def diagnose(
     diagnosis = Diagnosis(outcome, findings, *files, job.last_line, sorted(job.failed_hosts), sign)
     if diagnosis.root:
         diagnosis.reason = reason_for(live, has_outlived=bool(rest))
-        if job.shared_logs and live[0].first.precedence < Precedence.CAUSE:
+        if job.may_lack_the_cause_of(live[0].first):
             diagnosis.reason = _SHARED_LOG
         _blame(diagnosis, findings[: len(live)], job)
     return diagnosis

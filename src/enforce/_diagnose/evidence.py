@@ -10,6 +10,7 @@ from enforce._diagnose.sightings import Sighting
 from enforce._diagnose.waits import Waits
 from enforce._logs.clock import Moment
 from enforce._logs.records import Record
+from enforce._match.precedence import Precedence
 
 
 class Outcome(StrEnum):
@@ -48,6 +49,10 @@ class Evidence:
     cut: str | None = None  # the sign that it did not end
     last_line: Record | None = None
     last_time: Moment | None = None
+
+    def may_lack_the_cause_of(self, failure: Sighting) -> bool:
+        """It may be among the lines of a shared log, which were set aside."""
+        return bool(self.shared_logs) and failure.precedence < Precedence.CAUSE
 
     def absorb(self, other: "Evidence") -> None:
         for finding in other.tally:

@@ -59,6 +59,7 @@ def stop_watching(events: int) -> None:
 
 class Status(NamedTuple):
     state: bytes
+    parent: int
     group: int
     foreground_group: int  # of its terminal, or -1
 
@@ -68,7 +69,7 @@ def status_of(pid: int) -> Status | None:
     # and importing psutil would add to the wrapper's start and memory: see benchmarks/run_costs.py.
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-        return Status(fields[0], int(fields[2]), int(fields[5]))
+        return Status(fields[0], int(fields[1]), int(fields[2]), int(fields[5]))
     except (OSError, IndexError):
         return None
 

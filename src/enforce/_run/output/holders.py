@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from enforce._run.system import status_of
+
 STREAMS = (1, 2)
 
 _DESCRIPTOR = re.compile(r"pos:\s*(\d+)\nflags:\s*(\d+)")
@@ -67,8 +69,7 @@ def lineage_of(pid: int) -> list[int]:
     lineage: list[int] = []
     while pid and len(lineage) < _DEEPEST_TREE:
         lineage.append(pid)
-        fields = _read(pid, "stat").rpartition(")")[2].split()
-        pid = int(fields[1]) if fields else 0
+        pid = status.parent if (status := status_of(pid)) else 0
     return lineage
 
 
