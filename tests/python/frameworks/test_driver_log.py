@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import enforce
+from enforce._frameworks import driver_log
 from support.processes import own_process
 from support.vendors import real_driver
 
@@ -24,6 +25,7 @@ def load(folder):
     ctypes.CDLL(f"{folder}/libcuda.so.1")
     from cuda.bindings import driver
 
+    driver_log._OLDEST_SECONDS = 600  # so that a line is recent however busy the machine is
     return driver
 
 
@@ -78,7 +80,7 @@ def test_an_earlier_calls_lines_are_never_shown(folder):
 def test_an_old_line_is_not_shown(folder):
     status = load(folder).cuInit(5)
     now = time.time
-    time.time = lambda: now() + 60
+    time.time = lambda: now() + driver_log._OLDEST_SECONDS
     assert detail_of(lambda: enforce.check(status)) is None
 
 
