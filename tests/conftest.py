@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -32,6 +33,10 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would go through PyTorch and all the tests
 
 
 @pytest.fixture(scope="session")

@@ -105,6 +105,7 @@ def test_c_samples(code, output, tmp_path):
     assert done.stderr + done.stdout == output
 
 
+@pytest.mark.full
 @pytest.mark.gpu
 def test_the_kernel_sample(tmp_path):
     code, output = joined("cuda", "kernels.md")

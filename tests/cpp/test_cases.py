@@ -102,7 +102,8 @@ def test_on_the_simulator(cases, case, tmp_path):
     run_case(cases, case, **simulated(tmp_path, memory=SMALL_CARD))
 
 
-@pytest.mark.parametrize("stem", [in_full("integer_comparisons"), "no_memory"])
+@pytest.mark.full
+@pytest.mark.parametrize("stem", ["integer_comparisons", "no_memory"])
 def test_alone(stem, tmp_path):
     source = CPP_TESTS / f"{stem}.cpp"
     (case,) = cases_in(source)

@@ -112,6 +112,7 @@ def test_a_pending_fault_is_not_pinned_on_the_next_block(fault):
     assert PENDING_DETAIL in caught.value.detail
 
 
+@pytest.mark.full
 @with_pytorch
 @own_process
 def test_synchronize_makes_no_context():
@@ -268,6 +269,7 @@ def test_a_health_check_finds_a_fault_that_only_cupy_saw():
         enforce.check_health()
 
 
+@pytest.mark.full
 @with_pytorch
 @own_process
 def test_a_health_check_makes_no_context_and_neither_it_nor_a_guard_spoils_a_pytorch_capture():

@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 
 import enforce
-from support.compilers import CPP_TESTS, cases_in, hipcc, nvcc
+from support.compilers import CPP_TESTS, cases_in, hipcc, in_full, nvcc
 from support.gpu import nvcc_for_gpu
 from support.processes import run
 
 HERE = Path(__file__).parent
 SOURCES = [HERE / "device_checks.cu", HERE / "second_unit.cu", CPP_TESTS / "main.cpp"]
+LONG = {"soft_check_counts_a_million_threads_each_time"}
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def program(pytestconfig, tmp_path_factory):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("case", cases_in(SOURCES[0]))
+@pytest.mark.parametrize("case", [in_full(c) if c in LONG else c for c in cases_in(SOURCES[0])])
 def test_on_the_gpu(program, case):
     done = run(program, case, env={"ENFORCE_SYNC": int(case.startswith("synced"))}, timeout=60)
     assert done.stdout.endswith("passed\n")

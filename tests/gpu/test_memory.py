@@ -193,6 +193,7 @@ def a_retry_points_at_a_reference_cycle():
     assert "collecting garbage freed" in records[-1]
 
 
+@pytest.mark.full
 @with_pytorch
 @own_process
 def test_the_hint_follows_the_evidence_under_pytorch():

@@ -57,6 +57,7 @@ def test_collectives_are_counted_and_messages_are_seen_in_the_flight_record():
     dist.destroy_process_group()
 
 
+@pytest.mark.full
 @own_process
 def test_a_communicator_can_be_made_and_aborted_and_then_refuses_work():
     torch, channel = start()

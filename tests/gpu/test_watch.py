@@ -151,6 +151,7 @@ def test_pytorch_a_dropped_registration_is_named_with_its_python_line(tmp_path):
     assert job.details["unseen"] == []
 
 
+@pytest.mark.full
 @pytest.mark.gpu(pytorch=True, faults={"index": "cudaErrorAssert"})
 def test_pytorch_a_fault_and_a_full_card_lead_to_python_lines(tmp_path):
     source = """

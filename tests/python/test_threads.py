@@ -144,6 +144,7 @@ def test_a_frameworks_errors_take_one_class():
     assert issubclass(cls, foreign)
 
 
+@pytest.mark.full
 @own_process
 def test_threads_that_wait_on_one_future_tell_a_hook_once():
     foreign = type("OutOfMemoryError", (RuntimeError,), {"__module__": "torch"})

@@ -92,6 +92,7 @@ def test_no_device_is_visible_if_the_user_hides_them(checked_launch):
     assert printed.startswith("cudaErrorNoDevice")
 
 
+@pytest.mark.full
 def test_a_program_with_a_static_runtime_is_told_how_to_link(tmp_path):
     (tmp_path / "static.cu").write_text("int main() { return cudaFree(nullptr) != cudaSuccess; }")
     nvcc(tmp_path / "static.cu", "-o", tmp_path / "static")

@@ -53,6 +53,7 @@ class TestEveryDecorator:
         with pytest.raises(enforce.InvalidCallError):
             asyncio.run(fetch(INVALID))
 
+    @pytest.mark.full
     def test_runs_under_torch_compile_with_no_warning(self, decorate):
         torch = pytest.importorskip("torch")
 

@@ -236,6 +236,7 @@ def test_cpp(name, cpp_programs, gpu):
     assert all("enforce warning: " in each for each in printed) or not is_fixed(name)
 
 
+@pytest.mark.full
 def test_a_check_that_stops_would_be_noticed(cpp_programs, gpu):
     name = "unchecked_call_0.cpp"
     with pytest.raises(AssertionError, match="cudaMalloc:1=oom"):

@@ -64,6 +64,7 @@ def test_a_healthy_pytorch_gives_no_finding(tmp_path):
     assert report["environment"]["packages"]["torch"].startswith("2.14")
 
 
+@pytest.mark.full
 def test_an_extension_for_another_card_is_named(command, built, install, simulate_children):
     simulate_children(arch="sm_120")
     site = install("fast-ops", {"fast_ops/_C.so": built("libold.so").read_bytes()})

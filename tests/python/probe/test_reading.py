@@ -81,6 +81,7 @@ def test_it_agrees_with_roc_obj_ls_on_what_hipcc_builds(built):
     assert sorted(code) == sorted(re.findall(r"amdhsa--(\S+)", listing))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("version", [2, 3])
 def test_compressed_bundles_are_read_one_after_another(built, tmp_path, version):
     bundle = built(f"version{version}.hipfb").read_bytes()
@@ -90,6 +91,7 @@ def test_compressed_bundles_are_read_one_after_another(built, tmp_path, version)
     assert (len(binary.units), binary.code) == (2, ["gfx11-generic", "gfx90a"])
 
 
+@pytest.mark.full
 def test_a_file_gives_the_runtime_that_it_is_linked_to(built):
     assert [read_file(str(built(name))).runtime for name in ("libseparate.so", "libold.so")] == [
         13,
@@ -97,6 +99,7 @@ def test_a_file_gives_the_runtime_that_it_is_linked_to(built):
     ]
 
 
+@pytest.mark.full
 def test_ptx_needs_the_release_of_the_nvcc_that_made_it(built):
     release = re.search(r"release (\d+)\.(\d+)", nvcc("--version").stdout).groups()
     version = read_file(str(built("ptx.o"))).units[0].codes[0].ptx_version
