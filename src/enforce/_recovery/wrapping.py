@@ -48,6 +48,10 @@ def wrap(function: _F, rules: Rules, begin: Begin, *, begin_first: bool) -> _F:
 class _ReturnedCoroutine(BaseException):
     """An exception, since a handler costs other calls nothing, and testing the result would."""
 
+    def go_on(self, *call: Any) -> Any:
+        """A coroutine that awaits the returned one, and then makes any further attempts."""
+        return take_over(self.args[0], partial(_await_attempts, *call))
+
 
 def _leave_the_plain_loop(coroutine: object) -> NoReturn:
     raise _ReturnedCoroutine(coroutine)
@@ -57,32 +61,48 @@ def _wrap_function(
     function: Callable[..., Any], site: Checkpoint, begin: Begin, begin_first: bool
 ) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        attempts = begin(args, kwargs) if begin_first else None
+        return _make_attempts(function, site, begin(args, kwargs), args, kwargs)
+
+    def quick_wrapper(*args: Any, **kwargs: Any) -> Any:
         try:
-            while True:
-                try:
-                    return attempt(function, args, kwargs, site, None)
-                except _ReturnedCoroutine as exception:
-                    attempts = attempts or begin(args, kwargs)
-                    return take_over(
-                        exception.args[0],
-                        partial(_await_attempts, function, site, attempts, args, kwargs),
-                    )
-                except Exception as exception:
-                    attempts = attempts or begin(args, kwargs)
-                    if not attempts.goes_on(exception, function, args, kwargs):
-                        raise
+            return attempt(function, args, kwargs, site, None)
+        except _ReturnedCoroutine as returned:
+            return returned.go_on(function, site, begin(args, kwargs), args, kwargs)
+        except Exception as exception:
+            attempts = begin(args, kwargs)
+            if not attempts.goes_on(exception, function, args, kwargs):
+                raise
+        return _make_attempts(function, site, attempts, args, kwargs)
+
+    return wrapper if begin_first else quick_wrapper
+
+
+def _make_attempts(
+    function: Callable[..., Any],
+    site: Checkpoint,
+    attempts: CallAttempts,
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> Any:
+    """From the first, or from one that has failed."""
+    try:
+        while True:
+            if attempts.made:
                 attempts.prepare_at_once()
                 attempts.give_up_if_late(attempts.delay)
                 if attempts.delay:
                     time.sleep(attempts.delay)
                     attempts.give_up_if_late()
                 args, kwargs = attempts.arguments(args, kwargs)
-        finally:
-            if attempts is not None:
-                attempts.pause.end()
-
-    return wrapper
+            try:
+                return attempt(function, args, kwargs, site, None)
+            except _ReturnedCoroutine as returned:
+                return returned.go_on(function, site, attempts, args, kwargs)
+            except Exception as exception:
+                if not attempts.goes_on(exception, function, args, kwargs):
+                    raise
+    finally:
+        attempts.pause.end()
 
 
 def _wrap_coroutine(
