@@ -14,7 +14,7 @@ from enforce._run.environment import STARTUP_FOLDER, job_environment
 from enforce._run.evidence import Evidence
 from enforce._run.folder import Folder
 from support.jobs import python, shell
-from support.processes import run
+from support.processes import ROOT, run
 
 SEGFAULT = "import ctypes; ctypes.string_at(0)"
 
@@ -253,3 +253,19 @@ def test_past_its_cap_the_working_folder_keeps_the_failures(hooked, monkeypatch)
 
     assert len(list(hooked.folder.working.iterdir())) == 5
     assert hooked.summary("rank") == [(0,)]
+
+
+def test_the_search_for_a_spawned_rank_outlives_every_moment_of_an_import():
+    source = """
+        import sys
+        sys.path += sys.argv[1:]
+        from _enforce_spawned import _spawns_arguments
+        from support.importing import call_throughout_the_import
+
+        def search():
+            assert _spawns_arguments() == ()
+
+        print(call_throughout_the_import(search, "multiprocessing", "multiprocessing.process"))
+    """
+
+    assert int(run(*python(source, STARTUP_FOLDER, ROOT / "tests")).stdout) > 20

@@ -63,7 +63,8 @@ def _record_index(recorder: Recorder) -> bool:
 
 def _this_process() -> "Any":
     """Once `multiprocessing` has loaded what it is to run."""
-    module = sys.modules.get("multiprocessing.process")
+    # The package gains these functions only when they work. Their own module has them sooner.
+    module = sys.modules.get("multiprocessing")
     has_begun = getattr(module, "parent_process", lambda: None)()
     return module.current_process() if module and has_begun else None
 
