@@ -1,9 +1,9 @@
 """The thin bindings: cuda-python and hip-python, and those built in their style."""
 
-import sys
 from contextlib import suppress
 from typing import Any
 
+from enforce._base.modules import imported
 from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import LIBRARIES, Platform
 from enforce._frameworks.interface import (
@@ -46,7 +46,7 @@ class Binding(Runtime):
 
     @property
     def _module(self) -> Any:
-        return sys.modules.get(self._name)
+        return imported(self._name)
 
     def platform(self) -> Platform | None:
         return self._platform if self._module and is_started(self._platform) else None
@@ -65,7 +65,7 @@ class CudaPython(Binding):
             driver.cuCtxSynchronize() if whole_device else driver.cuStreamSynchronize(stream)
         )
         # A program on the runtime catches the runtime's classes. The two share their numbers.
-        if runtime := sys.modules.get("cuda.bindings.runtime"):
+        if runtime := imported("cuda.bindings.runtime"):
             with suppress(ValueError):
                 return runtime.cudaError_t(int(status))
         return status

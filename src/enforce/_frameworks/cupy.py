@@ -1,9 +1,9 @@
 """CuPy, on CUDA or ROCm."""
 
-import sys
 from typing import Any
 
 from enforce._base.memory import Pool
+from enforce._base.modules import imported
 from enforce._base.taxonomy import Kind
 from enforce._catalog.registry import Platform
 from enforce._catalog.status_types import on_amd
@@ -29,7 +29,7 @@ _KINDS = {
 
 def read_exception(exception: BaseException, class_name: str) -> Reading:
     library = library_of_class(class_name)
-    if library and getattr(sys.modules.get("cupy_backends.cuda.api.runtime"), "is_hip", False):
+    if library and getattr(imported("cupy_backends.cuda.api.runtime"), "is_hip", False):
         counterpart = on_amd(library)
         library = counterpart.name if counterpart else None
     return status_in(exception, library, "status", "result") or _KINDS.get(class_name)
@@ -38,7 +38,7 @@ def read_exception(exception: BaseException, class_name: str) -> Reading:
 class CuPy(Runtime):
     @property
     def _cupy(self) -> Any:
-        return sys.modules.get("cupy")
+        return imported("cupy")
 
     def platform(self) -> Platform | None:
         if self._cupy is None:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from enforce._base.memory import Line, Pool
+from enforce._base.modules import imported
 from enforce._base.taxonomy import Kind
 from enforce._base.text import text_of
 from enforce._catalog.registry import Platform
@@ -35,13 +36,11 @@ def speaks_of_hip(exception: BaseException) -> bool:
     if text.startswith("HIP error") or "`hipError" in text or "`cudaError" in text:
         return "`cudaError" not in text
     is_torchs = type(exception) is RuntimeError or type(exception).__module__.startswith("torch")
-    return is_torchs and bool(getattr(sys.modules.get("torch.version"), "hip", None))
+    return is_torchs and bool(getattr(imported("torch.version"), "hip", None))
 
 
 def is_collective_failure(exception: BaseException) -> bool:
-    return isinstance(
-        exception, getattr(sys.modules.get("torch.distributed"), "DistError", ())
-    ) or (
+    return isinstance(exception, getattr(imported("torch.distributed"), "DistError", ())) or (
         isinstance(exception, RuntimeError) and any(mark in text_of(exception) for mark in _OF_GLOO)
     )
 
@@ -59,7 +58,7 @@ def _users_line(block: dict[str, Any]) -> tuple[str, int] | None:
 class PyTorch(Runtime):
     @property
     def _cuda(self) -> Any:
-        return sys.modules.get("torch.cuda")
+        return imported("torch.cuda")
 
     def platform(self) -> Platform | None:
         if self._cuda is None or not self._cuda.is_initialized():

@@ -1,11 +1,11 @@
 """Whose labels an error has. A future hands the one exception to each task that awaits it."""
 
-import sys
 import weakref
 from _thread import _local
 from types import TracebackType
 from typing import NamedTuple
 
+from enforce._base.modules import imported
 from enforce._base.state import Labelling
 from enforce._errors import Error, labellings, maker, set_labellings, set_maker
 
@@ -103,6 +103,6 @@ def may_be_shared(error: Error, way: Way) -> bool:
 
 
 def _runner() -> object:
-    asyncio = sys.modules.get("asyncio")
+    asyncio = imported("asyncio")
     loop = asyncio and asyncio._get_running_loop()
     return (asyncio and loop and asyncio.current_task(loop)) or _this_thread.token

@@ -12,6 +12,7 @@ from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
 from enforce._base.log import best_effort
+from enforce._base.modules import imported
 
 _MESSAGES = ("SEND", "RECV")
 _HOOK_ID = int.from_bytes(b"enforce")  # any number that no one else would choose
@@ -54,7 +55,7 @@ class _Graphs:
         self._watches_replays = False
 
     def watch(self) -> None:
-        hooks = sys.modules.get("torch.cuda.graphs")
+        hooks = imported("torch.cuda.graphs")
         if self._hooks is None and hasattr(hooks, "register_graph_capture_start_hook"):
             self._hooks = hooks
             self._hooks.register_graph_capture_start_hook(self._on_capture_start)
@@ -103,7 +104,7 @@ class _Graphs:
 
 
 def _nccl_groups() -> list[Any]:
-    torch = sys.modules.get("torch.distributed")
+    torch = imported("torch.distributed")
     if torch is None or not torch.is_available():
         return []
     groups = torch.distributed_c10d._world.pg_map

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from enforce._base.log import best_effort
+from enforce._base.modules import imported
 from enforce._ranks.channels import Backend, Channel, Gloo
 from enforce._ranks.exchange import Exchange
 from enforce._ranks.member import Member
@@ -21,7 +22,7 @@ _known: WeakKeyDictionary[Any, _Known] = WeakKeyDictionary()
 
 def member_of(group: Any) -> Member | None:
     """This process's part in a group, or in the world. None if there is no job."""
-    torch = sys.modules.get("torch.distributed")
+    torch = imported("torch.distributed")
     if torch is None or not torch.is_available() or not torch.is_initialized():
         if group is not None:
             raise ValueError("a group was given, but torch.distributed is not initialised")

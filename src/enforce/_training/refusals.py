@@ -1,10 +1,9 @@
 """Refusing a model or a loss for which micro-batches would not add up to the whole batch."""
 
-import sys
-
 from torch import nn
 from torch.nn.modules.lazy import LazyModuleMixin
 
+from enforce._base.modules import imported
 from enforce._training.state import State
 from enforce._training.trial import Trial
 
@@ -27,9 +26,9 @@ def check_ddp(ddp: nn.parallel.DistributedDataParallel) -> None:
 
 
 def check_modules(model: nn.Module, *, split_statistics: bool) -> None:
-    fsdp = sys.modules.get("torch.distributed.fsdp")
+    fsdp = imported("torch.distributed.fsdp")
     sharded = (fsdp.FSDPModule, fsdp.FullyShardedDataParallel) if fsdp else ()
-    tensors = sys.modules.get("torch.distributed.tensor")
+    tensors = imported("torch.distributed.tensor")
     if tensors and any(isinstance(each, tensors.DTensor) for each in model.parameters()):
         raise ValueError(f"A sharded model {_WAITS}")
     for name, module in model.named_modules():

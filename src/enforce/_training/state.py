@@ -6,6 +6,8 @@ import sys
 
 import torch
 
+from enforce._base.modules import imported
+
 
 class RandomState:
     """The global generators of Python, NumPy and PyTorch, on the model's devices."""
@@ -13,7 +15,7 @@ class RandomState:
     def __init__(self, model: torch.nn.Module) -> None:
         devices = {each.device for each in model.parameters() if not each.is_cpu}
         self._python = random.getstate()
-        numpy = sys.modules.get("numpy")
+        numpy = imported("numpy")
         self._numpy = numpy and numpy.random.get_state(legacy=False)
         self._host = torch.get_rng_state()
         self._cards = {each: torch.get_device_module(each).get_rng_state(each) for each in devices}
