@@ -177,6 +177,7 @@ WATCHES = f"until [ -e ready ]; do sleep 0.01; done; {SAMPLES}; : > go; exec cat
 ROTATES = "(./await ready; cp all.log old; truncate -s 0 all.log; touch go) &"
 MEANWHILE = {
     "a monitor writes to its own file": f"{{ ({WATCHES}) > gpu.csv & $RUN ./job; }} > all.log 2>&1",
+    "a script waits in silence": "{ $RUN ./job & ./await ready; : > go; wait; } >all.log 2>&1",
     "logrotate empties it": f"seq 9999 > all.log; {ROTATES} (exec $RUN ./job) >> all.log 2>&1",
     "logrotate leaves a hole": f"{ROTATES} (seq 9999; exec $RUN ./job) > all.log 2>&1",
     "its logger opens it": "touch go; $RUN sh -c './job 2>>$1' --log-file all.log >> all.log 2>&1",
@@ -198,10 +199,15 @@ def test_a_job_that_empties_the_file_and_writes_is_no_rotation(jobs, play):
 
 
 @pytest.mark.full
-def test_a_script_may_say_that_it_passes_a_signal_on(jobs, play):
-    line = """(
+@pytest.mark.parametrize(
+    "waiting",
+    ["until [ -e ready ]; do sleep 0.01; done", "(until [ -e ready ]; do :; done)"],
+    ids=["by sleep", "by a fork that has yet to become sleep"],
+)
+def test_a_script_may_say_that_it_passes_a_signal_on(jobs, play, waiting):
+    line = f"""(
         $RUN ./job &
-        until [ -e ready ]; do sleep 0.01; done
+        {waiting}
         echo passing on; kill -USR1 $!; wait
     ) >> all.log 2>&1"""
     patch = "from enforce._run.output import other_writers; other_writers._TRAP_SECONDS = 600"

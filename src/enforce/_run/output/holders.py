@@ -60,6 +60,14 @@ def name_of(pid: int) -> str:
     return _read(pid, "comm").strip()
 
 
+def is_fresh_fork(pid: int) -> bool:
+    """Whether it is as just before an exec: busy, silent so far, and named as its parent is."""
+    status = status_of(pid)
+    if status is None or status.state not in (b"R", b"D") or bytes_written_by(pid) != 0:
+        return False
+    return name_of(pid) == name_of(status.parent)
+
+
 def arguments_of(pid: int) -> list[str]:
     return _read(pid, "cmdline").split("\0")
 

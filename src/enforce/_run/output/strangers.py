@@ -32,6 +32,7 @@ class _Stranger(NamedTuple):
     name: str
     lineage: list[int]
     written_before: _Written | None  # None if it cannot be shown to have kept quiet
+    is_fresh_fork: bool  # each time that it was seen
 
 
 class Strangers:
@@ -90,10 +91,12 @@ class Strangers:
             self._note(pid, holders.lineage_of(pid), _Written(0, 0))
 
     def _note(self, pid: int, lineage: list[int], written_before: _Written | None) -> None:
-        if pid in self._strangers:  # which may have become another program
-            written_before = self._strangers[pid].written_before
+        is_fresh_fork = holders.is_fresh_fork(pid)
+        if known := self._strangers.get(pid):  # which may have become another program
+            written_before = known.written_before
+            is_fresh_fork &= known.is_fresh_fork
         if (name := holders.name_of(pid)) and len(self._strangers) < _MOST_KEPT:
-            self._strangers[pid] = _Stranger(name, lineage, written_before)
+            self._strangers[pid] = _Stranger(name, lineage, written_before, is_fresh_fork)
 
     def add_partners(self, wrappers: Collection[int]) -> None:
         found = holders.pipeline_around(*self._pipes).union(wrappers)
@@ -112,17 +115,23 @@ class Strangers:
 
     def one_that_may_have_written(self) -> str | None:
         family = self._relatives | self._partners
-        for pid, (name, lineage, _) in self._strangers.items():
+        for pid, (name, lineage, *_) in self._strangers.items():
             if name not in _HARMLESS and family.isdisjoint(lineage) and not self._is_quiet(pid):
                 return f"process {pid} ({name})"
         return None
 
     def _is_quiet(self, pid: int) -> bool:
-        _, lineage, before = self._strangers[pid]
+        _, lineage, before, is_fresh_fork = self._strangers[pid]
         if now := _written_by(pid):
             return before is not None and any(map(eq, now, before))
+        if holders.name_of(pid):
+            return False
+        if is_fresh_fork:  # such as a loop's next `sleep`, which only chance lets us see
+            return True
         # A parent that is still there has waited for it, and so has taken over its count.
-        parent = lineage[1] if len(lineage) > 1 and not holders.name_of(pid) else 0
+        parent = lineage[1] if len(lineage) > 1 else 0
+        if (count := self._starters.get(parent)) is not None:
+            return holders.bytes_written_by(parent) == count
         return (
             parent in self._strangers and bool(holders.name_of(parent)) and self._is_quiet(parent)
         )
