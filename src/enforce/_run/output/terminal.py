@@ -60,7 +60,7 @@ class TerminalRelay(Relay):
         pair = self._source, self._stream
         self._modes = _Setting(termios.tcgetattr, _set_modes, *pair)
         self._size = _Setting(termios.tcgetwinsize, termios.tcsetwinsize, *pair)
-        self._echo = b""
+        self._echo = self._held_return = b""
 
     def _open(self) -> tuple[int, int]:
         return os.openpty()
@@ -70,7 +70,7 @@ class TerminalRelay(Relay):
         super().run()
 
     def _read(self) -> tuple[bytes, bool]:
-        chunk, has_ended = super()._read()
+        chunk, has_ended = self._read_whole_line_ends()
         # After the read and before the write, so that a prompt never shows while echo is still on.
         with suppress(OSError, termios.error):
             self._modes.share(self._is_in_the_foreground)
@@ -81,6 +81,14 @@ class TerminalRelay(Relay):
             modes = termios.tcgetattr(self._stream)[_OUTPUT_MODES]
             if modes & _TURNS_LINE_ENDS == _TURNS_LINE_ENDS:
                 chunk = chunk.replace(b"\r\n", b"\n")  # or both terminals would add a return
+        return chunk, has_ended
+
+    def _read_whole_line_ends(self) -> tuple[bytes, bool]:
+        """A read can stop between a return and its line feed, so that return waits for the next."""
+        chunk, has_ended = super()._read()
+        chunk, self._held_return = self._held_return + chunk, b""
+        if chunk.endswith(b"\r") and not has_ended and select.select([self._source], [], [], 0)[0]:
+            chunk, self._held_return = chunk[:-1], b"\r"
         return chunk, has_ended
 
     def _is_in_the_foreground(self) -> bool:
