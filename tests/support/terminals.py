@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import termios
+from contextlib import suppress
 
 from support.jobs import PATIENCE
 
@@ -37,10 +38,10 @@ class Terminal:
 
     def _read(self, size, shown):
         assert select.select([self.screen], [], [], PATIENCE)[0], f"nothing came after {shown}"
-        try:
-            return os.read(self.screen, size)
-        except OSError:  # the last process has closed it
-            return b""
+        for _ in range(2):  # Linux can tell of the end once before the last bytes
+            with suppress(OSError):
+                return os.read(self.screen, size)
+        return b""
 
     def read_until(self, ending):
         shown = b""

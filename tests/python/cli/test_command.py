@@ -1,28 +1,19 @@
 import os
-import pty
-import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import enforce
 from support.processes import run
+from support.terminals import Terminal
 
 
 def in_terminal(*arguments, **env):
-    ours, theirs = pty.openpty()
     env = {"PATH": os.environ["PATH"], "TERM": "xterm", "COLUMNS": "80"} | env
-    command = [sys.executable, "-m", "enforce", *arguments]
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        shown = b""
-        with suppress(OSError):  # which is how a terminal ends
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-    os.close(ours)
-    return shown.decode()
+    only_these = ["env", "-i", *map("=".join, env.items())]
+    with Terminal([*only_these, sys.executable, "-m", "enforce", *arguments], ".") as terminal:
+        return terminal.read_all().decode()
 
 
 @pytest.mark.parametrize("name", ["explain", "triage", "doctor"])

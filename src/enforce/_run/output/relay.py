@@ -72,13 +72,14 @@ class Relay:
         size, has_ended = 0, False
         try:
             while size < _MOST_BUFFERED and not has_ended:
-                count = os.readv(self._source, [self._buffer[size:]])
+                count = self._read_into(self._buffer[size:])
                 size, has_ended = size + count, not count
         except BlockingIOError:
             pass
-        except OSError:  # a terminal's end of file
-            has_ended = True
         return bytes(self._buffer[:size]), has_ended
+
+    def _read_into(self, buffer: memoryview) -> int:
+        return os.readv(self._source, [buffer])
 
     def _pass_on(self, chunk: bytes) -> None:
         self._is_writing = True

@@ -91,6 +91,17 @@ class TerminalRelay(Relay):
             chunk, self._held_return = chunk[:-1], b"\r"
         return chunk, has_ended
 
+    def _read_into(self, buffer: memoryview) -> int:
+        """A terminal's end is an error, which Linux can give once before the last bytes."""
+        for _ in range(2):
+            try:
+                return super()._read_into(buffer)
+            except BlockingIOError:
+                raise
+            except OSError:
+                pass
+        return 0
+
     def _is_in_the_foreground(self) -> bool:
         """A job in the background must leave the terminal to the shell."""
         wrapper = system.status_of(self._wrapper)
