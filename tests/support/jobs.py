@@ -1,8 +1,10 @@
 """Running jobs under `enforce run`, and reading what it leaves."""
 
+import atexit
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import textwrap
@@ -41,6 +43,15 @@ def wait_until(is_done):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return result
+
+
+def reserved_port():
+    """A server may listen on it, but the system gives it to no other test's socket."""
+    holder = socket.socket()
+    atexit.register(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def state_of(pid):

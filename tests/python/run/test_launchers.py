@@ -2,14 +2,13 @@
 
 import importlib.util
 import json
-import socket
 import sys
 from pathlib import Path
 
 import pytest
 
 from support.compilers import find_tool
-from support.jobs import ENFORCE, ONCE_READY, wait_until
+from support.jobs import ENFORCE, ONCE_READY, reserved_port, wait_until
 from support.processes import run
 
 pytestmark = pytest.mark.full
@@ -23,19 +22,14 @@ needs_torch = pytest.mark.skipif(
 )
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 def torchrun(failure, *layout, timeout=600, port=None):
-    address = ["--master-addr", "127.0.0.1", "--master-port", port or free_port()]
+    address = ["--master-addr", "127.0.0.1", "--master-port", port or reserved_port()]
     launcher = [sys.executable, "-m", "torch.distributed.run", *address]
     return [*launcher, *(layout or ["--nproc-per-node", 2]), PROGRAM, failure, timeout]
 
 
 def two_nodes(jobs, failure, timeout=600, **options):
-    port = free_port()
+    port = reserved_port()
     return [
         jobs.start(
             *torchrun(failure, "--nnodes", 2, "--node-rank", node, timeout=timeout, port=port),

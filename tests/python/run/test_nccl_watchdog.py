@@ -1,10 +1,10 @@
 """A time-out of PyTorch's real NCCL watchdog, under torchrun, on simulated GPUs."""
 
 import pickle
-import socket
 
 import pytest
 
+from support.jobs import reserved_port
 from support.ranks import ENVIRONMENT
 from support.simulator import python_with_cuda_torch, simulate
 
@@ -34,8 +34,7 @@ PROGRAM = """
 
 
 def test_the_report_has_the_stuck_rank_both_stacks_and_the_flight_records(jobs):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        address = ["--master-addr=127.0.0.1", f"--master-port={server.getsockname()[1]}"]
+    address = ["--master-addr=127.0.0.1", f"--master-port={reserved_port()}"]
     torchrun = [python_with_cuda_torch(), "-m", "torch.distributed.run", *address]
     job = jobs.command(*torchrun, "--nproc-per-node=2", jobs.script("train.py", PROGRAM))
     # The watchdog aborts after four times this, which is otherwise a minute.
