@@ -47,10 +47,7 @@ def blocks(verdict: Verdict) -> Iterator[Block]:
     yield _of_a_failure(diagnosis, root) if root else _of_no_failure(diagnosis)
     for heading, watched_rows in watched_blocks(verdict.watched) if verdict.watched else ():
         yield Block(heading, tuple(watched_rows))
-    # A launcher's word that the job failed adds nothing to a cause.
-    others = [
-        each for each in diagnosis.findings if each is not root and each.cause is not Cause.unknown
-    ]
+    others = [each for each in diagnosis.findings if each is not root and _adds_to(root, each)]
     for each in others[:_MOST_SHOWN]:
         fate = each.finding.fate
         label = "Printed" if not root and fate is Fate.stands else _LABELS[fate]
@@ -71,6 +68,13 @@ def blocks(verdict: Verdict) -> Iterator[Block]:
 def as_text(verdict: Verdict) -> str:
     texts = ("\n".join([each.heading, *format_rows(each.rows)]) for each in blocks(verdict))
     return inert("\n\n".join(texts))
+
+
+def _adds_to(root: Conclusion | None, other: Conclusion) -> bool:
+    """A launcher's word that the job failed does not, nor a death by the signal that stopped it."""
+    if root and other.cause is Cause.stopped and other.finding.fate is Fate.stands:
+        return other.headline != root.headline
+    return other.cause is not Cause.unknown
 
 
 def _of_a_failure(diagnosis: Diagnosis, root: Conclusion) -> Block:

@@ -1,6 +1,7 @@
 """Running a job, and saying why it failed."""
 
 import os
+import signal
 import stat
 import sys
 from argparse import Namespace
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from enforce._verdict import Verdict
     from enforce._watch.plan import Injection
 
+_SIGNALS_OF_KEYS = (-signal.SIGINT, -signal.SIGQUIT)
 _PRINTING_SECONDS = 10.0
 
 
@@ -119,7 +121,8 @@ def _say(wrapper: Wrapper, messages: list[str]) -> None:
         with suppress(OSError):
             if stat.S_ISREG(os.fstat(2).st_mode):
                 os.lseek(2, 0, os.SEEK_END)
-        if wrapper.is_stderr_mid_line:
+        follows_a_key = wrapper.status in _SIGNALS_OF_KEYS and os.isatty(2)  # shown as ^C or ^\
+        if wrapper.is_stderr_mid_line or follows_a_key:
             print(file=sys.stderr)
         for message in messages:
             complain(message)

@@ -65,6 +65,15 @@ def test_ctrl_c_reaches_the_job_once_and_ends_us_as_it_ends_the_job(start, jobs)
     assert jobs.root_cause("cause", "action") == ("stopped", "unknown")
 
 
+def test_after_ctrl_c_the_verdict_starts_a_line(start):
+    terminal = start(*shell("echo ready; exec sleep 600"))
+    terminal.read_until(b"ready\r\n")
+
+    terminal.type(b"\x03")
+
+    assert terminal.read_until(b"enforce:") == b"^C\r\nenforce:"
+
+
 @pytest.mark.parametrize("options", [[], in_full(["--hang-after", 600])])
 @pytest.mark.parametrize("stream", [in_full(0), 1, in_full(2)])
 def test_a_password_is_not_shown_whichever_stream_turned_the_echo_off(start, jobs, stream, options):

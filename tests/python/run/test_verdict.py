@@ -78,6 +78,7 @@ def test_a_job_that_was_told_to_stop_with_no_reason_is_not_requeued(jobs):
 
     wrapper.terminate()
 
+    assert wrapper.stderr.read().count(b"The job was stopped by SIGTERM.") == 1
     assert wrapper.wait() == 94
     assert jobs.root_cause("cause", "action") == ("stopped", "unknown")
 
