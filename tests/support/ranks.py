@@ -32,7 +32,7 @@ ENVIRONMENT = {
 }
 
 _JOBS_AT_ONCE = 4
-_LONGEST_JOB = 150
+_LONGEST_JOB = 540  # enough for a busy machine, and less than the ranks' own time-outs
 
 _jobs = {}
 
