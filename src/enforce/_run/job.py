@@ -14,7 +14,7 @@ from enforce._base.caller import cannot_run
 from enforce._base.log import best_effort
 from enforce._run import system
 from enforce._run.companion import Companion, Reply
-from enforce._run.signals import TAKEN, Inheritance, Witness, signal_name, stop_with
+from enforce._run.signals import INTERRUPTS, TAKEN, Inheritance, Witness, signal_name, stop_with
 
 _ENDING_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT}
 _RECORDED_SIGNALS = {*_ENDING_SIGNALS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU}
@@ -140,7 +140,7 @@ class Job:
         number = received.si_signo
         if self._witness is None:
             self.is_told_to_end |= number in _ENDING_SIGNALS
-            self.is_interrupted |= number in (signal.SIGINT, signal.SIGQUIT)
+            self.is_interrupted |= number in INTERRUPTS
             return
         when = time.time()
         is_harmless_twice = number in (signal.SIGCONT, signal.SIGWINCH)

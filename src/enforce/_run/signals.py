@@ -13,8 +13,9 @@ from enforce._base.log import best_effort
 
 # The terminal stops a background reader's whole group with these, so they need no help.
 TAKEN = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP, signal.SIGTTIN, signal.SIGTTOU}
+INTERRUPTS = (signal.SIGINT, signal.SIGQUIT)
 
-_FROM_KEYS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
+_FROM_KEYS = (*INTERRUPTS, signal.SIGTSTP)
 _SI_KERNEL = 0x80
 # A scheduler signals a job's processes one after another.
 _SPREAD_SECONDS = 0.05

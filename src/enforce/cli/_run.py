@@ -1,7 +1,6 @@
 """Running a job, and saying why it failed."""
 
 import os
-import signal
 import stat
 import sys
 from argparse import Namespace
@@ -14,7 +13,7 @@ from enforce._base.log import best_effort
 from enforce._run.folder import Folder
 from enforce._run.job import in_background
 from enforce._run.options import Options
-from enforce._run.signals import Inheritance, become, die_of
+from enforce._run.signals import INTERRUPTS, Inheritance, become, die_of
 from enforce._run.system import leave_no_core_file
 from enforce._run.verdict import reach_verdict
 from enforce._run.wrapper import Wrapper
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from enforce._verdict import Verdict
     from enforce._watch.plan import Injection
 
-_SIGNALS_OF_KEYS = (-signal.SIGINT, -signal.SIGQUIT)
 _PRINTING_SECONDS = 10.0
 
 
@@ -121,7 +119,7 @@ def _say(wrapper: Wrapper, messages: list[str]) -> None:
         with suppress(OSError):
             if stat.S_ISREG(os.fstat(2).st_mode):
                 os.lseek(2, 0, os.SEEK_END)
-        follows_a_key = wrapper.status in _SIGNALS_OF_KEYS and os.isatty(2)  # shown as ^C or ^\
+        follows_a_key = -wrapper.status in INTERRUPTS and os.isatty(2)  # shown as ^C or ^\
         if wrapper.is_stderr_mid_line or follows_a_key:
             print(file=sys.stderr)
         for message in messages:
